@@ -1,0 +1,94 @@
+package dev.ville.bounds;
+
+/**
+ * Upper bounds on the risk, the average over n samples of each loss's expectation given the past. Each is wrong for
+ * some n with probability at most δ, and assumes neither independent nor stationary data.
+ *
+ * <p>In every method {@code total} is S, the sum of the losses, and {@code kl} is KL(Q‖P) of a posterior from a prior
+ * that was fixed beforehand, or 0 for a single model. {@link RiskSeries} keeps the sums for you.
+ */
+public final class RiskBounds {
+    private RiskBounds() {}
+
+    /** For losses in [0, 1]; the tightest for losses in {0, 1}. */
+    public static double bernoulliUpper(double n, double total, double delta, double kl) {
+        requireSums(n, total, 0);
+        return BernoulliMixture.INSTANCE.upper(n, total, 0, budget(delta, kl));
+    }
+
+    /**
+     * For losses in [0, 1].
+     *
+     * @param variation V = Σ (ℓₜ − cₜ)², where each centre cₜ lies in [0, 1] and was known before ℓₜ
+     */
+    public static double bernsteinUpper(double n, double total, double variation, double delta, double kl) {
+        requireSums(n, total, variation);
+        return LinearMixture.BERNSTEIN.upper(n, total, variation, budget(delta, kl));
+    }
+
+    /** For nonnegative losses whose second moment, given the past, averages at most {@code rmsLimit}². */
+    public static double secondMomentUpper(double n, double total, double rmsLimit, double delta, double kl) {
+        requireSums(n, total, 0);
+        requirePositive("rms-limit", rmsLimit);
+        return rmsLimit * LinearMixture.SECOND_MOMENT.upper(n, total / rmsLimit, n, budget(delta, kl));
+    }
+
+    /**
+     * The upper side of the [M] + ⟨M⟩ bound (Haddouche and Guedj, 2023) for losses in [0, 1], wrong with probability
+     * δ/2. Neither variation can be observed, and estimates would void the bound; their sum is at most S₂ + n · risk.
+     *
+     * @param squares S₂, the sum of the squared losses
+     */
+    public static double variationUpper(double n, double total, double squares, double delta, double kl) {
+        requireSums(n, total, squares);
+        double budget = budget(delta / 2, kl) + Bets.LOG_COUNT;
+        double least = 1;
+        for (double rate : Bets.RATES) {
+            if (rate < 2) {
+                least = Math.min(least, (total + budget / rate + rate * squares / 2) / (n * (1 - rate / 2)));
+            }
+        }
+        return least;
+    }
+
+    /** The same bound for unbounded losses under an {@code rmsLimit} σ, where [M] + ⟨M⟩ ≤ S₂ + n σ². */
+    public static double variationUpper(
+            double n, double total, double squares, double rmsLimit, double delta, double kl) {
+        requireSums(n, total, squares);
+        requirePositive("rms-limit", rmsLimit);
+        double budget = budget(delta / 2, kl) + Bets.LOG_COUNT;
+        double variations = squares / rmsLimit / rmsLimit + n;
+        double least = 1;
+        for (double rate : Bets.RATES) {
+            least = Math.min(least, (total / rmsLimit + budget / rate + rate * variations / 2) / n);
+        }
+        return rmsLimit * least;
+    }
+
+    private static double budget(double delta, double kl) {
+        requireProbability(delta);
+        if (!(kl >= 0 && kl < Double.POSITIVE_INFINITY)) {
+            throw new IllegalArgumentException("kl must be finite and at least 0, not " + kl);
+        }
+        return kl - Math.log(delta);
+    }
+
+    private static void requireSums(double n, double total, double spread) {
+        if (!(n > 0 && total >= 0 && spread >= 0 && Double.isFinite(n + total + spread))) {
+            throw new IllegalArgumentException(
+                    "a bound needs n > 0 and finite sums of at least 0, not " + n + ", " + total + " and " + spread);
+        }
+    }
+
+    static void requireProbability(double delta) {
+        if (!(delta > 0 && delta < 1)) {
+            throw new IllegalArgumentException("delta must lie strictly between 0 and 1, not " + delta);
+        }
+    }
+
+    static void requirePositive(String name, double value) {
+        if (!(value >= 1 / LossRange.LARGEST_SCALE && value <= LossRange.LARGEST_SCALE)) {
+            throw new IllegalArgumentException(name + " must be positive, between 1e-50 and 1e50, not " + value);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Risk bounds that hold at all times at once. A public library that needs only the JDK; start at RiskSeries. */
+@NullMarked
+package dev.ville.bounds;
+
+import org.jspecify.annotations.NullMarked;
