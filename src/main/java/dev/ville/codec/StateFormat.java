@@ -1,0 +1,111 @@
+package dev.ville.codec;
+
+import dev.ville.bounds.SeriesSettings;
+import dev.ville.engine.Monitor;
+import dev.ville.engine.MonitorSettings;
+import dev.ville.engine.Output;
+import dev.ville.engine.PosteriorStore;
+import dev.ville.engine.StateBytes;
+import dev.ville.engine.Tally;
+import dev.ville.engine.TrainerSettings;
+import dev.ville.model.LimitedLoss;
+import dev.ville.model.LossSettings;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+
+/**
+ * A monitor's state in the store and its changelog: the format (1 byte), the settings under which the state was built,
+ * then what {@link Monitor#save} writes. A change to any {@code save} method needs a new format and a reader for the
+ * old one; the tests hold bytes of each format.
+ *
+ * <p>Not safe for use by several threads.
+ */
+public final class StateFormat {
+    private static final int FORMAT = 1;
+
+    /** A state with three posteriors takes under 2 KiB, and its texts are limited. */
+    private final ByteBuffer out = ByteBuffer.allocate(16 * 1024);
+
+    public byte[] write(Monitor monitor) {
+        out.clear().put((byte) FORMAT);
+        writeSettings(monitor.settings());
+        monitor.save(out);
+        return written();
+    }
+
+    public static Monitor read(String name, byte[] bytes, PosteriorStore store, Output output) {
+        String what = "stored state of the monitor " + name;
+        try {
+            ByteBuffer in = open(what, bytes);
+            Monitor monitor = Monitor.load(name, readSettings(in), in, store, output);
+            if (in.hasRemaining()) {
+                throw new IllegalArgumentException("it has " + in.remaining() + " bytes too many");
+            }
+            return monitor;
+        } catch (BufferUnderflowException | IllegalArgumentException e) {
+            throw new FormatException(what, e);
+        }
+    }
+
+    public byte[] write(Tally tally) {
+        out.clear().put((byte) FORMAT);
+        tally.save(out);
+        return written();
+    }
+
+    public static Tally readTally(byte[] bytes) {
+        var tally = new Tally();
+        tally.load(open("stored count of rejected records", bytes));
+        return tally;
+    }
+
+    private byte[] written() {
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    private static ByteBuffer open(String what, byte[] bytes) {
+        var in = ByteBuffer.wrap(bytes);
+        FormatException.requireKnown(what, in.get(), FORMAT);
+        return in;
+    }
+
+    private void writeSettings(MonitorSettings settings) {
+        LossSettings loss = settings.loss();
+        StateBytes.putText(out, loss.name());
+        StateBytes.putNumber(out, loss.maxLoss());
+        StateBytes.putNumber(out, loss.clip());
+        StateBytes.putNumber(out, loss.rmsLimit());
+        out.putDouble(loss.alpha()).putDouble(loss.cutoff());
+        StateBytes.putText(out, loss.positiveClass());
+        SeriesSettings series = settings.series();
+        StateBytes.putNumber(out, series.threshold());
+        out.putDouble(series.delta()).putInt(series.window());
+        StateBytes.putFlag(out, series.fastAlarm());
+        out.putLong(settings.staleAfter().toMillis());
+        TrainerSettings trainer = settings.trainer();
+        StateBytes.putFlag(out, trainer != null);
+        if (trainer != null) {
+            out.putInt(trainer.every()).putInt(trainer.history());
+        }
+    }
+
+    private static MonitorSettings readSettings(ByteBuffer in) {
+        var loss = new LossSettings(
+                StateBytes.requiredText(in),
+                StateBytes.number(in),
+                StateBytes.number(in),
+                StateBytes.number(in),
+                in.getDouble(),
+                in.getDouble(),
+                StateBytes.text(in));
+        var series = new SeriesSettings(
+                new LimitedLoss(loss).range(), StateBytes.number(in), in.getDouble(), in.getInt(), StateBytes.flag(in));
+        return new MonitorSettings(
+                loss,
+                series,
+                Duration.ofMillis(in.getLong()),
+                StateBytes.flag(in) ? new TrainerSettings(in.getInt(), in.getInt()) : null);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.ville.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.engine.Job;
+import dev.ville.model.Example;
+import dev.ville.model.Feature;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * The samples and jobs that a monitor sends to the trainer.
+ *
+ * <p>The topic is compacted. A sample's key is {@code monitor#slot}, where the slot is its index modulo the history, and
+ * a job's is {@code monitor#job}. A monitor's last samples and last job so stay however long it is quiet.
+ */
+public final class TrainingFormat {
+    private static final int FORMAT = 1;
+    private static final char SEPARATOR = '#';
+
+    /** A record of the topic. */
+    public sealed interface Item {}
+
+    public record SampleItem(String monitor, int history, Example example) implements Item {}
+
+    public record JobItem(Job job) implements Item {}
+
+    private TrainingFormat() {}
+
+    public static String key(String monitor, Example example, int history) {
+        return monitor + SEPARATOR + example.index() % history;
+    }
+
+    public static String key(Job job) {
+        return job.monitor() + SEPARATOR + "job";
+    }
+
+    public static String monitorOf(String key) {
+        return key.substring(0, key.lastIndexOf(SEPARATOR));
+    }
+
+    public static byte[] write(String monitor, Example example, int history) {
+        return Json.record(FORMAT, out -> {
+            out.writeStringField("monitor", monitor);
+            out.writeNumberField("history", history);
+            out.writeNumberField("index", example.index());
+            out.writeStringField("label", example.label());
+            out.writeObjectFieldStart("features");
+            for (Map.Entry<String, Feature> entry : example.features().entrySet()) {
+                if (entry.getValue() instanceof Feature.Numeric number) {
+                    out.writeNumberField(entry.getKey(), number.value());
+                } else if (entry.getValue() instanceof Feature.Category category) {
+                    out.writeStringField(entry.getKey(), category.name());
+                }
+            }
+            out.writeEndObject();
+        });
+    }
+
+    public static byte[] write(Job job) {
+        return Json.record(FORMAT, out -> {
+            out.writeStringField("monitor", job.monitor());
+            out.writeNumberField("history", job.history());
+            out.writeNumberField("job", job.version());
+            out.writeNumberField("first_useful", job.firstUseful());
+            out.writeNumberField("last_index", job.lastIndex());
+            out.writeStringField("cause", job.cause());
+            out.writeNumberField("delta", job.delta());
+            LossFormat.write(out, job.loss());
+        });
+    }
+
+    public static Item read(byte[] bytes) {
+        JsonNode node = Json.parse("training record", bytes, FORMAT);
+        String monitor = Json.text(node, "monitor");
+        int history = Json.smallWhole(node, "history");
+        if (node.has("job")) {
+            try {
+                return new JobItem(new Job(
+                        monitor,
+                        Json.whole(node, "job"),
+                        Json.whole(node, "first_useful"),
+                        Json.whole(node, "last_index"),
+                        history,
+                        LossFormat.read(node),
+                        Json.number(node, "delta"),
+                        Json.text(node, "cause")));
+            } catch (IllegalArgumentException e) {
+                throw new FormatException("job", e);
+            }
+        }
+        Map<String, Feature> features = new LinkedHashMap<>();
+        node.path("features")
+                .forEachEntry((name, value) -> features.put(
+                        name,
+                        value.isNumber()
+                                ? new Feature.Numeric(value.doubleValue())
+                                : new Feature.Category(value.asText())));
+        return new SampleItem(
+                monitor, history, new Example(Json.whole(node, "index"), features, Json.text(node, "label")));
+    }
+}

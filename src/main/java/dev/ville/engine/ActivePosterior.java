@@ -1,0 +1,66 @@
+package dev.ville.engine;
+
+import dev.ville.bounds.Certificate;
+import dev.ville.bounds.LifetimeBound;
+import dev.ville.model.Example;
+import dev.ville.model.LimitedLoss;
+import dev.ville.model.Posterior;
+import dev.ville.model.Scorer;
+import java.nio.ByteBuffer;
+
+/** A posterior that the monitor scores on every sample, going on from the trainer's sums. */
+final class ActivePosterior {
+    private final Posterior posterior;
+    private final LimitedLoss loss;
+    private final Scorer scorer;
+    private final Certificate certificate;
+    private final LifetimeBound deployed;
+
+    ActivePosterior(Candidate candidate) {
+        posterior = candidate.posterior();
+        loss = new LimitedLoss(posterior.loss());
+        scorer = new Scorer(posterior);
+        certificate = candidate.certificate();
+        deployed = posterior.newDeployedBound();
+    }
+
+    /** Returns the loss of the mean weights, before clipping. */
+    double score(Example example) {
+        double value = scorer.score(example, certificate);
+        deployed.add(loss.capped(value));
+        return value;
+    }
+
+    long version() {
+        return posterior.version();
+    }
+
+    double certificate() {
+        return certificate.upper();
+    }
+
+    PosteriorReport report() {
+        return new PosteriorReport(
+                version(),
+                certificate.n(),
+                posterior.weights().kl(),
+                certificate.mean(),
+                certificate.quadraticVariation(),
+                certificate.predictableVariation(),
+                certificate.variationUpper(),
+                certificate.upper(),
+                deployed.n(),
+                deployed.mean(),
+                deployed.upper());
+    }
+
+    void save(ByteBuffer out) {
+        certificate.save(out);
+        deployed.save(out);
+    }
+
+    void load(ByteBuffer in) {
+        certificate.load(in);
+        deployed.load(in);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.ville.engine;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Numbers for people. A bound is rounded outward, so that the text claims no more than was proven. */
+public final class Figures {
+    private static final int DIGITS = 4;
+
+    private Figures() {}
+
+    public static String plain(double value) {
+        return rounded(value, RoundingMode.HALF_EVEN);
+    }
+
+    public static String upper(double bound) {
+        return rounded(bound, RoundingMode.CEILING);
+    }
+
+    public static String lower(double bound) {
+        return rounded(bound, RoundingMode.FLOOR);
+    }
+
+    /** A number that the user chose, with all its digits. */
+    public static String exact(double value) {
+        return text(BigDecimal.valueOf(value));
+    }
+
+    public static String interval(double lower, double upper) {
+        if (Double.isNaN(lower)) {
+            return "none";
+        }
+        return Double.isFinite(upper) ? lower(lower) + " to " + upper(upper) : "at least " + lower(lower);
+    }
+
+    public static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    public static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String duration(Duration duration) {
+        if (duration.toDays() > 1) {
+            return count(duration.toDays(), "day");
+        }
+        if (duration.toHours() > 1) {
+            return count(duration.toHours(), "hour");
+        }
+        return duration.toMinutes() > 1 ? count(duration.toMinutes(), "minute") : count(duration.toSeconds(), "second");
+    }
+
+    private static String rounded(double value, RoundingMode mode) {
+        return Double.isFinite(value) ? text(BigDecimal.valueOf(value).round(new MathContext(DIGITS, mode))) : "none";
+    }
+
+    private static String text(BigDecimal value) {
+        BigDecimal bare = value.stripTrailingZeros();
+        return Math.abs(bare.precision() - bare.scale()) <= 12 ? bare.toPlainString() : bare.toString();
+    }
+}

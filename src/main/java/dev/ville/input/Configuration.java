@@ -1,0 +1,109 @@
+package dev.ville.input;
+
+import dev.ville.model.UnusableRecord;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole configuration, checked.
+ *
+ * @param replicationFactor of Ville's own topics; null for 3, or as many brokers as there are if fewer
+ * @param kafka client settings, which may hold secrets
+ * @param defaults for monitors that are first seen in the data
+ */
+public record Configuration(
+        String prefix,
+        int partitions,
+        @Nullable Integer replicationFactor,
+        Map<String, String> kafka,
+        MonitorConfiguration defaults,
+        Map<String, MonitorConfiguration> monitors) {
+    private static final List<String> KEYS =
+            List.of("version", "topic-prefix", "partitions", "replication-factor", "kafka", "defaults", "monitors");
+    private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9._-]{1,200}");
+    private static final int DEFAULT_PARTITIONS = 4;
+
+    /** Client settings that Ville's guarantees, or its finding its own state, depend on. */
+    private static final Pattern RESERVED = Pattern.compile("(.*\\.)?(processing\\.guarantee|isolation\\.level"
+            + "|application\\.id|group\\.id|transactional\\.id|enable\\.idempotence|enable\\.auto\\.commit|acks"
+            + "|exception\\.handler|partitioner\\.class|partitioner\\.ignore\\.keys|(de)?serializer)");
+
+    public static Configuration read(Setting root) {
+        root.only(KEYS).get("version").ifPresent(version -> {
+            if (version.asWhole() != 1) {
+                throw version.wrong("1, the only version that this Ville reads");
+            }
+        });
+        Setting defaults = root.sectionAt("defaults");
+        defaults.get("topic").ifPresent(topic -> {
+            throw topic.error("belongs under a monitor, not under defaults");
+        });
+        MonitorConfiguration common = MonitorConfiguration.read(defaults, Setting.section(defaults.place(), Map.of()));
+        Map<String, MonitorConfiguration> monitors = new LinkedHashMap<>();
+        root.sectionAt("monitors").entries().forEach((name, own) -> {
+            try {
+                monitors.put(Names.monitor(name), MonitorConfiguration.read(defaults, own));
+            } catch (UnusableRecord e) {
+                throw own.error("cannot be used: " + e.detail());
+            }
+        });
+        return new Configuration(
+                root.get("topic-prefix").map(Configuration::topicName).orElse("ville"),
+                root.get("partitions").map(Configuration::positive).orElse(DEFAULT_PARTITIONS),
+                root.get("replication-factor").map(Configuration::positive).orElse(null),
+                kafka(root.sectionAt("kafka")),
+                common,
+                monitors);
+    }
+
+    public MonitorConfiguration monitor(String name) {
+        return monitors.getOrDefault(name, defaults);
+    }
+
+    /** The defaults and every named monitor. */
+    public Stream<MonitorConfiguration> all() {
+        return Stream.concat(Stream.of(defaults), monitors.values().stream());
+    }
+
+    public Configuration withKafka(String key, String value) {
+        Map<String, String> changed = new LinkedHashMap<>(kafka);
+        changed.put(key, value);
+        return new Configuration(prefix, partitions, replicationFactor, changed, defaults, monitors);
+    }
+
+    /** Leaves out the client settings. */
+    @Override
+    public String toString() {
+        return "Configuration[prefix=" + prefix + ", monitors=" + monitors.keySet() + "]";
+    }
+
+    static String topicName(Setting setting) {
+        if (!TOPIC.matcher(setting.asText()).matches()) {
+            throw setting.wrong("up to 200 letters, digits, dots, dashes and underscores");
+        }
+        return setting.asText();
+    }
+
+    private static int positive(Setting setting) {
+        if (setting.asWhole() < 1 || setting.asWhole() > Short.MAX_VALUE) {
+            throw setting.wrong("between 1 and " + Short.MAX_VALUE);
+        }
+        return setting.asWhole();
+    }
+
+    private static Map<String, String> kafka(Setting section) {
+        Map<String, String> kafka = new LinkedHashMap<>();
+        section.entries().forEach((key, value) -> {
+            if (RESERVED.matcher(key).matches()) {
+                throw value.error(
+                        "is Ville's to set, because counting each sample exactly once depends on it; remove it");
+            }
+            kafka.put(key, value.isList() ? String.join(",", value.asTexts()) : value.asText());
+        });
+        return kafka;
+    }
+}

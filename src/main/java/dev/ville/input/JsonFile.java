@@ -1,0 +1,85 @@
+package dev.ville.input;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.codec.Envelope;
+import dev.ville.model.UnusableRecord;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.function.Supplier;
+
+/** Reads JSON Lines, where a bad line spoils only itself, and JSON that spans lines, where a fault ends the file. */
+final class JsonFile {
+    private JsonFile() {}
+
+    static void readLines(Reader text, RowHandler handler) throws IOException {
+        var line = new StringBuilder();
+        char[] buffer = new char[1 << 14];
+        long number = 1;
+        char previous = 0;
+        for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
+            int start = 0;
+            for (int i = 0; i < count; i++) {
+                char c = buffer[i];
+                if (c == '\n' || c == '\r') {
+                    if (c == '\r' || previous != '\r') {
+                        offerLine(number++, append(line, buffer, start, i), handler);
+                    }
+                    start = i + 1;
+                }
+                previous = c;
+            }
+            append(line, buffer, start, count);
+        }
+        offerLine(number, line, handler);
+    }
+
+    /** An array of objects, or objects one after another. */
+    static void readValues(Reader text, RowHandler handler) throws IOException {
+        try (JsonParser in = JsonRow.MAPPER.createParser(text)) {
+            for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+                boolean outerBracket = token == JsonToken.END_ARRAY
+                        || (token == JsonToken.START_ARRAY
+                                && in.getParsingContext().getNestingDepth() == 1);
+                if (!outerBracket) {
+                    long line = in.currentTokenLocation().getLineNr();
+                    JsonNode value = JsonRow.MAPPER.readTree(in);
+                    offer(line, () -> value, handler);
+                }
+            }
+        } catch (JsonProcessingException e) {
+            String where =
+                    e.getLocation() == null ? "" : "at line " + e.getLocation().getLineNr() + ", ";
+            throw new IOException(where + JsonRow.malformed(e).detail(), e);
+        }
+    }
+
+    /** Stops just past the limit, so that an endless line takes bounded memory. */
+    private static StringBuilder append(StringBuilder line, char[] buffer, int start, int end) {
+        return line.length() > Envelope.LARGEST_VALUE ? line : line.append(buffer, start, end - start);
+    }
+
+    private static void offerLine(long number, StringBuilder line, RowHandler handler) {
+        String text = Names.strip(line.toString());
+        if (line.length() > Envelope.LARGEST_VALUE) {
+            handler.unusable(
+                    number,
+                    new UnusableRecord(
+                            UnusableRecord.Reason.TOO_LARGE,
+                            "the line is longer than " + Envelope.LARGEST_VALUE + " characters"));
+        } else if (!text.isEmpty()) {
+            offer(number, () -> JsonRow.parseValue(text), handler);
+        }
+        line.setLength(0);
+    }
+
+    private static void offer(long line, Supplier<JsonNode> value, RowHandler handler) {
+        try {
+            handler.row(line, new JsonRow(value.get()));
+        } catch (UnusableRecord e) {
+            handler.unusable(line, e);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.ville.input;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import dev.ville.codec.Envelope;
+import dev.ville.model.UnusableRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A JSON object from a user. It may hold {@code NaN}, as Python writes it, and may not repeat a key. */
+public final class JsonRow implements Row {
+    private static final int DEEPEST = 64;
+    private static final int LONGEST_PROBLEM = 200;
+
+    static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
+                    .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                    .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(DEEPEST)
+                            .maxStringLength(Envelope.LARGEST_VALUE)
+                            .build())
+                    .build())
+            .enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
+
+    private static final ObjectReader WHOLE =
+            MAPPER.readerFor(JsonNode.class).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    private final List<String> names;
+    private final List<JsonNode> values;
+
+    JsonRow(JsonNode object) {
+        if (!object.isObject()) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.MALFORMED,
+                    object.isMissingNode()
+                            ? "the record is empty"
+                            : "the record is " + UnusableRecord.quote(object) + ", not a JSON object");
+        }
+        names = new ArrayList<>(object.size());
+        values = new ArrayList<>(object.size());
+        object.forEachEntry((name, value) -> {
+            names.add(name);
+            values.add(value);
+        });
+    }
+
+    public static JsonRow parse(byte[] bytes) {
+        try {
+            return new JsonRow(WHOLE.readTree(bytes));
+        } catch (IOException e) {
+            throw malformed(e);
+        }
+    }
+
+    static JsonNode parseValue(String text) {
+        try {
+            return WHOLE.readTree(text);
+        } catch (IOException e) {
+            throw malformed(e);
+        }
+    }
+
+    /** What {@link Row#monitor} gives, or empty, without building the row. */
+    public static String monitorOf(byte[] bytes) {
+        try (JsonParser in = MAPPER.createParser(bytes)) {
+            if (in.nextToken() == JsonToken.START_OBJECT) {
+                for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+                    JsonToken token = in.nextToken();
+                    if (name.equalsIgnoreCase(Role.MONITOR)) {
+                        return token == JsonToken.VALUE_STRING
+                                ? Names.strip(in.getText())
+                                : Cells.text(name, MAPPER.readTree(in));
+                    }
+                    in.skipChildren();
+                }
+            }
+            return "";
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    static UnusableRecord malformed(IOException cause) {
+        String problem = String.valueOf(
+                cause instanceof JsonProcessingException json ? json.getOriginalMessage() : cause.getMessage());
+        // What follows these marks is about the parser's own options.
+        problem = problem.replaceAll("(?s)( \\(start marker| for `|, from `|: enable `|: was expecting \\(JSON).*", "")
+                .replaceAll("\\p{Cc}", " ");
+        return new UnusableRecord(
+                cause instanceof StreamConstraintsException
+                        ? UnusableRecord.Reason.TOO_LARGE
+                        : UnusableRecord.Reason.MALFORMED,
+                "the record is not usable JSON: " + problem.substring(0, Math.min(problem.length(), LONGEST_PROBLEM)));
+    }
+
+    @Override
+    public List<String> names() {
+        return names;
+    }
+
+    @Override
+    public JsonNode value(int column) {
+        return values.get(column);
+    }
+}

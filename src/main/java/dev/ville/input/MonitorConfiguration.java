@@ -1,0 +1,152 @@
+package dev.ville.input;
+
+import dev.ville.bounds.LossRange;
+import dev.ville.bounds.SeriesSettings;
+import dev.ville.engine.MonitorSettings;
+import dev.ville.engine.TrainerSettings;
+import dev.ville.model.LimitedLoss;
+import dev.ville.model.LossSettings;
+import dev.ville.model.Values;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One monitor's configuration: what it computes, and where its samples are.
+ *
+ * @param topic null for Ville's own topic of samples
+ */
+public record MonitorConfiguration(
+        MonitorSettings settings, Fields fields, @Nullable String topic) {
+    private static final List<String> LIMITS = List.of("max-loss", "clip", "rms-limit");
+    private static final List<String> KEYS = List.of(
+            "loss",
+            "threshold",
+            "delta",
+            "window",
+            "max-loss",
+            "clip",
+            "rms-limit",
+            "alarm",
+            "alpha",
+            "cutoff",
+            "positive-class",
+            "stale-after",
+            "topic",
+            "fields",
+            "date-order",
+            "trainer");
+
+    /** Reads a monitor's own section, laid over the defaults. */
+    static MonitorConfiguration read(Setting defaults, Setting own) {
+        Setting section = inherited(defaults.only(KEYS), own.only(KEYS)).overlaid(own);
+        try {
+            LossSettings loss = loss(section);
+            var series = new SeriesSettings(
+                    new LimitedLoss(loss).range(),
+                    number(section, "threshold"),
+                    Objects.requireNonNullElse(number(section, "delta"), SeriesSettings.DEFAULT_DELTA),
+                    section.get("window").map(Setting::asWhole).orElse(SeriesSettings.DEFAULT_WINDOW),
+                    section.get("alarm")
+                            .filter(alarm ->
+                                    alarm.asOneOf(List.of("window", "fast")).equals("fast"))
+                            .isPresent());
+            var settings = new MonitorSettings(
+                    loss,
+                    series,
+                    section.get("stale-after").map(Setting::asDuration).orElse(MonitorSettings.DEFAULT_STALE_AFTER),
+                    section.get("trainer")
+                            .flatMap(MonitorConfiguration::trainer)
+                            .orElse(null));
+            return new MonitorConfiguration(
+                    settings,
+                    fields(section),
+                    section.get("topic").map(Configuration::topicName).orElse(null));
+        } catch (IllegalArgumentException e) {
+            String problem = String.valueOf(e.getMessage());
+            throw new InputException(culprit(section, problem).place() + ": " + problem, e);
+        }
+    }
+
+    /** The defaults, without the limits that the monitor's own loss or limits replace. */
+    private static Setting inherited(Setting defaults, Setting own) {
+        boolean ownLimit = LIMITS.stream().anyMatch(key -> own.get(key).isPresent());
+        boolean naturallyBounded = own.get("loss")
+                .map(name -> LossSettings.named(name.asOneOf(LossSettings.names())))
+                .filter(loss -> !(loss.unlimited().naturalRange() instanceof LossRange.Unbounded))
+                .isPresent();
+        return ownLimit || naturallyBounded ? defaults.without(LIMITS) : defaults;
+    }
+
+    /** The setting that the problem's text names first. */
+    private static Setting culprit(Setting section, String problem) {
+        var settings = new ArrayList<>(section.entries().entrySet());
+        section.get("trainer")
+                .filter(Setting::isSection)
+                .ifPresent(trainer -> settings.addAll(trainer.entries().entrySet()));
+        return settings.stream()
+                .filter(entry -> problem.contains(entry.getKey()))
+                .min((a, b) -> problem.indexOf(a.getKey()) - problem.indexOf(b.getKey()))
+                .map(Map.Entry::getValue)
+                .orElse(section);
+    }
+
+    private static LossSettings loss(Setting section) {
+        return new LossSettings(
+                section.get("loss")
+                        .map(name -> name.asOneOf(LossSettings.names()))
+                        .orElse("zero-one"),
+                number(section, "max-loss"),
+                number(section, "clip"),
+                number(section, "rms-limit"),
+                Objects.requireNonNullElse(number(section, "alpha"), LossSettings.DEFAULT_ALPHA),
+                Objects.requireNonNullElse(number(section, "cutoff"), LossSettings.DEFAULT_CUTOFF),
+                section.get("positive-class")
+                        .map(MonitorConfiguration::className)
+                        .orElse(null));
+    }
+
+    private static String className(Setting setting) {
+        String name = Values.canonical(setting.asText());
+        if (name == null || name.length() > Names.LONGEST) {
+            throw setting.wrong("the name of a class");
+        }
+        return name;
+    }
+
+    private static Optional<TrainerSettings> trainer(Setting trainer) {
+        if (!trainer.isSection()) {
+            return trainer.asOneOf(List.of("true", "false")).equals("true")
+                    ? Optional.of(TrainerSettings.DEFAULTS)
+                    : Optional.empty();
+        }
+        trainer.only(List.of("model", "every", "history"))
+                .get("model")
+                .ifPresent(model -> model.asOneOf(List.of("linear")));
+        return Optional.of(new TrainerSettings(
+                trainer.get("every").map(Setting::asWhole).orElse(TrainerSettings.DEFAULTS.every()),
+                trainer.get("history").map(Setting::asWhole).orElse(TrainerSettings.DEFAULTS.history())));
+    }
+
+    private static Fields fields(Setting section) {
+        Map<Role, String> named = new EnumMap<>(Role.class);
+        section.sectionAt("fields")
+                .only(Role.keys())
+                .entries()
+                .forEach((key, field) -> named.put(Role.valueOf(key.toUpperCase(Locale.ROOT)), field.asText()));
+        Fields.DateOrder order = section.get("date-order")
+                .map(setting -> setting.asOneOf(List.of("dmy", "mdy")).toUpperCase(Locale.ROOT))
+                .map(Fields.DateOrder::valueOf)
+                .orElse(Fields.DateOrder.UNKNOWN);
+        return new Fields(named, order);
+    }
+
+    private static @Nullable Double number(Setting section, String key) {
+        return section.get(key).map(Setting::asNumber).orElse(null);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.ville.input;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** What a field of a sample is for, and the names that it is found under without configuration. */
+public enum Role {
+    ID("--id", "id", "request_id"),
+    TIME("--time", "time", "timestamp"),
+    LABEL("--label", "label", "y_true", "target", "actual"),
+    PREDICTION("--prediction", "prediction", "y_pred", "predicted"),
+    PROBABILITY("--probability", "probability", "y_pred_proba", "probabilities"),
+    LOSS("--loss-field", "loss"),
+    FEATURES("--features", "features");
+
+    static final String MONITOR = "monitor";
+
+    private final String flag;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> aliases;
+
+    Role(String flag, String... aliases) {
+        this.flag = flag;
+        this.aliases = List.of(aliases);
+    }
+
+    /** The key under {@code fields}, which is also the field's standard name. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public String flag() {
+        return flag;
+    }
+
+    List<String> aliases() {
+        return aliases;
+    }
+
+    static List<String> keys() {
+        return Arrays.stream(values()).map(Role::key).toList();
+    }
+}

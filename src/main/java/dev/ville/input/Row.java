@@ -1,0 +1,23 @@
+package dev.ville.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+
+/** A line of a table or a JSON object: named values in order. */
+public interface Row {
+    List<String> names();
+
+    JsonNode value(int column);
+
+    /** The monitor that the row names, or else {@code otherwise}. */
+    default String monitor(String otherwise) {
+        List<String> names = names();
+        for (int column = 0; column < names.size(); column++) {
+            if (names.get(column).equalsIgnoreCase(Role.MONITOR)) {
+                String name = Cells.text(Role.MONITOR, value(column));
+                return name.isEmpty() ? otherwise : Names.monitor(name);
+            }
+        }
+        return otherwise;
+    }
+}

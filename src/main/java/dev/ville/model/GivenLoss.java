@@ -1,0 +1,16 @@
+package dev.ville.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** The record's own {@code loss}. */
+final class GivenLoss implements Loss {
+    @Override
+    public double measure(Served served, @Nullable String label) {
+        return served.loss() == null ? Double.NaN : served.loss();
+    }
+
+    @Override
+    public String needs() {
+        return "a loss (name its field with --loss-field)";
+    }
+}

@@ -1,0 +1,86 @@
+package dev.ville.model;
+
+import dev.ville.bounds.LossRange;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loss and the limits that the user puts on it. Two series with equal settings measure the same thing.
+ *
+ * @param maxLoss a promise that no loss is larger; a larger one is rejected
+ * @param clip a larger loss counts as this much, and the bounds are about the clipped loss
+ * @param rmsLimit a promise about the root mean square of an unbounded loss
+ * @param alpha the slope of the margin loss
+ * @param cutoff the least probability that predicts the positive class
+ * @param positiveClass the class that a single probability is about; null for labels 1 against 0 or −1
+ */
+public record LossSettings(
+        String name,
+        @Nullable Double maxLoss,
+        @Nullable Double clip,
+        @Nullable Double rmsLimit,
+        double alpha,
+        double cutoff,
+        @Nullable String positiveClass) {
+    public static final double DEFAULT_ALPHA = 25;
+    public static final double DEFAULT_CUTOFF = 0.5;
+
+    private static final Map<String, Function<LossSettings, Loss>> LOSSES = new LinkedHashMap<>();
+
+    static {
+        LOSSES.put("zero-one", ZeroOneLoss::new);
+        LOSSES.put("brier", BrierLoss::new);
+        LOSSES.put("log", LogLoss::new);
+        LOSSES.put("margin", MarginLoss::new);
+        LOSSES.put("absolute", settings -> RegressionLoss.ABSOLUTE);
+        LOSSES.put("squared", settings -> RegressionLoss.SQUARED);
+        LOSSES.put("given", settings -> new GivenLoss());
+    }
+
+    public LossSettings {
+        if (!LOSSES.containsKey(name)) {
+            throw new IllegalArgumentException("there is no loss named " + UnusableRecord.quote(name));
+        }
+        if (!(alpha > 0 && alpha <= LossRange.LARGEST_SCALE)) {
+            throw new IllegalArgumentException("alpha must be positive, not " + alpha);
+        }
+        if (!(cutoff > 0 && cutoff < 1)) {
+            throw new IllegalArgumentException("cutoff must lie strictly between 0 and 1, not " + cutoff);
+        }
+    }
+
+    public static List<String> names() {
+        return List.copyOf(LOSSES.keySet());
+    }
+
+    /** The loss with no limit and every default. */
+    public static LossSettings named(String name) {
+        return new LossSettings(name, null, null, null, DEFAULT_ALPHA, DEFAULT_CUTOFF, null);
+    }
+
+    public LossSettings withLimits(@Nullable Double newMaxLoss, @Nullable Double newClip, @Nullable Double newRms) {
+        return new LossSettings(name, newMaxLoss, newClip, newRms, alpha, cutoff, positiveClass);
+    }
+
+    /** The loss before its limits. */
+    public Loss unlimited() {
+        return Objects.requireNonNull(LOSSES.get(name)).apply(this);
+    }
+
+    boolean isPositive(String label) {
+        if (positiveClass != null) {
+            return label.equals(positiveClass);
+        }
+        if (label.equals("1") || label.equals("0") || label.equals("-1")) {
+            return label.equals("1");
+        }
+        throw UnusableRecord.invalid(
+                "label",
+                label,
+                "0 or 1 beside a single probability; name the probability's class with --positive-class");
+    }
+}

@@ -1,0 +1,32 @@
+package dev.ville.model;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sample says of the user's own model.
+ *
+ * @param prediction a class or a number, in {@linkplain Values#canonical canonical} spelling
+ * @param probability that of the positive class, for a model with two classes
+ * @param probabilities one for each class; empty if there are none
+ * @param loss a loss that the user worked out
+ */
+public record Served(
+        @Nullable String prediction,
+        @Nullable Double probability,
+        Map<String, Double> probabilities,
+        @Nullable Double loss) {
+    public static final Served NOTHING = new Served(null, null, Map.of(), null);
+
+    public static Served ofPrediction(String prediction) {
+        return new Served(prediction, null, Map.of(), null);
+    }
+
+    public static Served ofLoss(double loss) {
+        return new Served(null, null, Map.of(), loss);
+    }
+
+    public boolean hasProbability() {
+        return probability != null || !probabilities.isEmpty();
+    }
+}

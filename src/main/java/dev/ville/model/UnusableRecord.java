@@ -1,0 +1,54 @@
+package dev.ville.model;
+
+import java.util.Locale;
+
+/** Says why a record cannot be used. It is thrown before any sum has changed. */
+public final class UnusableRecord extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private static final int LONGEST_QUOTE = 60;
+
+    /** The values of the {@code reason} label and field. */
+    public enum Reason {
+        MALFORMED,
+        TOO_LARGE,
+        MISSING_FIELD,
+        INVALID_VALUE,
+        AMBIGUOUS,
+        LOSS_OUT_OF_RANGE,
+        UNKNOWN_MONITOR,
+        UNEXPECTED_POSTERIOR;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Reason reason;
+    private final String detail;
+
+    public UnusableRecord(Reason reason, String detail) {
+        super(detail, null, false, false);
+        this.reason = reason;
+        this.detail = detail;
+    }
+
+    /** A field whose value is not what it must be. */
+    public static UnusableRecord invalid(String field, Object value, String expected) {
+        return new UnusableRecord(Reason.INVALID_VALUE, field + " is " + quote(value) + ", but must be " + expected);
+    }
+
+    /** A value from the data, made short and safe for a log line. */
+    public static String quote(Object value) {
+        String text = value.toString();
+        String brief = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return "'" + brief.replaceAll("\\p{Cc}", " ") + "'";
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+
+    public String detail() {
+        return detail;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.ville.model;
+
+import dev.ville.bounds.LossRange;
+import java.util.Collections;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** 1 for a wrong class and 0 for the right one. Its risk is the error rate. */
+final class ZeroOneLoss implements TrainableLoss {
+    /** Training follows 1 − softmax(SHARPNESS · scores), which is close to the step and still has a slope. */
+    private static final double SHARPNESS = 4;
+
+    private final LossSettings settings;
+
+    ZeroOneLoss(LossSettings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public double measure(Served served, @Nullable String label) {
+        Probabilities.check(served);
+        if (label != null && served.prediction() != null) {
+            return served.prediction().equals(label) ? 0 : 1;
+        }
+        if (label != null && !served.probabilities().isEmpty()) {
+            var likeliest = Collections.max(served.probabilities().entrySet(), Map.Entry.comparingByValue());
+            return likeliest.getKey().equals(label) ? 0 : 1;
+        }
+        if (label != null && served.probability() != null) {
+            return (served.probability() >= settings.cutoff()) == settings.isPositive(label) ? 0 : 1;
+        }
+        Double given = served.loss();
+        if (given != null && given != 0 && given != 1) {
+            throw UnusableRecord.invalid("loss", given, "0 or 1 under zero-one; for other values use --loss given");
+        }
+        return given == null ? Double.NaN : given;
+    }
+
+    @Override
+    public String needs() {
+        return "a prediction or a probability (name its field with --prediction or --probability)";
+    }
+
+    @Override
+    public LossRange naturalRange() {
+        return new LossRange.Binary();
+    }
+
+    @Override
+    public double of(double[] scores, double target) {
+        int best = 0;
+        for (int k = 1; k < scores.length; k++) {
+            if (scores[k] > scores[best]) {
+                best = k;
+            }
+        }
+        return best == (int) target ? 0 : 1;
+    }
+
+    @Override
+    public void gradient(double[] scores, double target, double[] into) {
+        Probabilities.softmax(scores, SHARPNESS, into);
+        double right = into[(int) target];
+        for (int k = 0; k < scores.length; k++) {
+            into[k] = SHARPNESS * right * (into[k] - (k == (int) target ? 1 : 0));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Losses, features, posteriors and their scoring in plain Java. */
+@NullMarked
+package dev.ville.model;
+
+import org.jspecify.annotations.NullMarked;

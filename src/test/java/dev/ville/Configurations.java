@@ -1,0 +1,31 @@
+package dev.ville;
+
+import dev.ville.input.Configuration;
+import dev.ville.input.ConfigurationFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Configurations for tests, written as users write them. */
+public final class Configurations {
+    private Configurations() {}
+
+    public static Configuration of(String yaml) {
+        return of(yaml, Map.of());
+    }
+
+    public static Configuration of(String yaml, Map<String, String> environment) {
+        try {
+            Path file = Files.writeString(Files.createTempFile("ville", ".yaml"), yaml);
+            try {
+                return Configuration.read(ConfigurationFile.read(file, environment));
+            } finally {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
