@@ -1,0 +1,5 @@
+/** Priors, objectives and optimisers, on ND4J. */
+@NullMarked
+package dev.ville.train;
+
+import org.jspecify.annotations.NullMarked;
