@@ -1,0 +1,41 @@
+package dev.ville.cli;
+
+import dev.ville.input.Configuration;
+import dev.ville.input.InputException;
+import dev.ville.kafka.Cluster;
+import dev.ville.kafka.EmbeddedBroker;
+import picocli.CommandLine.Option;
+
+/** Where Kafka is when no bootstrap servers are given: the broker that {@code serve} starts. */
+final class BrokerOptions {
+    private static final int LAST_PORT = 65_535;
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "PORT",
+            defaultValue = "9092",
+            description = "The embedded broker's port (default: ${DEFAULT-VALUE}).")
+    private int port;
+
+    int port() {
+        return checked("--kafka-port", port);
+    }
+
+    static int checked(String flag, int port) {
+        if (port < 0 || port > LAST_PORT) {
+            throw new InputException(flag + " is " + port + ", but must lie between 0 and " + LAST_PORT);
+        }
+        return port;
+    }
+
+    static boolean isExternal(Configuration configuration) {
+        return configuration.kafka().containsKey(Cluster.BOOTSTRAP_SERVERS);
+    }
+
+    Cluster connect(Configuration configuration) {
+        return Cluster.connect(
+                isExternal(configuration)
+                        ? configuration
+                        : configuration.withKafka(Cluster.BOOTSTRAP_SERVERS, EmbeddedBroker.HOST + ":" + port()));
+    }
+}

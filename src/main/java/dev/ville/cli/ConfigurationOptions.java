@@ -1,0 +1,101 @@
+package dev.ville.cli;
+
+import dev.ville.input.Configuration;
+import dev.ville.input.ConfigurationFile;
+import dev.ville.input.Setting;
+import dev.ville.kafka.Cluster;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The flags that every command shares. Each is a key of the configuration, and is laid over the file's value. */
+final class ConfigurationOptions {
+    private static final String CONFIG = "--config";
+
+    private record Flag(String name, String label, List<String> key, String help) {}
+
+    private static final List<Flag> FLAGS = List.of(
+            new Flag(
+                    "--bootstrap-servers",
+                    "HOST:PORT",
+                    List.of("kafka", Cluster.BOOTSTRAP_SERVERS),
+                    "Kafka's brokers."),
+            new Flag("--topic-prefix", "NAME", List.of("topic-prefix"), "Starts the topics' names (default: ville)."),
+            setting("loss", "NAME", "zero-one (default), brier, log, margin, absolute, squared or given."),
+            setting("threshold", "RISK", "The largest acceptable risk, such as an error rate of 0.1."),
+            setting("delta", "CHANCE", "The chance that a bound is ever wrong (default: 0.05)."),
+            setting("window", "N", "How many samples count as recent (default: 5000)."),
+            setting("max-loss", "LOSS", "No loss is larger; a larger one is rejected."),
+            setting("clip", "LOSS", "A larger loss counts as this much."),
+            setting("rms-limit", "LOSS", "The root mean square of an unbounded loss is at most this."),
+            setting("alarm", "KIND", "window (default), or fast: a spike is a breach too."),
+            setting("cutoff", "P", "The least probability that predicts the positive class (default: 0.5)."),
+            setting("positive-class", "CLASS", "The class that a single probability is about (default: 1)."),
+            setting("stale-after", "TIME", "Alert after this long without a labelled sample (default: 1d)."),
+            setting("date-order", "ORDER", "dmy or mdy, for dates such as 01/02/2026."),
+            new Flag(
+                    "--train-every", "N", List.of("defaults", "trainer", "every"), "Retrain every N labelled samples."),
+            new Flag("--train-history", "N", List.of("defaults", "trainer", "history"), "Train on the last N at most."),
+            field("--id", "id", "the sample's id"),
+            field("--label", "label", "the right answer"),
+            field("--prediction", "prediction", "the model's answer"),
+            field("--probability", "probability", "the model's probability"),
+            field("--time", "time", "the sample's time"),
+            field("--loss-field", "loss", "a loss that is already worked out"),
+            field("--features", "features", "the features"));
+
+    private ConfigurationOptions() {}
+
+    private static Flag setting(String key, String label, String help) {
+        return new Flag("--" + key, label, List.of("defaults", key), help);
+    }
+
+    private static Flag field(String name, String role, String what) {
+        return new Flag(name, "FIELD", List.of("defaults", "fields", role), "The field with " + what + ".");
+    }
+
+    static void addTo(CommandSpec command) {
+        command.addOption(option(CONFIG, "FILE", "The configuration, in YAML."));
+        FLAGS.forEach(flag -> command.addOption(option(flag.name(), flag.label(), flag.help())));
+    }
+
+    private static OptionSpec option(String name, String label, String help) {
+        return OptionSpec.builder(name)
+                .paramLabel(label)
+                .description(help)
+                .type(String.class)
+                .order(500)
+                .build();
+    }
+
+    static Configuration read(CommandSpec command) {
+        return read(command, Setting.section("the configuration", Map.of()));
+    }
+
+    /** The flags, over the file, over {@code base}. */
+    static Configuration read(CommandSpec command, Setting base) {
+        String file = value(command, CONFIG);
+        Setting settings = file == null ? base : base.overlaid(ConfigurationFile.read(Path.of(file), System.getenv()));
+        for (Flag flag : FLAGS) {
+            String value = value(command, flag.name());
+            if (value != null) {
+                settings = settings.overlaid(at(flag.name(), flag.key(), value));
+            }
+        }
+        return Configuration.read(settings);
+    }
+
+    /** A configuration that holds one value. */
+    static Setting at(String place, List<String> key, String value) {
+        return key.isEmpty()
+                ? Setting.text(place, value)
+                : Setting.section(place, Map.of(key.get(0), at(place, key.subList(1, key.size()), value)));
+    }
+
+    private static @Nullable String value(CommandSpec command, String flag) {
+        return command.commandLine().getParseResult().matchedOptionValue(flag, null);
+    }
+}

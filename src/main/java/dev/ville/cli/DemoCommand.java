@@ -1,0 +1,196 @@
+package dev.ville.cli;
+
+import dev.ville.codec.OutputFormat;
+import dev.ville.engine.Figures;
+import dev.ville.engine.MonitorStatus;
+import dev.ville.input.Configuration;
+import dev.ville.input.InputException;
+import dev.ville.input.Setting;
+import dev.ville.kafka.Cluster;
+import dev.ville.kafka.TopicReader;
+import dev.ville.kafka.TrainerLoop;
+import dev.ville.observe.HttpRoutes;
+import dev.ville.observe.TrainerMeters;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "demo", description = "Runs a broker, the monitor and the trainer on a stream that drifts.")
+final class DemoCommand implements Runnable {
+    private static final String MONITOR = "demo";
+    private static final String THRESHOLD = "0.15";
+    private static final int USUAL_PORT = 9464;
+
+    /** The demo ends once nothing has happened for this long, which lets a last posterior arrive. */
+    private static final Duration QUIET = Duration.ofSeconds(2);
+
+    @Spec
+    private CommandSpec command;
+
+    @Option(names = "--data", paramLabel = "FILE", description = "Stream this file instead, and end with it.")
+    private @Nullable String file;
+
+    @Option(names = "--samples", paramLabel = "N", description = "End after N samples, with a summary.")
+    private long samples = Long.MAX_VALUE;
+
+    @Option(names = "--rate", paramLabel = "N", description = "Samples a second (default: 1000; 0 for no limit).")
+    private double rate = 1000;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The stream's seed (default: 1).")
+    private long seed = 1;
+
+    @Option(names = "--http-port", paramLabel = "PORT", description = "Default: 9464, or a free one if that is busy.")
+    private @Nullable Integer httpPort;
+
+    @Option(names = "--http-host", paramLabel = "HOST", description = "The address to listen on (default: 127.0.0.1).")
+    private String httpHost = Wiring.LOOPBACK;
+
+    @Option(names = "--kafka-port", paramLabel = "PORT", description = "The broker's port (default: a free one).")
+    private int kafkaPort;
+
+    @Option(names = "--data-dir", paramLabel = "FOLDER", description = "Where to put the demo's temporary folder.")
+    private Path parent = Path.of(System.getProperty("java.io.tmpdir"));
+
+    @Mixin
+    private FileOptions reading;
+
+    private final AtomicLong sent = new AtomicLong();
+
+    @Override
+    public void run() {
+        Feed.checkRate(rate);
+        if (samples < 1) {
+            throw new InputException("--samples is " + samples + ", but must be at least 1");
+        }
+        if (file != null) {
+            FileOptions.requireReadable(file);
+        }
+        Configuration configuration = configuration();
+        PrintWriter out = command.commandLine().getOut();
+        try (var stop = new Stop();
+                var routes = listen();
+                var folder = new TemporaryFolder(parent);
+                var monitor = new MonitorProcess(
+                        configuration, folder.path(), BrokerOptions.checked("--kafka-port", kafkaPort), routes)) {
+            out.println("Ville's page: " + routes.address() + "   Kafka: "
+                    + monitor.cluster().configuration().kafka().get(Cluster.BOOTSTRAP_SERVERS) + "   Ctrl-C stops.");
+            if (file == null) {
+                out.println("A model's true error rate is " + Figures.plain(DemoStream.risk(1)) + ", until the data"
+                        + " drifts after " + Figures.count(DemoStream.DRIFT_START, "sample") + ".\n");
+            }
+            out.flush();
+            show(monitor, routes, stop);
+            out.println();
+            monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(StatusText.record(status))));
+            out.flush();
+        }
+    }
+
+    private void show(MonitorProcess monitor, HttpRoutes routes, Stop stop) {
+        Cluster cluster = monitor.cluster();
+        var narrator = new Narrator(command.commandLine().getOut(), file == null);
+        try (var loop = new TrainerLoop(cluster, Wiring.trainer(), new TrainerMeters(routes.registry()));
+                var bounds = new TopicReader(cluster, cluster.topics().bounds());
+                var training = new Background(stop, () -> loop.runUntil(stop::isRequested));
+                var feeding = new Background(stop, () -> {
+                    if (monitor.awaitRunning(stop)) {
+                        feed(cluster, stop);
+                    }
+                })) {
+            Instant busy = Instant.now();
+            List<MonitorStatus> seen = List.of();
+            while (!stop.isRequested() && Instant.now().isBefore(busy.plus(QUIET))) {
+                monitor.requireAlive();
+                int records = bounds.poll((key, value) -> narrator.tell(OutputFormat.parse(value)));
+                List<MonitorStatus> statuses = monitor.fleet().statuses();
+                if (records > 0
+                        || !feeding.isDone()
+                        || !loop.isIdle()
+                        || !statuses.equals(seen)
+                        || accounted(statuses) < sent.get()) {
+                    busy = Instant.now();
+                }
+                seen = statuses;
+            }
+        }
+    }
+
+    private static long accounted(List<MonitorStatus> statuses) {
+        return statuses.stream()
+                .mapToLong(status -> status.samples()
+                        + status.unlabelled()
+                        + status.unscored()
+                        + status.rejected().values().stream()
+                                .mapToLong(Long::longValue)
+                                .sum())
+                .sum();
+    }
+
+    private void feed(Cluster cluster, Stop stop) {
+        String name = reading.monitor(MONITOR);
+        try (var feed = new Feed(cluster, null, rate)) {
+            if (file == null) {
+                var stream = new DemoStream(seed);
+                while (sent.get() < samples && !stop.isRequested()) {
+                    feed.send(name, stream.next());
+                    sent.incrementAndGet();
+                }
+                return;
+            }
+            var rows = new Rows(
+                    cluster.configuration(), name, command.commandLine().getErr());
+            Rows.Receiver receiver = (monitor, reader, row) -> {
+                if (sent.get() == samples || stop.isRequested()) {
+                    throw new CancellationException();
+                }
+                // Reading it here finds what is wrong with a row while its line is known.
+                var unused = reader.read(row, null);
+                feed.send(monitor, reader.toRecord(row));
+                sent.incrementAndGet();
+            };
+            reading.read(file, cluster.configuration(), rows.handler(file, receiver), null);
+        } catch (CancellationException enough) {
+            // The rest of the file is not wanted.
+        }
+    }
+
+    /** The user's settings over the demo's own: a trainer where the loss allows one, and the stream's threshold. */
+    private Configuration configuration() {
+        Setting base = ConfigurationOptions.at("the demo", List.of("partitions"), "1");
+        if (file == null) {
+            base = base.overlaid(ConfigurationOptions.at("the demo", List.of("defaults", "threshold"), THRESHOLD));
+        }
+        Configuration untrained = ConfigurationOptions.read(command, base);
+        if (BrokerOptions.isExternal(untrained)) {
+            throw new InputException("the demo runs a broker of its own; for yours use 'ville serve' and 'ville send'");
+        }
+        try {
+            return ConfigurationOptions.read(
+                    command,
+                    base.overlaid(ConfigurationOptions.at("the demo", List.of("defaults", "trainer"), "true")));
+        } catch (InputException cannotTrain) {
+            return untrained;
+        }
+    }
+
+    private HttpRoutes listen() {
+        if (httpPort != null) {
+            return Wiring.listen(httpHost, httpPort);
+        }
+        try {
+            return Wiring.listen(httpHost, USUAL_PORT);
+        } catch (Failure busy) {
+            return Wiring.listen(httpHost, 0);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.ville.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.FormatException;
+import dev.ville.codec.PosteriorFormat;
+import dev.ville.engine.Candidate;
+import dev.ville.input.InputException;
+import dev.ville.kafka.Cluster;
+import dev.ville.kafka.TopicReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "export", description = "Writes a posterior as JSON, with its certificate and provenance.")
+final class ExportCommand implements Runnable {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "MONITOR")
+    private String monitor;
+
+    @Option(names = "--posterior", paramLabel = "VERSION", description = "Which one (default: the newest active).")
+    private @Nullable Long version;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write here instead of to standard output.")
+    private @Nullable Path file;
+
+    @Option(names = "--format", hidden = true)
+    Format format = Format.JSON;
+
+    @Mixin
+    private BrokerOptions broker;
+
+    @Override
+    public void run() {
+        ObjectNode export;
+        try (var cluster = broker.connect(ConfigurationOptions.read(command));
+                var statuses = new Statuses(cluster)) {
+            Optional<JsonNode> live = statuses.of(monitor)
+                    .path("posteriors")
+                    .valueStream()
+                    .filter(posterior ->
+                            version == null || posterior.path("version").asLong() == version)
+                    .findFirst();
+            long wanted = live.map(posterior -> posterior.path("version").asLong())
+                    .or(() -> Optional.ofNullable(version))
+                    .orElseThrow(() -> new InputException(monitor + " has no posterior yet. It needs a 'trainer' in the"
+                            + " monitor's configuration, a running 'ville train', and enough labelled samples."));
+            export = PosteriorFormat.tree(find(cluster, wanted, live));
+            export.set("live", live.orElse(null));
+        }
+        write(export.toPrettyString() + "\n");
+    }
+
+    /** The monitor takes the first sound result of a job. */
+    private Candidate find(Cluster cluster, long wanted, Optional<JsonNode> live) {
+        List<Candidate> results = new ArrayList<>();
+        try (var reader = new TopicReader(cluster, cluster.topics().posteriors())) {
+            reader.drain((key, bytes) -> {
+                if (monitor.equals(key)) {
+                    parse(bytes)
+                            .filter(candidate -> candidate.posterior().version() == wanted)
+                            .ifPresent(results::add);
+                }
+            });
+        }
+        return results.stream()
+                .filter(candidate -> live.isEmpty()
+                        || live.get().path("kl").asDouble()
+                                == candidate.posterior().weights().kl())
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        cluster.topics().posteriors() + " holds no posterior " + wanted + " of " + monitor));
+    }
+
+    private static Optional<Candidate> parse(byte[] bytes) {
+        try {
+            return Optional.of(PosteriorFormat.read(bytes));
+        } catch (FormatException e) {
+            // The monitor has rejected this record, and said why.
+            return Optional.empty();
+        }
+    }
+
+    private void write(String json) {
+        if (file == null) {
+            command.commandLine().getOut().print(json);
+            return;
+        }
+        try {
+            Files.writeString(file, json);
+        } catch (IOException e) {
+            throw new Failure("cannot write " + file + "; check that its folder exists and is writable", e);
+        }
+    }
+}

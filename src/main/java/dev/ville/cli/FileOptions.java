@@ -1,0 +1,89 @@
+package dev.ville.cli;
+
+import dev.ville.input.ColumnStyle;
+import dev.ville.input.Configuration;
+import dev.ville.input.InputException;
+import dev.ville.input.Names;
+import dev.ville.input.RowHandler;
+import dev.ville.input.SampleFile;
+import dev.ville.input.TextInput;
+import dev.ville.model.UnusableRecord;
+import java.io.File;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How commands read files of samples. */
+final class FileOptions {
+    static final String STANDARD_INPUT = "-";
+
+    private static final int BAR_WIDTH = 79;
+    private static final int BAR_MILLIS = 200;
+    private static final int KILOBYTE = 1000;
+
+    @Option(names = "--monitor", paramLabel = "NAME", description = "The monitor of rows that name none.")
+    private @Nullable String monitor;
+
+    @Option(names = "--decimal", paramLabel = "MARK", description = "point or comma, where a table leaves it open.")
+    private ColumnStyle.Decimal decimal = ColumnStyle.Decimal.UNKNOWN;
+
+    @Option(
+            names = "--progress",
+            negatable = true,
+            description = "Show a progress bar (default: when standard error is a terminal).")
+    private @Nullable Boolean progress;
+
+    String monitor(String otherwise) {
+        try {
+            return monitor == null ? otherwise : Names.monitor(monitor);
+        } catch (UnusableRecord e) {
+            throw new InputException("--monitor: " + e.detail(), e);
+        }
+    }
+
+    boolean namesMonitor() {
+        return monitor != null;
+    }
+
+    /** Reads a file, or standard input for {@code -}. The bar goes to {@code err}, unless that is null. */
+    void read(String file, Configuration configuration, RowHandler handler, @Nullable PrintWriter err) {
+        boolean piped = file.equals(STANDARD_INPUT);
+        InputStream in = piped ? System.in : TextInput.open(Path.of(file));
+        boolean shown = progress == null ? Boolean.getBoolean("ville.terminal") : progress;
+        if (err == null || !shown) {
+            SampleFile.read(name(file), in, configuration, decimal, handler);
+            return;
+        }
+        long size = piped ? 0 : new File(file).length();
+        var bar = new ProgressBarBuilder()
+                .setTaskName("Reading")
+                .setInitialMax(size > 0 ? size : -1)
+                .setUnit(" kB", KILOBYTE)
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(BAR_MILLIS)
+                .setConsumer(new DelegatingProgressBarConsumer(
+                        line -> err.append(line).append('\r').flush(), BAR_WIDTH));
+        try {
+            SampleFile.read(name(file), ProgressBar.wrap(in, bar), configuration, decimal, handler);
+        } finally {
+            err.println();
+        }
+    }
+
+    /** Finds a wrong name before any slow work starts. */
+    static void requireReadable(String file) {
+        if (!file.equals(STANDARD_INPUT)) {
+            TextInput.requireReadable(Path.of(file));
+        }
+    }
+
+    static String name(String file) {
+        return file.equals(STANDARD_INPUT) ? "standard input" : file;
+    }
+}

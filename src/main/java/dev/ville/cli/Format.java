@@ -1,0 +1,8 @@
+package dev.ville.cli;
+
+/** The values of {@code --format}. */
+enum Format {
+    TEXT,
+    JSON,
+    JSONL
+}

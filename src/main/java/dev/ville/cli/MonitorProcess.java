@@ -1,0 +1,83 @@
+package dev.ville.cli;
+
+import dev.ville.input.Configuration;
+import dev.ville.kafka.Cluster;
+import dev.ville.kafka.EmbeddedBroker;
+import dev.ville.kafka.MonitorService;
+import dev.ville.kafka.Watchdog;
+import dev.ville.observe.Fleet;
+import dev.ville.observe.HttpRoutes;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+
+/** The monitor with its routes and, if no Kafka is configured, a broker. The parts stop in reverse order. */
+final class MonitorProcess implements AutoCloseable {
+    private static final Duration LOOK = Duration.ofMillis(100);
+
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Fleet fleet;
+    private final Cluster cluster;
+    private final MonitorService service;
+
+    MonitorProcess(Configuration configuration, Path folder, int kafkaPort, HttpRoutes routes) {
+        fleet = new Fleet(routes.registry());
+        routes.show(fleet);
+        try {
+            cluster = Cluster.connect(
+                    BrokerOptions.isExternal(configuration)
+                            ? configuration
+                            : withEmbeddedBroker(configuration, folder, kafkaPort));
+            closers.push(cluster::close);
+            service = new MonitorService(cluster, folder, fleet);
+            closers.push(service::close);
+            closers.push(new Watchdog(cluster)::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        routes.readyWhen(service::isRunning);
+    }
+
+    private Configuration withEmbeddedBroker(Configuration configuration, Path folder, int port) {
+        var broker = EmbeddedBroker.start(folder, port, Map.of());
+        closers.push(broker::close);
+        return configuration.withKafka(Cluster.BOOTSTRAP_SERVERS, broker.bootstrapServers());
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    Fleet fleet() {
+        return fleet;
+    }
+
+    /** Returns false if it was asked to stop first. */
+    boolean awaitRunning(Stop stop) {
+        while (!service.isRunning() && !stop.isRequestedWithin(LOOK)) {
+            requireAlive();
+        }
+        return !stop.isRequested();
+    }
+
+    void awaitStop(Stop stop) {
+        while (!stop.isRequestedWithin(LOOK)) {
+            requireAlive();
+        }
+    }
+
+    /** Throws if the stream has died. */
+    void requireAlive() {
+        service.requireAlive();
+    }
+
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.ville.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.engine.Figures;
+import dev.ville.input.Configuration;
+import dev.ville.input.InputException;
+import dev.ville.input.Names;
+import java.io.PrintWriter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "send", description = "Produces the rows of a CSV or JSON Lines file to a topic, in order.")
+final class SendCommand implements Runnable {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "FILE", description = "- is standard input.")
+    private String file;
+
+    @Option(names = "--topic", paramLabel = "TOPIC", description = "Default: the monitor's own, or ville.samples.")
+    private @Nullable String topic;
+
+    @Option(names = "--rate", paramLabel = "N", description = "Rows a second (default: no limit).")
+    private double rate;
+
+    @Mixin
+    private FileOptions reading;
+
+    @Mixin
+    private BrokerOptions broker;
+
+    @Override
+    public void run() {
+        Feed.checkRate(rate);
+        FileOptions.requireReadable(file);
+        PrintWriter err = command.commandLine().getErr();
+        Configuration configuration = ConfigurationOptions.read(command);
+        var rows = new Rows(configuration, reading.monitor(Names.DEFAULT_MONITOR), err);
+        try (var cluster = broker.connect(configuration)) {
+            var feed = new Feed(cluster, topic, rate);
+            try (feed) {
+                Rows.Receiver receiver = (monitor, reader, row) -> {
+                    ObjectNode record = reader.toRecord(row);
+                    // On a user's own topic the key names no monitor.
+                    feed.send(monitor, reading.namesMonitor() ? record.put("monitor", monitor) : record);
+                };
+                reading.read(file, configuration, rows.handler(file, receiver), err);
+            } catch (InputException e) {
+                throw feed.sent() == 0
+                        ? e
+                        : new InputException(
+                                e.getMessage() + "\nThe " + Figures.count(feed.sent(), "row")
+                                        + " before that were sent.",
+                                e);
+            }
+            if (feed.sent() == 0) {
+                throw new InputException("no row of " + FileOptions.name(file) + " could be sent");
+            }
+            command.commandLine()
+                    .getOut()
+                    .println("Sent " + Figures.count(feed.sent(), "row") + " to " + String.join(", ", feed.topics())
+                            + (rows.rejected() == 0 ? "." : "; " + rows.rejectedText() + "."));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.ville.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.codec.OutputFormat;
+import dev.ville.input.InputException;
+import dev.ville.input.Names;
+import dev.ville.kafka.Cluster;
+import dev.ville.kafka.TopicReader;
+import dev.ville.model.UnusableRecord;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The latest status record of every monitor, whichever instance runs it. */
+final class Statuses implements AutoCloseable {
+    private final Map<String, byte[]> latest = new TreeMap<>();
+    private final TopicReader reader;
+
+    Statuses(Cluster cluster) {
+        reader = new TopicReader(cluster, cluster.topics().status());
+        reader.drain(latest::put);
+    }
+
+    /** Takes in what comes within a moment. */
+    void follow() {
+        reader.poll(latest::put);
+    }
+
+    List<JsonNode> all() {
+        return latest.values().stream().map(Statuses::parse).toList();
+    }
+
+    JsonNode of(String monitor) {
+        byte[] bytes = latest.get(monitor);
+        if (bytes == null) {
+            throw new InputException("there is no monitor " + UnusableRecord.quote(monitor) + ". "
+                    + (latest.isEmpty()
+                            ? "None has had a sample yet."
+                            : "Did you mean '" + Names.nearest(monitor, latest.keySet()) + "'?"));
+        }
+        return parse(bytes);
+    }
+
+    /** A monitor that is not running cannot say that it has gone stale, so its last record is judged by its age. */
+    private static JsonNode parse(byte[] bytes) {
+        return OutputFormat.parseStatus(bytes, Instant.now());
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.ville.cli;
+
+import dev.ville.input.Configuration;
+import dev.ville.kafka.TrainerLoop;
+import dev.ville.kafka.Watchdog;
+import dev.ville.observe.TrainerMeters;
+import dev.ville.train.LinearTrainer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "train",
+        description = "Runs the sidecar, which retrains posteriors for the monitors that have a trainer.")
+final class TrainCommand implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(TrainCommand.class);
+
+    @Spec
+    private CommandSpec command;
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "PORT",
+            defaultValue = "9465",
+            description = "The port of the sidecar's metrics and health routes (default: ${DEFAULT-VALUE}).")
+    private int httpPort;
+
+    @Option(
+            names = "--http-host",
+            paramLabel = "HOST",
+            defaultValue = Wiring.LOOPBACK,
+            description = "The address to listen on (default: ${DEFAULT-VALUE}).")
+    private String httpHost;
+
+    @Mixin
+    private BrokerOptions broker;
+
+    @Override
+    public void run() {
+        Configuration configuration = ConfigurationOptions.read(command);
+        try (var stop = new Stop();
+                var routes = Wiring.listen(httpHost, httpPort)) {
+            LinearTrainer trainer = Wiring.trainer();
+            try (var cluster = broker.connect(configuration);
+                    var watchdog = new Watchdog(cluster);
+                    var loop = new TrainerLoop(cluster, trainer, new TrainerMeters(routes.registry()))) {
+                routes.readyWhen(loop::isReady);
+                LOG.info(
+                        "The trainer runs on {}, and takes the jobs that the monitor writes to {}. Its metrics: {}metrics",
+                        trainer.backend(),
+                        cluster.topics().training(),
+                        routes.address());
+                loop.runUntil(stop::isRequested);
+                LOG.info("Stopping.");
+            }
+        }
+    }
+}

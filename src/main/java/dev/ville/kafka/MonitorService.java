@@ -1,0 +1,90 @@
+package dev.ville.kafka;
+
+import dev.ville.codec.ControlFormat;
+import dev.ville.input.Configuration;
+import dev.ville.observe.Fleet;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The running monitor: its topics, its Kafka Streams application, and whether that is well. */
+public final class MonitorService implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(MonitorService.class);
+    private static final Duration CLOSING = Duration.ofSeconds(20);
+
+    private final KafkaStreams streams;
+    private volatile @Nullable Throwable failure;
+
+    /** Creates what topics are missing, and starts. Local copies of the state go under {@code folder}. */
+    public MonitorService(Cluster cluster, Path folder, Fleet fleet) {
+        Configuration configuration = cluster.configuration();
+        var setup = new TopicSetup(cluster);
+        Set<String> existing = setup.prepareMonitor();
+        Router.monitorsByTopic(configuration).forEach((topic, monitors) -> {
+            if (!existing.contains(topic)) {
+                LOG.warn("The topic {} of {} does not exist, or may not be read; waiting for it.", topic, monitors);
+            }
+        });
+        try (var sender = new Sender(cluster)) {
+            configuration
+                    .monitors()
+                    .keySet()
+                    .forEach(name -> sender.send(cluster.topics().control(), name, ControlFormat.announce()));
+        }
+        // Local state belongs to one cluster's changelogs.
+        Properties settings = settings(configuration, folder.resolve("state").resolve(cluster.id()));
+        settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, setup.replicationFactor());
+        streams =
+                Cluster.client(() -> new KafkaStreams(MonitorTopology.build(configuration, settings, fleet), settings));
+        streams.setUncaughtExceptionHandler(cause -> {
+            failure = cause;
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+        streams.start();
+    }
+
+    static Properties settings(Configuration configuration, Path stateFolder) {
+        var settings = new Properties();
+        settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
+        settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64L << 20);
+        settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+        // These decide how soon a new input topic is found, and how soon a dead instance's monitors move.
+        settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5000);
+        settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        settings.putAll(configuration.kafka());
+        settings.put(StreamsConfig.APPLICATION_ID_CONFIG, configuration.prefix());
+        settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        settings.put(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, true);
+        return settings;
+    }
+
+    public boolean isRunning() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    /** Throws if the stream has died. Nothing uncommitted survives that, so a restart goes on exactly. */
+    public void requireAlive() {
+        Optional.ofNullable(failure).ifPresent(cause -> {
+            throw new KafkaFailure("the stream has stopped: " + ExceptionUtils.getRootCauseMessage(cause), cause);
+        });
+    }
+
+    @Override
+    public void close() {
+        streams.close(CloseOptions.timeout(CLOSING)
+                .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    }
+}

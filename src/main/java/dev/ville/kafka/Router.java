@@ -1,0 +1,78 @@
+package dev.ville.kafka;
+
+import dev.ville.codec.Envelope;
+import dev.ville.input.Configuration;
+import dev.ville.input.JsonRow;
+import dev.ville.input.Names;
+import dev.ville.model.UnusableRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+
+/**
+ * Keys every input record by its monitor. It keeps no state and judges nothing: a record travels on as it came, so that
+ * whatever rejects it later has its bytes.
+ */
+final class Router extends ContextualProcessor<byte[], byte[], String, byte[]> {
+    /** The key of a record whose monitor cannot be told. No monitor has this name. */
+    static final String NOBODY = "";
+
+    private final Map<String, List<String>> monitorsByTopic;
+
+    Router(Map<String, List<String>> monitorsByTopic) {
+        this.monitorsByTopic = monitorsByTopic;
+    }
+
+    /** The users' own topics, each with the monitors that are configured for it. */
+    static Map<String, List<String>> monitorsByTopic(Configuration configuration) {
+        Map<String, List<String>> byTopic = new HashMap<>();
+        configuration.monitors().forEach((name, monitor) -> {
+            if (monitor.topic() != null) {
+                byTopic.computeIfAbsent(monitor.topic(), unused -> new ArrayList<>())
+                        .add(name);
+            }
+        });
+        byTopic.remove(new Topics(configuration.prefix()).samples());
+        return byTopic;
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        RecordMetadata source = context().recordMetadata().orElseThrow();
+        var envelope = Envelope.of(
+                source.topic(), source.partition(), source.offset(), record.timestamp(), record.key(), record.value());
+        byte[] bytes = envelope.write();
+        for (String monitor : monitors(envelope)) {
+            // The user's timestamp may be far off, and brokers refuse or expire records by theirs.
+            context().forward(new Record<>(monitor, bytes, context().currentSystemTimeMs()));
+        }
+    }
+
+    private List<String> monitors(Envelope envelope) {
+        try {
+            List<String> configured = monitorsByTopic.get(envelope.topic());
+            return configured == null || !JsonRow.monitorOf(envelope.value()).isEmpty()
+                    ? List.of(monitorOf(envelope))
+                    : configured;
+        } catch (UnusableRecord e) {
+            return List.of(NOBODY);
+        }
+    }
+
+    /** The record's field, else its key, else the default. */
+    static String monitorOf(Envelope envelope) {
+        String name = JsonRow.monitorOf(envelope.value());
+        if (name.isEmpty() && envelope.key() != null) {
+            name = Envelope.utf8(envelope.key());
+            if (name == null) {
+                throw new UnusableRecord(
+                        UnusableRecord.Reason.MALFORMED, "the record names no monitor, and its key is not UTF-8 text");
+            }
+        }
+        return name.isEmpty() ? Names.DEFAULT_MONITOR : Names.monitor(name);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.ville.kafka;
+
+import dev.ville.codec.Envelope;
+import dev.ville.codec.OutputFormat;
+import dev.ville.codec.TrainingFormat;
+import dev.ville.engine.Alert;
+import dev.ville.engine.BoundRecord;
+import dev.ville.engine.Job;
+import dev.ville.engine.MonitorStatus;
+import dev.ville.engine.Output;
+import dev.ville.model.Example;
+import dev.ville.model.UnusableRecord;
+import java.time.Instant;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** Writes what monitors say to their topics, within the stream's transaction. */
+final class TopicOutput implements Output {
+    private final ProcessorContext<String, Outgoing> context;
+    private final Topics topics;
+    private final String bounds;
+    private final String training;
+
+    TopicOutput(ProcessorContext<String, Outgoing> context, Topics topics) {
+        this.context = context;
+        this.topics = topics;
+        this.bounds = topics.bounds();
+        this.training = topics.training();
+    }
+
+    @Override
+    public void bound(Supplier<BoundRecord> figures) {
+        BoundRecord record = figures.get();
+        send(bounds, record.monitor(), OutputFormat.bound(record));
+    }
+
+    @Override
+    public void alert(Alert alert) {
+        send(topics.alerts(), alert.figures().monitor(), OutputFormat.alert(alert));
+    }
+
+    @Override
+    public void example(String monitor, Example example, int history) {
+        send(training, TrainingFormat.key(monitor, example, history), TrainingFormat.write(monitor, example, history));
+    }
+
+    @Override
+    public void job(Job job) {
+        send(training, TrainingFormat.key(job), TrainingFormat.write(job));
+    }
+
+    void status(MonitorStatus status) {
+        send(topics.status(), status.bound().monitor(), OutputFormat.status(status));
+    }
+
+    void rejected(String monitor, Envelope envelope, UnusableRecord why, Instant now) {
+        send(topics.rejected(), monitor, envelope.rejection(monitor.equals(Router.NOBODY) ? null : monitor, why, now));
+    }
+
+    private void send(String topic, String key, byte[] value) {
+        context.forward(new Record<>(key, new Outgoing(topic, value), context.currentSystemTimeMs()));
+    }
+}

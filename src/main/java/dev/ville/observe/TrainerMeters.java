@@ -1,0 +1,92 @@
+package dev.ville.observe;
+
+import dev.ville.engine.Candidate;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** The sidecar's own metrics. Only its loop may call this. */
+public final class TrainerMeters {
+    /** How a job ended. */
+    public enum Outcome {
+        PUBLISHED,
+        OVERTAKEN,
+        SKIPPED,
+        FAILED
+    }
+
+    private final MeterRegistry registry;
+    private final Map<Outcome, Counter> jobs = new EnumMap<>(Outcome.class);
+    private final Counter unreadable;
+    private final Timer duration;
+    private final Readings load;
+    private final Map<String, Readings> lastResults = new HashMap<>();
+
+    public TrainerMeters(MeterRegistry registry) {
+        this.registry = registry;
+        for (Outcome outcome : Outcome.values()) {
+            jobs.put(
+                    outcome,
+                    Counter.builder("ville.trainer.jobs")
+                            .description("Training jobs, by how they ended.")
+                            .tag("outcome", outcome.name().toLowerCase(Locale.ROOT))
+                            .register(registry));
+        }
+        unreadable = Counter.builder("ville.trainer.unreadable")
+                .description("Records of the training topic that could not be read.")
+                .register(registry);
+        duration = Timer.builder("ville.trainer.duration")
+                .description("The time to train and score a published posterior.")
+                .register(registry);
+        load = new Readings(registry);
+    }
+
+    public void ended(Outcome outcome) {
+        Objects.requireNonNull(jobs.get(outcome)).increment();
+    }
+
+    public void unreadable() {
+        unreadable.increment();
+    }
+
+    public void published(Candidate candidate, Duration took, Instant now) {
+        ended(Outcome.PUBLISHED);
+        duration.record(took);
+        String monitor = candidate.posterior().monitor();
+        Tags tags = Tags.of("monitor", monitor);
+        lastResults.computeIfAbsent(monitor, unused -> new Readings(registry)).update(out -> {
+            out.gauge("trainer.last.version", "The last posterior published.", tags, (double)
+                    candidate.posterior().version());
+            out.gauge(
+                    "trainer.last.certificate",
+                    "Its bound on the randomised predictor's risk over the covered samples, when published.",
+                    tags,
+                    candidate.certificate().upper());
+            out.gauge("trainer.last.timestamp.seconds", "When it was published.", tags, (double) now.getEpochSecond());
+        });
+    }
+
+    public void holding(int monitors, long samples, int pendingJobs) {
+        load.update(out -> {
+            out.gauge("trainer.monitors", "Monitors that this trainer serves.", Tags.empty(), monitors);
+            out.gauge("trainer.history.samples", "Samples held for training.", Tags.empty(), (double) samples);
+            out.gauge("trainer.pending.jobs", "Jobs that wait for their turn.", Tags.empty(), pendingJobs);
+        });
+    }
+
+    /** The monitor has gone to another trainer. */
+    public void forget(String monitor) {
+        Readings readings = lastResults.remove(monitor);
+        if (readings != null) {
+            readings.clear();
+        }
+    }
+}

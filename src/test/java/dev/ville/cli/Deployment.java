@@ -1,0 +1,89 @@
+package dev.ville.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.Configurations;
+import dev.ville.Run;
+import dev.ville.codec.OutputFormat;
+import dev.ville.kafka.Cluster;
+import dev.ville.kafka.TopicReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One configuration, under a prefix of its own, driven through the commands as a user would. */
+final class Deployment {
+    final String prefix = "t" + UUID.randomUUID();
+
+    private final Path folder;
+    private final Path file;
+    private final String yaml;
+
+    Deployment(Path folder, String servers, String settings) throws IOException {
+        this.folder = folder;
+        this.yaml = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers + "'}\n" + settings;
+        this.file = Files.writeString(folder.resolve(prefix + ".yaml"), yaml);
+    }
+
+    Service start(Object... args) throws IOException {
+        return new Service(folder, withConfiguration(args));
+    }
+
+    Run run(Object... args) {
+        return Run.of(withConfiguration(args));
+    }
+
+    Path file(List<String> rows) throws IOException {
+        return Files.write(Files.createTempFile(folder, "rows", ".jsonl"), rows);
+    }
+
+    void send(List<String> rows, Object... flags) throws IOException {
+        run(Stream.concat(Stream.of("send", file(rows)), Stream.of(flags)).toArray())
+                .succeeded();
+    }
+
+    JsonNode awaitStatus(String monitor, Predicate<JsonNode> condition) {
+        List<JsonNode> seen = new ArrayList<>();
+        await().atMost(Service.PATIENCE).untilAsserted(() -> {
+            seen.add(0, run("status", monitor, "--format=jsonl").json());
+            assertThat(condition).accepts(seen.get(0));
+        });
+        return seen.get(0);
+    }
+
+    JsonNode awaitSamples(String monitor, long count) {
+        return awaitStatus(
+                monitor,
+                status ->
+                        status.get("samples").asLong() + status.get("unscored").asLong() == count);
+    }
+
+    Cluster connect() {
+        return Cluster.connect(Configurations.of(yaml));
+    }
+
+    /** A monitor's committed records in one of Ville's topics. */
+    List<JsonNode> read(String topic, String monitor) {
+        List<JsonNode> records = new ArrayList<>();
+        try (var cluster = connect();
+                var reader = new TopicReader(cluster, prefix + "." + topic)) {
+            reader.drain((key, value) -> {
+                if (key.equals(monitor)) {
+                    records.add(OutputFormat.parse(value));
+                }
+            });
+        }
+        return records;
+    }
+
+    private Object[] withConfiguration(Object... args) {
+        return Stream.concat(Stream.of(args), Stream.of("--config", file)).toArray();
+    }
+}

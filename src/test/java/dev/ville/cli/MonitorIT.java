@@ -1,0 +1,177 @@
+package dev.ville.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.PublicData;
+import dev.ville.Run;
+import dev.ville.Samples;
+import dev.ville.kafka.TestBroker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The monitor and the sidecar, as processes, on a real broker. */
+class MonitorIT {
+    @TempDir
+    static Path folder;
+
+    private static TestBroker broker;
+
+    @BeforeAll
+    static void startBroker() throws IOException {
+        broker = TestBroker.start(folder);
+    }
+
+    @AfterAll
+    static void stopBroker() {
+        broker.close();
+    }
+
+    @Test
+    void boundsAndAlertsEqualReplaysThroughACrashAndALostStateFolder() throws Exception {
+        var ville = new Deployment(folder, broker.servers(), "defaults: {threshold: 0.15, window: 1000}");
+        List<String> samples = Samples.drifting("churn", 9000, 0.05, 5000, 0.4);
+        try (var first = ville.start("serve", "--data-dir=first").ready()) {
+            ville.send(samples.subList(0, 2000));
+            ville.awaitSamples("churn", 2000);
+            ville.run("status", "--gate").succeeded();
+            // The kill falls inside a transaction, since samples are still coming.
+            ville.send(samples.subList(2000, 5200), "--rate=3000");
+            first.kill();
+        }
+        ville.send(samples.subList(5200, 9000));
+        try (var second = ville.start("serve", "--data-dir=second").ready()) {
+            ville.awaitSamples("churn", 9000);
+            Path file = ville.file(samples);
+            assertThat(ville.read("bounds", "churn"))
+                    .isEqualTo(ville.run("replay", file, "--format=jsonl").lines());
+            assertThat(ville.read("alerts", "churn"))
+                    .hasSize(3)
+                    .containsExactlyElementsOf(
+                            ville.run("replay", file, "--format=json").json().get("alerts"));
+            second.awaitMetric("ville_samples_total{monitor=\"churn\"} 9000.0");
+            assertThat(Run.parse(second.get("/api/v1/monitors").body())
+                            .at("/0/state")
+                            .asText())
+                    .isEqualTo("breached");
+            assertThat(second.get("/health/live").statusCode()).isEqualTo(200);
+            ville.run("status", "--gate").failedWith(3, "churn (breached)");
+            ville.run("status", "chrun").failedWith(2, "Did you mean 'churn'?");
+
+            assertThat(ville.run("reset", "churn", "--reason=model v2")
+                            .succeeded()
+                            .out())
+                    .contains("epoch 1");
+            assertThat(ville.awaitStatus("churn", status -> status.get("n").asInt() == 0)
+                            .get("epoch_reason")
+                            .asText())
+                    .isEqualTo("model v2");
+        }
+        try (var third =
+                ville.start("serve", "--data-dir=second", "--threshold=0.3").ready()) {
+            JsonNode status =
+                    ville.awaitStatus("churn", each -> each.get("epoch").asInt() == 2);
+            assertThat(status.get("epoch_reason").asText()).isEqualTo("threshold changed from 0.15 to 0.3");
+            assertThat(third.log()).doesNotContain("ERROR");
+        }
+        ville.run("serve", "--http-port=0", "--topic-prefix=" + ville.prefix, "--window=0")
+                .failedWith(2, "--window");
+    }
+
+    @Test
+    void theSidecarRebuildsItsHistoryAndTheMonitorWorksOnWithoutIt() throws Exception {
+        var ville = new Deployment(
+                folder, broker.servers(), "monitors: {churn: {threshold: 0.15, trainer: {every: 2000}}}");
+        List<String> samples = Samples.drifting("churn", 6000, 0.05, 4000, 0.9);
+        try (var monitor = ville.start("serve").ready()) {
+            ville.send(samples.subList(0, 2500));
+            ville.awaitSamples("churn", 2500);
+            ville.run("export", "churn").failedWith(2, "no posterior yet");
+            try (var trainer = ville.start("train").ready()) {
+                trainer.awaitMetric("ville_trainer_jobs_total{outcome=\"published\"} 1.0");
+                monitor.awaitMetric("ville_posterior_version{age=\"0\",monitor=\"churn\"} 0.0");
+            }
+            ville.send(samples.subList(2500, 6000));
+            JsonNode before = ville.awaitSamples("churn", 6000);
+            assertThat(before.at("/posteriors/0/n").asInt())
+                    .as("1001 to 2000, and 2501 on")
+                    .isEqualTo(1000 + 3500);
+
+            try (var trainer = ville.start("train").ready()) {
+                JsonNode after = ville.awaitStatus(
+                        "churn", status -> status.get("posteriors").size() == 2);
+                assertThat(after.get("state").asText()).isEqualTo("breached");
+                assertThat(after.at("/posteriors/0/version").asInt()).isEqualTo(2);
+                trainer.awaitMetric("ville_trainer_jobs_total{outcome=\"overtaken\"} 1.0");
+                trainer.awaitMetric("ville_trainer_history_samples 6000.0");
+
+                JsonNode export = ville.run("export", "churn").json();
+                assertThat(export.at("/provenance/notes/cause").asText()).isEqualTo("breach");
+                assertThat(export.get("live")).isEqualTo(after.at("/posteriors/0"));
+                assertThat(export.get("certificate")).isEqualTo(after.at("/posteriors/0/certificate"));
+                assertThat(ville.run("export", "churn", "--posterior=0").json().at("/weights/mean"))
+                        .hasSize(2);
+            }
+            assertThat(ville.read("rejected", "churn")).isEmpty();
+        }
+    }
+
+    @Test
+    void thousandsOfMonitorsShareOneApplicationAndAMissingTopicStopsNone() throws Exception {
+        var ville = new Deployment(
+                folder, broker.servers(), "defaults: {threshold: 0.5}\nmonitors: {late: {topic: late.log}}");
+        try (var monitor = ville.start("serve").ready()) {
+            assertThat(monitor.log()).contains("late.log");
+            ville.send(IntStream.range(0, 15_000)
+                    .mapToObj(i -> "{\"monitor\": \"<m" + i % 3000 + ">\", \"loss\": 0}")
+                    .toList());
+            await().atMost(Service.PATIENCE)
+                    .untilAsserted(() -> assertThat(
+                                    ville.run("status", "--format=jsonl").lines())
+                            .filteredOn(status -> status.get("n").asInt() == 5)
+                            .hasSize(3000));
+            assertThat(monitor.get("/metrics").body().lines().filter(line -> line.startsWith("ville_samples_total")))
+                    .hasSize(3001);
+            assertThat(monitor.get("/").body()).contains("&lt;m7&gt;").doesNotContain("<m7>");
+
+            ville.send(List.of("{\"loss\": 1}"), "--topic=late.log");
+            assertThat(ville.awaitSamples("late", 1).get("mean").asDouble()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void realLogsGoThroughBrokerMonitorAndSidecar() throws Exception {
+        String hotel = PublicData.file("logs/hotel_booking_reference_march.csv");
+        String electricity = PublicData.file("streams/elec2.csv.gz");
+        var ville = new Deployment(
+                folder,
+                broker.servers(),
+                "monitors: {hotel: {threshold: 0.2}, elec: {threshold: 0.35, trainer: true}}");
+        try (var monitor = ville.start("serve");
+                var trainer = ville.start("train")) {
+            monitor.ready();
+            trainer.ready();
+            ville.run("send", hotel, "--monitor=hotel", "--label=is_canceled").succeeded();
+            JsonNode status = ville.awaitSamples("hotel", 16_913);
+            assertThat(status.get("state").asText()).isEqualTo("certified");
+            assertThat(status.get("mean").asDouble()).isCloseTo(0.1692, within(5e-5));
+            assertThat(ville.read("alerts", "hotel"))
+                    .extracting(alert -> alert.get("kind").asText())
+                    .doesNotContain("breach");
+
+            ville.run("send", electricity, "--monitor=elec", "--rate=2000").succeeded();
+            status = ville.awaitSamples("elec", 45_312);
+            assertThat(status.get("subject").asText()).isEqualTo("posterior");
+            assertThat(ville.read("bounds", "elec")).hasSize(status.get("n").asInt());
+            assertThat(status.get("rejected")).isEmpty();
+        }
+    }
+}

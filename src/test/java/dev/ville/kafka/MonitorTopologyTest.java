@@ -1,0 +1,201 @@
+package dev.ville.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.Configurations;
+import dev.ville.Run;
+import dev.ville.Samples;
+import dev.ville.codec.ControlFormat;
+import dev.ville.codec.PosteriorFormat;
+import dev.ville.codec.TrainingFormat;
+import dev.ville.engine.Job;
+import dev.ville.input.Configuration;
+import dev.ville.model.Posteriors;
+import dev.ville.observe.Fleet;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MonitorTopologyTest {
+    private static final String GOOD = "{\"prediction\": 1, \"label\": 1}";
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private Topology topology;
+    private TopologyTestDriver driver;
+
+    @BeforeEach
+    @SuppressWarnings("deprecation")
+    void start(@TempDir Path folder) {
+        Configuration configuration = Configurations.of("""
+                kafka: {bootstrap.servers: '127.0.0.1:1'}
+                defaults: {threshold: 0.2, stale-after: 1h}
+                monitors:
+                  errors: {topic: fraud.log, fields: {label: /truth/value}}
+                  brier: {topic: fraud.log, loss: brier, fields: {label: /truth/value}}
+                  trained: {trainer: {every: 200, history: 400}}
+                """);
+        Properties settings = MonitorService.settings(configuration, folder);
+        topology = MonitorTopology.build(configuration, settings, new Fleet(registry));
+        driver = new TopologyTestDriver(topology, settings);
+    }
+
+    @AfterEach
+    void stop() {
+        driver.close();
+        assertThat(registry.scrape()).as("meters leave with their partition").doesNotContainPattern("monitor=\"[^\"]");
+    }
+
+    private void send(String topic, byte[] key, byte[] value) {
+        driver.createInputTopic(topic, new ByteArraySerializer(), new ByteArraySerializer())
+                .pipeInput(key, value);
+    }
+
+    private void send(String topic, String key, String value) {
+        send(topic, key == null ? null : key.getBytes(UTF_8), value.getBytes(UTF_8));
+    }
+
+    private List<JsonNode> read(String topic) {
+        return driver
+                .createOutputTopic(topic, new StringDeserializer(), new StringDeserializer())
+                .readValuesToList()
+                .stream()
+                .map(Run::parse)
+                .toList();
+    }
+
+    private String scrape() {
+        driver.advanceWallClockTime(Duration.ofSeconds(1));
+        return registry.scrape();
+    }
+
+    @Test
+    void theMonitorIsTheFieldElseTheKeyButOnAUsersTopicNeverTheKey() {
+        send("ville.samples", "key", "{\"label\": 1, \"Monitor\": \"field\", \"prediction\": 1}");
+        send("ville.samples", "key", GOOD);
+        send("ville.samples", null, GOOD);
+        send("fraud.log", "request-17", "{\"probability\": 0.5, \"truth\": {\"value\": 0}}");
+        send("fraud.log", "request-18", "{\"monitor\": \"brier\", \"probability\": 1, \"truth\": {\"value\": 1}}");
+        assertThat(read("ville.bounds"))
+                .extracting(record -> record.get("monitor").asText() + " " + record.get("loss"))
+                .containsExactly("field 0.0", "key 0.0", "default 0.0", "errors 1.0", "brier 0.25", "brier 0.0");
+    }
+
+    @Test
+    void anUnusableRecordIsKeptWithItsReasonAndStopsNothing() throws IOException {
+        byte[] binary = {(byte) 0xff, 0, 1};
+        byte[] key = "m".getBytes(UTF_8);
+        send("ville.samples", "m", GOOD);
+        send("ville.samples", key, binary);
+        send("ville.samples", key, null);
+        send("ville.samples", key, new byte[1_000_000]);
+        send("ville.samples", "m", "{\"label\": 1}");
+        send("ville.samples", binary, GOOD.getBytes(UTF_8));
+        send("ville.samples", "m", "{\"monitor\": \"a\\u0000b\", \"label\": 1}");
+        send("ville.samples", "typo", "not JSON");
+        send("ville.posteriors", "m", "{\"format\": 99}");
+        send("ville.control", "absent".getBytes(UTF_8), ControlFormat.reset("why"));
+        send("ville.samples", "m", GOOD);
+
+        List<JsonNode> rejected = read("ville.rejected");
+        assertThat(rejected)
+                .extracting(record -> record.get("reason").asText())
+                .containsExactly(
+                        "malformed",
+                        "malformed",
+                        "too_large",
+                        "missing_field",
+                        "malformed",
+                        "invalid_value",
+                        "malformed",
+                        "malformed",
+                        "unknown_monitor");
+        assertThat(rejected.get(0).get("bytes").binaryValue()).isEqualTo(binary);
+        assertThat(rejected.get(0).get("topic").asText()).isEqualTo("ville.samples");
+        assertThat(rejected.get(0).get("offset").asInt()).isEqualTo(1);
+        assertThat(rejected.get(2).toString()).hasSizeLessThan((1 << 20) - 2000);
+        assertThat(read("ville.bounds"))
+                .extracting(record -> record.get("n").asInt())
+                .containsExactly(1, 2);
+        assertThat(scrape())
+                .contains("ville_rejected_total{monitor=\"m\",reason=\"malformed\"} 3.0")
+                .contains("ville_rejected_total{monitor=\"\",reason=\"malformed\"} 2.0")
+                .doesNotContain("typo");
+    }
+
+    @Test
+    void aJobsResultIsActivatedOnceAndShownByAge() {
+        List<String> samples = Samples.drifting("trained", 500, 0, 0, 0);
+        samples.subList(0, 499).forEach(sample -> send("ville.samples", null, sample));
+        var training = driver.createOutputTopic("ville.training", new StringDeserializer(), new ByteArrayDeserializer())
+                .readKeyValuesToMap();
+        assertThat(training).as("400 slots and the last job").hasSize(401);
+        Job job = ((TrainingFormat.JobItem) TrainingFormat.read(training.get("trained#job"))).job();
+        byte[] posterior = PosteriorFormat.write(Posteriors.answering(job, 10));
+        send("ville.posteriors", null, posterior);
+        send("ville.posteriors", null, posterior);
+        send("ville.samples", null, samples.get(499));
+
+        assertThat(read("ville.bounds").get(499).at("/posteriors/0/n").asInt()).isEqualTo(301);
+        assertThat(read("ville.rejected"))
+                .extracting(record -> record.get("reason").asText())
+                .containsExactly("unexpected_posterior");
+        String metrics = scrape();
+        for (String name :
+                List.of("certificate", "kl", "quadratic_variation", "predictable_variation", "variation_upper_bound")) {
+            assertThat(metrics).contains("ville_posterior_" + name + "{age=\"0\",monitor=\"trained\"}");
+        }
+        for (String name : List.of(
+                "risk_threshold",
+                "quadratic_variation",
+                "predictable_variation",
+                "variation_upper_bound",
+                "last_sample_timestamp_seconds")) {
+            assertThat(metrics).contains("ville_" + name + "{monitor=\"trained\"}");
+        }
+        assertThat(metrics)
+                .contains("ville_samples_total{monitor=\"trained\"} 500.0")
+                .contains("ville_state{monitor=\"trained\",state=\"certified\"} 1.0")
+                .contains("ville_risk_mean{monitor=\"trained\",range=\"recent\"} 0.0")
+                .contains("ville_risk_lower_bound{monitor=\"trained\",range=\"lifetime\"} 0.0")
+                .contains("ville_risk_upper_bound{monitor=\"trained\",range=\"recent\"} 0.0");
+    }
+
+    @Test
+    void aConfiguredMonitorThatNeverHearsAnythingGoesStale() {
+        send("ville.control", "errors".getBytes(UTF_8), ControlFormat.announce());
+        assertThat(scrape()).doesNotContain("ville_risk_upper_bound");
+        assertThat(read("ville.status"))
+                .singleElement()
+                .matches(status -> status.get("upper").isNull());
+        driver.advanceWallClockTime(Duration.ofMinutes(61));
+        assertThat(read("ville.alerts"))
+                .extracting(alert -> alert.get("kind").asText())
+                .containsExactly("stale");
+        assertThat(read("ville.status"))
+                .singleElement()
+                .matches(status -> status.get("stale").asBoolean());
+    }
+
+    @Test
+    void theNamesUnderWhichStateIsFoundNeverChange() {
+        assertThat(topology.describe().toString()).contains("by-monitor-repartition");
+        assertThat(driver.getAllStateStores()).containsOnlyKeys("monitors", "weights");
+        assertThat(new Topics("ville").all())
+                .containsKeys("ville-by-monitor-repartition", "ville-monitors-changelog", "ville-weights-changelog");
+    }
+}
