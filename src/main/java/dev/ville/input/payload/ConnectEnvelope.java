@@ -1,0 +1,45 @@
+package dev.ville.input.payload;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The {@code schema} and {@code payload} that Kafka Connect's JSON converter writes. */
+final class ConnectEnvelope {
+    private ConnectEnvelope() {}
+
+    /** The converter writes these two fields and no other. */
+    static boolean matches(JsonNode value) {
+        return value.size() == 2
+                && value.has("payload")
+                && (value.path("schema").isNull() || value.path("schema").isObject());
+    }
+
+    static JsonNode content(JsonNode envelope) {
+        return convert(envelope.path("schema"), envelope.path("payload"));
+    }
+
+    /** The value leads and the schema only advises, so a field that the schema leaves out is kept. */
+    private static JsonNode convert(JsonNode schema, JsonNode value) {
+        if (schema.isEmpty()) {
+            return value;
+        }
+        JsonNode logical = LogicalTypes.convert(
+                schema.path("name").asText(),
+                schema.path("parameters").path("scale").asText(),
+                value);
+        if (logical instanceof ObjectNode struct && schema.has("fields")) {
+            Map<String, JsonNode> fields = new HashMap<>();
+            schema.path("fields")
+                    .forEach(field -> fields.put(field.path("field").asText(), field));
+            ObjectNode converted = Trees.object();
+            struct.forEachEntry((name, member) ->
+                    converted.set(name, convert(fields.getOrDefault(name, MissingNode.getInstance()), member)));
+            return converted;
+        }
+        JsonNode members = schema.path(logical.isArray() ? "items" : "values");
+        return Trees.mapMembers(logical, member -> convert(members, member));
+    }
+}

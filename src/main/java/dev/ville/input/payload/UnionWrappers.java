@@ -1,0 +1,43 @@
+package dev.ville.input.payload;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Set;
+
+/** Avro's JSON encoding, which console consumers print, wraps each optional value in its type: {@code {"long": 7}}. */
+final class UnionWrappers {
+    private static final Set<String> UNNAMED =
+            Set.of("boolean", "int", "long", "float", "double", "bytes", "string", "array", "map");
+
+    private UnionWrappers() {}
+
+    static JsonNode scalar(JsonNode value) {
+        String type = Trees.onlyName(value);
+        return UNNAMED.contains(type) ? value.path(type) : value;
+    }
+
+    /** Debezium names a table's record {@code <topic>.Value}. Only that wrapper proves that the fields have theirs. */
+    static JsonNode row(JsonNode after) {
+        String type = Trees.onlyName(after);
+        boolean wrapped = (type.equals("Value") || type.endsWith(".Value"))
+                && after.path(type).isObject();
+        return wrapped ? fields(after.path(type)) : scalar(after);
+    }
+
+    static JsonNode fields(JsonNode container) {
+        return Trees.mapMembers(container, UnionWrappers::strip);
+    }
+
+    private static JsonNode strip(JsonNode value) {
+        String type = Trees.onlyName(value);
+        JsonNode inner = value.path(type);
+        if (LogicalTypes.VARIABLE_DECIMAL.equals(type) || type.equals("VariableScaleDecimal")) {
+            // This encoding writes one character for each byte.
+            return LogicalTypes.decimal(
+                    inner.path("value").asText().getBytes(ISO_8859_1),
+                    inner.path("scale").asText());
+        }
+        return fields(UNNAMED.contains(type) || type.contains(".") ? inner : value);
+    }
+}
