@@ -86,10 +86,6 @@ final class Family {
         return rmsLimit != null && sums.squares() > rmsLimit * rmsLimit * (double) sums.n();
     }
 
-    double rootMeanSquare(Sums sums) {
-        return unit * Math.sqrt(sums.squares() / (double) sums.n());
-    }
-
     private double unitUpper(Sums sums, double total, double delta) {
         return binary
                 ? RiskBounds.bernoulliUpper((double) sums.n(), total, delta, 0)

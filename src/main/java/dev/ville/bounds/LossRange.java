@@ -18,6 +18,12 @@ public sealed interface LossRange {
         return loss >= 0 && loss <= Math.min(max(), LARGEST_LOSS);
     }
 
+    /** A nonnegative value brought into the range. One that is not a number becomes the top loss. */
+    default double capped(double value) {
+        double top = Math.min(max(), LARGEST_LOSS);
+        return value <= top ? value : top;
+    }
+
     /** Losses of 0 or 1, for the {@code bernoulli} family. */
     record Binary() implements LossRange {
         @Override

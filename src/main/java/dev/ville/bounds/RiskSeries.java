@@ -20,13 +20,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RiskSeries {
     /** {@link #save} writes no more than this many bytes. */
-    public static final int MOST_BYTES = 1024;
+    public static final int MOST_BYTES = 2048;
 
     private final SeriesSettings settings;
     private final Family family;
-    private final Lifetime lifetime;
-    private final RecentRange recent;
     private final SpikeAlarm spike;
+
+    /** Where a loss is missing, the top loss fills in here: for upper bounds, and for clearing. */
+    private final Ranges worst;
+
+    /** Here 0 fills in: for lower bounds, and for raising. Until a loss is missing, this is the same object. */
+    private Ranges best;
+
+    private long missing;
     private boolean breached;
 
     private long recentUpperAt = -1;
@@ -35,9 +41,9 @@ public final class RiskSeries {
     public RiskSeries(SeriesSettings settings) {
         this.settings = settings;
         family = new Family(settings.range(), settings.threshold());
-        lifetime = new Lifetime(settings.range(), family);
-        recent = new RecentRange(settings.block());
         spike = new SpikeAlarm(settings.delta());
+        worst = new Ranges(settings, family);
+        best = worst;
     }
 
     /**
@@ -46,30 +52,46 @@ public final class RiskSeries {
      * @throws IllegalArgumentException if the range does not admit it; nothing has changed then
      */
     public void add(double loss) {
-        double deviation = lifetime.add(loss);
-        recent.add(loss / family.unit(), family.capped(loss), deviation);
-        Double threshold = settings.threshold();
-        if (threshold != null) {
-            watchForSpike(loss, threshold);
-            watchForBreach(threshold);
+        worst.add(loss);
+        if (missing > 0) {
+            best.add(loss);
         }
+        watch(loss);
     }
 
-    private void watchForSpike(double loss, double threshold) {
+    /**
+     * Takes a sample whose loss will never be known. The bounds then hold whatever it was, and why ever it is missing.
+     *
+     * @throws IllegalStateException if the loss is unbounded
+     */
+    public void addMissing() {
+        if (!family.bounded()) {
+            throw new IllegalStateException("an unbounded loss has no worst case");
+        }
+        if (missing++ == 0) {
+            best = worst.copy();
+        }
+        worst.add(settings.range().max());
+        best.add(0);
+        watch(0);
+    }
+
+    private void watch(double leastLoss) {
+        Double threshold = settings.threshold();
+        if (threshold == null) {
+            return;
+        }
         int block = settings.block();
         if (!spike.standing()) {
-            spike.watch(n(), loss / threshold);
-        } else if (recent.blockEnded()
+            spike.watch(n(), leastLoss / threshold);
+        } else if (worst.recent.blockEnded()
                 && n() - block >= spike.raisedAt()
-                && family.unit() * (recent.lastBlockTotal() / block) <= threshold) {
+                && family.unit() * (worst.recent.lastBlockTotal() / block) <= threshold) {
             spike.clear(n());
         }
-    }
-
-    private void watchForBreach(double threshold) {
-        if (family.mean(recent) <= threshold) {
+        if (family.mean(worst.recent) <= threshold) {
             breached = false;
-        } else if (!breached && n() >= settings.block()) {
+        } else if (!breached && n() >= block) {
             breached = recentLower() > threshold;
         }
     }
@@ -79,13 +101,18 @@ public final class RiskSeries {
     }
 
     public long n() {
-        return lifetime.n();
+        return worst.lifetime.n();
+    }
+
+    /** How many of the n losses are missing. */
+    public long missing() {
+        return missing;
     }
 
     /** The upper bound on the recent risk: NaN at n = 0, and infinite where none exists. */
     public double recentUpper() {
         if (recentUpperAt != n()) {
-            recentUpper = family.upper(recent, settings.delta() * recent.shareOfDelta());
+            recentUpper = family.upper(worst.recent, recentDelta());
             recentUpperAt = n();
         }
         return recentUpper;
@@ -93,7 +120,11 @@ public final class RiskSeries {
 
     /** The lower bound on the recent risk: NaN at n = 0. */
     public double recentLower() {
-        return family.lower(recent, settings.delta() * recent.shareOfDelta());
+        return family.lower(best.recent, recentDelta());
+    }
+
+    private double recentDelta() {
+        return settings.delta() * worst.recent.shareOfDelta();
     }
 
     /** Null if there is no threshold. */
@@ -123,47 +154,54 @@ public final class RiskSeries {
 
     /** Whether the lifetime or the recent root mean square is above the declared limit. */
     public boolean exceedsRmsLimit() {
-        return family.exceedsLimit(lifetime) || family.exceedsLimit(recent);
-    }
-
-    /** The larger of the lifetime and the recent root mean square. */
-    public double rootMeanSquare() {
-        return Math.max(family.rootMeanSquare(lifetime), family.rootMeanSquare(recent));
+        return family.exceedsLimit(worst.lifetime) || family.exceedsLimit(worst.recent);
     }
 
     /** Works out every bound. Asking, or not asking, changes no later result. */
     public SeriesReport report() {
+        // Each missing loss adds 1 to one total and 0 to the other.
+        long recentMissing = Math.round(worst.recent.total() - best.recent.total());
         return new SeriesReport(
                 n(),
-                family.mean(lifetime),
-                family.lower(lifetime, settings.delta()),
-                family.upper(lifetime, settings.delta()),
-                recent.n(),
-                family.mean(recent),
+                knownMean(best.lifetime, missing),
+                family.lower(best.lifetime, settings.delta()),
+                family.upper(worst.lifetime, settings.delta()),
+                worst.recent.n(),
+                knownMean(best.recent, recentMissing),
                 recentLower(),
                 recentUpper(),
-                lifetime.quadraticVariation(),
-                lifetime.predictableVariation(),
-                family.variationUpper(lifetime, settings.delta()),
+                worst.lifetime.quadraticVariation(),
+                worst.lifetime.predictableVariation(),
+                family.variationUpper(worst.lifetime, settings.delta()),
                 state(),
                 spike());
     }
 
+    private double knownMean(Sums sums, long unknown) {
+        return family.unit() * (sums.total() / (double) (sums.n() - unknown));
+    }
+
     /** Writes all that the series has learned, without its settings. */
     public void save(ByteBuffer out) {
-        lifetime.save(out);
-        recent.save(out);
+        worst.save(out);
         spike.save(out);
-        out.put((byte) (breached ? 1 : 0));
+        out.put((byte) (breached ? 1 : 0)).putLong(missing);
+        if (missing > 0) {
+            best.save(out);
+        }
     }
 
     /** Continues a saved series exactly. The settings must be those that it had, but for {@code fastAlarm}. */
     public static RiskSeries load(SeriesSettings settings, ByteBuffer in) {
         var series = new RiskSeries(settings);
-        series.lifetime.load(in);
-        series.recent.load(in);
+        series.worst.load(in);
         series.spike.load(in);
         series.breached = in.get() != 0;
+        series.missing = in.getLong();
+        if (series.missing > 0) {
+            series.best = new Ranges(settings, series.family);
+            series.best.load(in);
+        }
         return series;
     }
 }

@@ -15,12 +15,15 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
     public static final int DEFAULT_WINDOW = 5000;
 
     static final int BLOCKS_PER_WINDOW = 5;
+    /** Its shares must not underflow. */
+    private static final double SMALLEST_DELTA = 1e-100;
+
     private static final int LARGEST_WINDOW = 1_000_000_000;
 
     public SeriesSettings {
         RiskBounds.requireProbability(delta);
-        if (delta < 1 / LossRange.LARGEST_SCALE) {
-            throw new IllegalArgumentException("delta must be at least 1e-50, not " + delta);
+        if (delta < SMALLEST_DELTA) {
+            throw new IllegalArgumentException("delta must be at least " + SMALLEST_DELTA + ", not " + delta);
         }
         if (window < 1 || window > LARGEST_WINDOW) {
             throw new IllegalArgumentException("window must lie between 1 and " + LARGEST_WINDOW + ", not " + window);
@@ -34,6 +37,11 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
     /** The default δ and window, with a threshold or without. */
     public static SeriesSettings of(LossRange range, @Nullable Double threshold) {
         return new SeriesSettings(range, threshold, DEFAULT_DELTA, DEFAULT_WINDOW, false);
+    }
+
+    /** The same, for a series that takes only a share of δ. */
+    public SeriesSettings withShare(double share) {
+        return new SeriesSettings(range, threshold, delta * share, window, fastAlarm);
     }
 
     /** B, the step by which the recent range moves. */

@@ -4,6 +4,9 @@ import dev.ville.input.Configuration;
 import dev.ville.input.InputException;
 import dev.ville.kafka.Cluster;
 import dev.ville.kafka.EmbeddedBroker;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import picocli.CommandLine.Option;
 
 /** Where Kafka is when no bootstrap servers are given: the broker that {@code serve} starts. */
@@ -30,6 +33,15 @@ final class BrokerOptions {
 
     static boolean isExternal(Configuration configuration) {
         return configuration.kafka().containsKey(Cluster.BOOTSTRAP_SERVERS);
+    }
+
+    /** Whether anything listens where the embedded broker would. */
+    boolean isListening() {
+        try (var socket = new Socket(InetAddress.getAllByName(EmbeddedBroker.HOST)[0], port())) {
+            return socket.isConnected();
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     Cluster connect(Configuration configuration) {

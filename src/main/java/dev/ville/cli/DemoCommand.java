@@ -1,10 +1,12 @@
 package dev.ville.cli;
 
 import dev.ville.codec.OutputFormat;
+import dev.ville.engine.Count;
 import dev.ville.engine.Figures;
 import dev.ville.engine.MonitorStatus;
 import dev.ville.input.Configuration;
 import dev.ville.input.InputException;
+import dev.ville.input.MonitorConfiguration;
 import dev.ville.input.Setting;
 import dev.ville.kafka.Cluster;
 import dev.ville.kafka.TopicReader;
@@ -79,7 +81,7 @@ final class DemoCommand implements Runnable {
         PrintWriter out = command.commandLine().getOut();
         try (var stop = new Stop();
                 var routes = listen();
-                var folder = new TemporaryFolder(parent);
+                var folder = new TemporaryFolder(parent, "--data-dir");
                 var monitor = new MonitorProcess(
                         configuration, folder.path(), BrokerOptions.checked("--kafka-port", kafkaPort), routes)) {
             out.println("Ville's page: " + routes.address() + "   Kafka: "
@@ -91,7 +93,7 @@ final class DemoCommand implements Runnable {
             out.flush();
             show(monitor, routes, stop);
             out.println();
-            monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(StatusText.record(status))));
+            monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(MonitorView.of(status))));
             out.flush();
         }
     }
@@ -127,9 +129,7 @@ final class DemoCommand implements Runnable {
 
     private static long accounted(List<MonitorStatus> statuses) {
         return statuses.stream()
-                .mapToLong(status -> status.samples()
-                        + status.unlabelled()
-                        + status.unscored()
+                .mapToLong(status -> status.count(Count.RECORDS)
                         + status.rejected().values().stream()
                                 .mapToLong(Long::longValue)
                                 .sum())
@@ -138,7 +138,7 @@ final class DemoCommand implements Runnable {
 
     private void feed(Cluster cluster, Stop stop) {
         String name = reading.monitor(MONITOR);
-        try (var feed = new Feed(cluster, null, rate)) {
+        try (var feed = new Feed(cluster, MonitorConfiguration::topic, rate)) {
             if (file == null) {
                 var stream = new DemoStream(seed);
                 while (sent.get() < samples && !stop.isRequested()) {
@@ -154,7 +154,7 @@ final class DemoCommand implements Runnable {
                     throw new CancellationException();
                 }
                 // Reading it here finds what is wrong with a row while its line is known.
-                var unused = reader.read(row, null);
+                reader.feed(row, null, (kind, sample) -> {});
                 feed.send(monitor, reader.toRecord(row));
                 sent.incrementAndGet();
             };

@@ -1,8 +1,9 @@
 package dev.ville.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.Envelope;
 import dev.ville.input.InputException;
+import dev.ville.input.MonitorConfiguration;
 import dev.ville.kafka.Cluster;
 import dev.ville.kafka.Sender;
 import dev.ville.model.UnusableRecord;
@@ -12,12 +13,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends samples to their monitors' topics at a steady rate. They are keyed by monitor, which keeps their order. */
 final class Feed implements AutoCloseable {
     private final Cluster cluster;
-    private final @Nullable String topic;
+    private final Function<MonitorConfiguration, @Nullable String> topic;
     private final Sender sender;
     private final double nanosEach;
     private final Set<String> topics = new TreeSet<>();
@@ -27,10 +29,10 @@ final class Feed implements AutoCloseable {
     /**
      * Starts a feed.
      *
-     * @param topic null for each monitor's own
+     * @param topic gives a monitor's topic, or null for Ville's own
      * @param rate samples a second; 0 for no limit
      */
-    Feed(Cluster cluster, @Nullable String topic, double rate) {
+    Feed(Cluster cluster, Function<MonitorConfiguration, @Nullable String> topic, double rate) {
         this.cluster = cluster;
         this.topic = topic;
         this.nanosEach = rate == 0 ? 0 : (double) TimeUnit.SECONDS.toNanos(1) / rate;
@@ -43,17 +45,16 @@ final class Feed implements AutoCloseable {
         }
     }
 
-    void send(String monitor, ObjectNode sample) {
+    void send(String monitor, JsonNode sample) {
         byte[] bytes = sample.toString().getBytes(StandardCharsets.UTF_8);
         if (bytes.length > Envelope.LARGEST_VALUE) {
             throw new UnusableRecord(
                     UnusableRecord.Reason.TOO_LARGE,
                     "the row takes " + bytes.length + " bytes, and the limit is " + Envelope.LARGEST_VALUE);
         }
-        String own = cluster.configuration().monitor(monitor).topic();
-        String target = topic != null
-                ? topic
-                : Objects.requireNonNullElse(own, cluster.topics().samples());
+        String target = Objects.requireNonNullElse(
+                topic.apply(cluster.configuration().monitor(monitor)),
+                cluster.topics().samples());
         sender.send(target, monitor, bytes);
         topics.add(target);
         if (sent++ == 0) {

@@ -3,6 +3,7 @@ package dev.ville.cli;
 import dev.ville.codec.FormatException;
 import dev.ville.input.InputException;
 import dev.ville.input.Names;
+import dev.ville.input.payload.RegistryUnavailable;
 import dev.ville.kafka.KafkaFailure;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -38,6 +39,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ReplayCommand.class,
             SendCommand.class,
             StatusCommand.class,
+            CheckCommand.class,
+            PlanCommand.class,
             ExportCommand.class,
             ResetCommand.class
         })
@@ -108,6 +111,7 @@ public final class Main {
                 || e instanceof KafkaFailure
                 || e instanceof FormatException
                 || e instanceof Failure
+                || e instanceof RegistryUnavailable
                 || e instanceof KafkaException;
         err.println("ville: "
                 + (foreseen ? e.getMessage() : "this is a fault in Ville; please report it with what follows."));

@@ -21,6 +21,9 @@ final class Narrator {
     }
 
     void tell(JsonNode record) {
+        if (!MonitorView.isWhole(record)) {
+            return;
+        }
         JsonNode before = previous.getOrDefault(record.path("monitor").asText(), MissingNode.getInstance());
         previous.put(record.path("monitor").asText(), record);
         long n = record.path("n").asLong();

@@ -1,14 +1,19 @@
 package dev.ville.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.bounds.LossRange;
 import dev.ville.engine.Alert;
 import dev.ville.engine.BoundRecord;
 import dev.ville.engine.History;
 import dev.ville.engine.Job;
 import dev.ville.engine.Monitor;
+import dev.ville.engine.MonitorSettings;
 import dev.ville.engine.MonitorStatus;
 import dev.ville.engine.Output;
 import dev.ville.engine.PosteriorStore;
 import dev.ville.engine.Sample;
+import dev.ville.engine.SeriesName;
+import dev.ville.engine.Surroundings;
 import dev.ville.engine.Trainer;
 import dev.ville.input.Configuration;
 import dev.ville.model.Example;
@@ -26,7 +31,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The engine without Kafka. With a trainer, each job's posterior is active from the very next sample. */
-final class Replay implements Output {
+final class Replay implements Output, AutoCloseable {
     private final Configuration configuration;
     private final @Nullable Trainer trainer;
     private final Consumer<Supplier<BoundRecord>> bounds;
@@ -36,6 +41,9 @@ final class Replay implements Output {
     private final Map<String, History<Example>> histories = new HashMap<>();
     private final Deque<Job> jobs = new ArrayDeque<>();
     private final List<Alert> alerts = new ArrayList<>();
+    private final Map<String, LossProfile> profiles = new TreeMap<>();
+    private final ScratchStore store = new ScratchStore();
+    private int unnamed;
 
     Replay(
             Configuration configuration,
@@ -48,17 +56,51 @@ final class Replay implements Output {
         this.err = err;
     }
 
-    void take(String name, Sample sample) {
+    void take(String name, Sample.Kind kind, Sample sample) {
+        monitor(name).take(kind, sample, started);
+        train();
+    }
+
+    /** Takes a prediction after all labels, so that one which has none yet never will. */
+    void takeAndSettle(String name, Sample.Kind kind, Sample sample) {
+        Monitor monitor = monitor(name);
+        monitor.take(kind, sample, started);
+        monitor.endWaits();
+        train();
+    }
+
+    /** The input has ended: no further label will come. */
+    void finish() {
+        for (Monitor monitor : monitors.values()) {
+            monitor.endWaits();
+            if (monitor.settings().labels() != null) {
+                monitor.judgeStalenessByPredictions();
+            }
+        }
+        train();
+    }
+
+    private Monitor monitor(String name) {
         Monitor monitor = monitors.get(name);
         if (monitor == null) {
-            monitor = new Monitor(name, configuration.monitor(name).settings(), started, PosteriorStore.NONE, this);
+            configuration.admit(name, unnamed, configuration.maxMonitors());
+            unnamed += configuration.monitors().containsKey(name) ? 0 : 1;
+            MonitorSettings settings = configuration.monitor(name).settings();
+            monitor = new Monitor(name, settings, started, new Surroundings(store, PosteriorStore.NONE, this));
             monitors.put(name, monitor);
+            if (settings.series().range().equals(new LossRange.Unbounded(null))) {
+                profiles.put(name, new LossProfile());
+            }
         }
-        monitor.take(sample, started);
+        return monitor;
+    }
+
+    private void train() {
         while (trainer != null && !jobs.isEmpty()) {
             Job job = jobs.remove();
+            String name = job.monitor();
             try {
-                monitor.activate(trainer.train(job, history(name).forJob(job)));
+                monitor(name).activate(trainer.train(job, history(name).forJob(job)));
             } catch (Trainer.Skipped e) {
                 err.println(name + ": training job " + job.version() + " is skipped: " + e.getMessage() + ".");
             }
@@ -73,8 +115,28 @@ final class Replay implements Output {
         return alerts;
     }
 
+    /** Limits for the monitors whose loss has none. */
+    List<ObjectNode> suggestions() {
+        return profiles.entrySet().stream()
+                .filter(entry -> !entry.getValue().isEmpty())
+                .map(entry -> entry.getValue()
+                        .suggest(
+                                entry.getKey(),
+                                monitor(entry.getKey()).settings().series().threshold()))
+                .toList();
+    }
+
     @Override
-    public void bound(Supplier<BoundRecord> record) {
+    public void close() {
+        store.close();
+    }
+
+    @Override
+    public void bound(SeriesName series, double loss, Supplier<BoundRecord> record) {
+        LossProfile profile = profiles.isEmpty() || !series.isWhole() ? null : profiles.get(series.monitor());
+        if (profile != null) {
+            profile.add(loss);
+        }
         bounds.accept(record);
     }
 

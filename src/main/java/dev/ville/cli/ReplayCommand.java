@@ -1,22 +1,19 @@
 package dev.ville.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ville.codec.Json;
 import dev.ville.codec.OutputFormat;
-import dev.ville.engine.Alert;
 import dev.ville.engine.BoundRecord;
-import dev.ville.engine.Figures;
-import dev.ville.engine.MonitorStatus;
 import dev.ville.input.Configuration;
 import dev.ville.input.InputException;
 import dev.ville.input.Names;
+import dev.ville.input.Setting;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,9 +21,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "replay", description = "Runs the monitor's engine over CSV or JSON Lines files, with no Kafka.")
+@Command(name = "replay", description = "Runs the monitor's engine over CSV, JSON or Parquet files, with no Kafka.")
 final class ReplayCommand implements Callable<Integer> {
-    private static final int MOST_ALERTS_SHOWN = 30;
+
     private static final int RECORDS_PER_FLUSH = 1024;
 
     @Spec
@@ -44,14 +41,20 @@ final class ReplayCommand implements Callable<Integer> {
     @Option(names = "--every", paramLabel = "N", description = "With jsonl, print only where n is a multiple of N.")
     private long every = 1;
 
+    @Option(
+            names = "--labels",
+            paramLabel = "FILE",
+            description = "Labels to join by id; may be repeated. Samples keep the order of the predictions.")
+    private List<String> labelFiles = new ArrayList<>();
+
     @Option(names = "--train", description = "Run the trainer in step.")
     private boolean train;
 
     @Option(names = "--strict", description = "Exit with 2 if any row is rejected.")
     private boolean strict;
 
-    @Option(names = "--gate", description = "Exit with 3 unless every monitor ends certified.")
-    private boolean gate;
+    @Mixin
+    private Gate gate;
 
     @Mixin
     private FileOptions reading;
@@ -68,41 +71,64 @@ final class ReplayCommand implements Callable<Integer> {
         if (every < 1) {
             throw new InputException("--every is " + every + ", but must be at least 1");
         }
-        files.forEach(FileOptions::requireReadable);
+        List<String> all = Stream.concat(labelFiles.stream(), files.stream()).toList();
+        all.forEach(FileOptions::requireReadable);
+        if (Collections.frequency(all, FileOptions.STANDARD_INPUT) > 1) {
+            throw new InputException("standard input can be read only once");
+        }
+        PrintWriter out = command.commandLine().getOut();
         PrintWriter err = command.commandLine().getErr();
-        Configuration configuration = train ? withTrainer() : ConfigurationOptions.read(command);
-        var replay = new Replay(configuration, train ? Wiring.trainer() : null, this::print, err);
+        Configuration configuration = configuration();
         var rows = new Rows(configuration, reading.monitor(Names.DEFAULT_MONITOR), err);
-        try {
-            for (String file : files) {
-                var handler =
-                        rows.handler(file, (monitor, reader, row) -> replay.take(monitor, reader.read(row, null)));
-                reading.read(file, configuration, handler, err);
-            }
+        ReplayResult result;
+        try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, this::print, err)) {
+            read(configuration, rows, replay);
+            result = new ReplayResult(replay, rows);
         } catch (OutputClosed e) {
             return Main.DONE;
         }
-        List<MonitorStatus> statuses = replay.statuses();
-        requireSamples(statuses, rows);
-        List<JsonNode> records = statuses.stream().map(StatusText::record).toList();
+        result.requireSamples();
         switch (format) {
-            case TEXT -> printSummary(records, replay.alerts(), counts(statuses, rows));
-            case JSON -> printJson(statuses, replay.alerts(), rows);
-            case JSONL -> err.println(counts(statuses, rows));
+            case TEXT -> result.printSummary(out);
+            case JSON -> out.println(result.json());
+            case JSONL -> err.println(result.counts());
+        }
+        if (format != Format.TEXT) {
+            result.printNotes(err);
         }
         if (strict && rows.rejected() > 0) {
             throw new InputException("--strict was given, and there are " + rows.rejectedText());
         }
-        return gate ? Gate.pass(records, err) : Main.DONE;
+        return gate.pass(result.views(), err);
     }
 
-    /** Trains the monitors that have a trainer; if none has, all. */
-    private Configuration withTrainer() {
-        Configuration configuration = ConfigurationOptions.read(command);
-        return configuration.all().anyMatch(monitor -> monitor.settings().trainer() != null)
+    private void read(Configuration configuration, Rows rows, Replay replay) {
+        PrintWriter err = command.commandLine().getErr();
+        Rows.Receiver taker =
+                (monitor, reader, row) -> reader.feed(row, null, (kind, sample) -> replay.take(monitor, kind, sample));
+        Rows.Receiver settler = (monitor, reader, row) ->
+                reader.feed(row, null, (kind, sample) -> replay.takeAndSettle(monitor, kind, sample));
+        for (String file : labelFiles) {
+            reading.read(file, configuration, rows.handler(file, true, taker, null), err);
+        }
+        for (String file : files) {
+            reading.read(file, configuration, rows.handler(file, labelFiles.isEmpty() ? taker : settler), err);
+        }
+        replay.finish();
+    }
+
+    /** {@code --train} trains the monitors that have a trainer; if none has, all. */
+    private Configuration configuration() {
+        Setting base = ConfigurationOptions.base(labelFiles);
+        Configuration configuration = ConfigurationOptions.read(command, base);
+        return !train
+                        || configuration
+                                .all()
+                                .anyMatch(monitor -> monitor.settings().trainer() != null)
                 ? configuration
                 : ConfigurationOptions.read(
-                        command, ConfigurationOptions.at("--train", List.of("defaults", "trainer"), "true"));
+                        command,
+                        base.overlaid(ConfigurationOptions.at("--train", List.of("defaults", "trainer"), "true")));
     }
 
     private void print(Supplier<BoundRecord> figures) {
@@ -118,71 +144,5 @@ final class ReplayCommand implements Callable<Integer> {
                 throw new OutputClosed();
             }
         }
-    }
-
-    private void requireSamples(List<MonitorStatus> statuses, Rows rows) {
-        if (sum(statuses, MonitorStatus::samples) > 0
-                || statuses.stream()
-                        .anyMatch(status -> !status.bound().posteriors().isEmpty())) {
-            return;
-        }
-        String why;
-        if (sum(statuses, MonitorStatus::unscored) > 0) {
-            why = "no row has a prediction, and no posterior was trained. Name the field with --prediction, or use"
-                    + " --train with a --train-every below the number of rows.";
-        } else if (rows.rejected() > 0) {
-            why = rows.rejectedText() + ", as shown above.";
-        } else if (rows.taken() > 0) {
-            why = "no row has a label or a loss. Name the field with --label, or for --loss given with --loss-field."
-                    + " The fields are " + rows.fieldsText() + ".";
-        } else {
-            why = "the input has no rows.";
-        }
-        throw new InputException("no row was usable: " + why);
-    }
-
-    private void printSummary(List<JsonNode> records, List<Alert> alerts, String counts) {
-        PrintWriter out = command.commandLine().getOut();
-        records.forEach(record -> out.println(StatusText.detail(record)));
-        if (!alerts.isEmpty()) {
-            out.println(
-                    alerts.size() > MOST_ALERTS_SHOWN
-                            ? "The last " + MOST_ALERTS_SHOWN + " of " + alerts.size()
-                                    + " alerts (--format json has all)"
-                            : "Alerts");
-            alerts.subList(Math.max(0, alerts.size() - MOST_ALERTS_SHOWN), alerts.size())
-                    .forEach(alert -> out.println(StatusText.alert(OutputFormat.parse(OutputFormat.alert(alert)))));
-            out.println();
-        }
-        out.println(counts);
-    }
-
-    private void printJson(List<MonitorStatus> statuses, List<Alert> alerts, Rows rows) {
-        ObjectNode result = Json.MAPPER.createObjectNode();
-        result.putArray("series")
-                .addAll(statuses.stream()
-                        .map(status -> OutputFormat.parse(OutputFormat.bound(status.bound())))
-                        .toList());
-        result.putArray("alerts")
-                .addAll(alerts.stream()
-                        .map(alert -> OutputFormat.parse(OutputFormat.alert(alert)))
-                        .toList());
-        result.put("rejected", rows.rejected());
-        result.put("unlabelled", sum(statuses, MonitorStatus::unlabelled));
-        result.put("unscored", sum(statuses, MonitorStatus::unscored));
-        command.commandLine().getOut().println(result);
-    }
-
-    private static String counts(List<MonitorStatus> statuses, Rows rows) {
-        long unscored = sum(statuses, MonitorStatus::unscored);
-        return Figures.count(rows.taken() + rows.rejected(), "row") + ": "
-                + Figures.count(sum(statuses, MonitorStatus::samples)) + " measured, "
-                + Figures.count(sum(statuses, MonitorStatus::unlabelled)) + " unlabelled, "
-                + (unscored == 0 ? "" : Figures.count(unscored) + " with no prediction to measure, ")
-                + rows.rejectedText() + ".";
-    }
-
-    private static long sum(List<MonitorStatus> statuses, ToLongFunction<MonitorStatus> count) {
-        return statuses.stream().mapToLong(count).sum();
     }
 }

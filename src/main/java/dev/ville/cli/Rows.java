@@ -1,9 +1,11 @@
 package dev.ville.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.engine.Figures;
 import dev.ville.engine.Tally;
 import dev.ville.input.Configuration;
 import dev.ville.input.InputException;
+import dev.ville.input.Names;
 import dev.ville.input.Row;
 import dev.ville.input.RowHandler;
 import dev.ville.input.SampleReader;
@@ -11,7 +13,10 @@ import dev.ville.input.SampleReaders;
 import dev.ville.model.UnusableRecord;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Hands each row of some files to its monitor's reader, and reports the rows that cannot be used. */
 final class Rows {
@@ -25,10 +30,11 @@ final class Rows {
     private final String defaultMonitor;
     private final PrintWriter err;
     private final SampleReaders readers;
-    private final Tally reasons = new Tally();
+    private final Tally<UnusableRecord.Reason> reasons = new Tally<>(UnusableRecord.Reason.class);
     private List<String> lastNames = List.of();
     private long taken;
     private long rejected;
+    private long ignored;
 
     Rows(Configuration configuration, String defaultMonitor, PrintWriter err) {
         this.readers = new SampleReaders(configuration);
@@ -37,21 +43,43 @@ final class Rows {
     }
 
     RowHandler handler(String file, Receiver receiver) {
+        return handler(file, false, receiver, null);
+    }
+
+    /**
+     * A handler of one file.
+     *
+     * @param ofLabels whether the file holds labels alone
+     * @param envelopes if given, takes each envelope and batch whole, in place of its rows
+     */
+    RowHandler handler(
+            String file, boolean ofLabels, Receiver receiver, @Nullable BiConsumer<String, JsonNode> envelopes) {
+        Function<String, SampleReader> reader = ofLabels ? readers::ofLabels : readers::of;
         String name = FileOptions.name(file);
         return new RowHandler() {
             @Override
             public void columns(List<String> names) {
-                if (names.stream().noneMatch("monitor"::equalsIgnoreCase)) {
-                    readers.of(defaultMonitor).checkColumns(name, names);
-                }
+                checkColumns(reader.apply(defaultMonitor), name, names);
             }
 
             @Override
             public void row(long line, Row row) {
                 lastNames = row.names();
                 String monitor = row.monitor(defaultMonitor);
-                receiver.take(monitor, readers.of(monitor), row);
+                receiver.take(monitor, reader.apply(monitor), row);
                 taken++;
+            }
+
+            @Override
+            public void envelope(long line, JsonNode value, List<? extends Row> rows) {
+                ignored += rows.isEmpty() ? 1 : 0;
+                if (envelopes == null) {
+                    RowHandler.super.envelope(line, value, rows);
+                } else {
+                    envelopes.accept(
+                            rows.isEmpty() ? defaultMonitor : rows.get(0).monitor(defaultMonitor), value);
+                    taken++;
+                }
             }
 
             @Override
@@ -71,8 +99,20 @@ final class Rows {
         };
     }
 
+    /** Where rows name their monitors, each has its own fields, and the header cannot be judged. */
+    static void checkColumns(SampleReader reader, String file, List<String> names) {
+        if (names.stream().noneMatch("monitor"::equalsIgnoreCase)) {
+            reader.checkColumns(file, names);
+        }
+    }
+
     long taken() {
         return taken;
+    }
+
+    /** Records that hold no row, such as deletes and tombstones. */
+    long ignored() {
+        return ignored;
     }
 
     long rejected() {
@@ -90,6 +130,6 @@ final class Rows {
 
     /** The last row's fields, for a message. */
     String fieldsText() {
-        return lastNames.stream().limit(40).map(UnusableRecord::quote).collect(Collectors.joining(", "));
+        return Names.listed(lastNames);
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.engine.Figures;
 import dev.ville.input.Configuration;
 import dev.ville.input.InputException;
+import dev.ville.input.MonitorConfiguration;
 import dev.ville.input.Names;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "send", description = "Produces the rows of a CSV or JSON Lines file to a topic, in order.")
+@Command(name = "send", description = "Produces the rows of a file to a topic, in order.")
 final class SendCommand implements Runnable {
     @Spec
     private CommandSpec command;
@@ -24,6 +25,9 @@ final class SendCommand implements Runnable {
 
     @Option(names = "--topic", paramLabel = "TOPIC", description = "Default: the monitor's own, or ville.samples.")
     private @Nullable String topic;
+
+    @Option(names = "--labels", description = "The file holds labels alone, for the monitor's topic of labels.")
+    private boolean labels;
 
     @Option(names = "--rate", paramLabel = "N", description = "Rows a second (default: no limit).")
     private double rate;
@@ -42,14 +46,17 @@ final class SendCommand implements Runnable {
         Configuration configuration = ConfigurationOptions.read(command);
         var rows = new Rows(configuration, reading.monitor(Names.DEFAULT_MONITOR), err);
         try (var cluster = broker.connect(configuration)) {
-            var feed = new Feed(cluster, topic, rate);
+            var feed = new Feed(cluster, this::topicOf, rate);
             try (feed) {
+                boolean ofLabels = labels
+                        || (topic != null && configuration.all().anyMatch(each -> topic.equals(each.labelTopic())));
                 Rows.Receiver receiver = (monitor, reader, row) -> {
-                    ObjectNode record = reader.toRecord(row);
+                    boolean apart = configuration.monitor(monitor).labelTopic() != null;
+                    ObjectNode record = ofLabels && !apart ? reader.toBareLabel(row) : reader.toRecord(row);
                     // On a user's own topic the key names no monitor.
                     feed.send(monitor, reading.namesMonitor() ? record.put("monitor", monitor) : record);
                 };
-                reading.read(file, configuration, rows.handler(file, receiver), err);
+                reading.read(file, configuration, rows.handler(file, ofLabels, receiver, feed::send), err);
             } catch (InputException e) {
                 throw feed.sent() == 0
                         ? e
@@ -66,5 +73,12 @@ final class SendCommand implements Runnable {
                     .println("Sent " + Figures.count(feed.sent(), "row") + " to " + String.join(", ", feed.topics())
                             + (rows.rejected() == 0 ? "." : "; " + rows.rejectedText() + "."));
         }
+    }
+
+    private @Nullable String topicOf(MonitorConfiguration monitor) {
+        if (topic != null) {
+            return topic;
+        }
+        return labels && monitor.labelTopic() != null ? monitor.labelTopic() : monitor.topic();
     }
 }

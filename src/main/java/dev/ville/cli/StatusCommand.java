@@ -2,6 +2,7 @@ package dev.ville.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.Json;
+import dev.ville.engine.Figures;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.List;
@@ -25,42 +26,43 @@ final class StatusCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), json or jsonl.")
     private Format format = Format.TEXT;
 
-    @Option(names = "--gate", description = "Exit with 3 if a monitor is stale or not certified.")
-    private boolean gate;
+    @Mixin
+    private Gate gate;
 
     @Mixin
     private BrokerOptions broker;
 
     @Override
     public Integer call() {
-        List<JsonNode> records;
+        List<MonitorView> views;
         try (var cluster = broker.connect(ConfigurationOptions.read(command));
                 var statuses = new Statuses(cluster)) {
-            records = monitor == null ? statuses.all() : List.of(statuses.of(monitor));
+            views = monitor == null ? statuses.all() : List.of(statuses.view(monitor));
         }
+        List<JsonNode> records = views.stream().flatMap(MonitorView::records).toList();
         PrintWriter out = command.commandLine().getOut();
         switch (format) {
             case JSON -> out.println(Json.MAPPER.createArrayNode().addAll(records));
             case JSONL -> records.forEach(out::println);
-            case TEXT -> out.print(text(records));
+            case TEXT -> out.print(text(views));
         }
-        return gate ? Gate.pass(records, command.commandLine().getErr()) : Main.DONE;
+        return gate.pass(views, command.commandLine().getErr());
     }
 
-    private String text(List<JsonNode> records) {
-        if (records.isEmpty()) {
+    private String text(List<MonitorView> views) {
+        if (views.isEmpty()) {
             return "No monitor has had a sample yet.\n";
         }
         if (monitor == null) {
-            return StatusText.overview(records, Instant.now());
+            return StatusText.overview(views, Instant.now());
         }
-        JsonNode status = records.get(0);
-        long rejected = status.path("rejected")
+        long rejected = views.get(0)
+                .whole()
+                .path("rejected")
                 .valueStream()
                 .mapToLong(JsonNode::asLong)
                 .sum();
-        return StatusText.detail(status) + "\n  Over all epochs: " + StatusText.count(status, "samples") + " measured, "
-                + StatusText.count(status, "unlabelled") + " unlabelled, " + StatusText.count(status, "unscored")
-                + " with no prediction to measure, " + rejected + " rejected.\n";
+        return StatusText.detail(views.get(0)) + "\n  Over all epochs: " + CountsText.of(views) + ", "
+                + Figures.count(rejected) + " rejected.\n";
     }
 }

@@ -1,10 +1,9 @@
 package dev.ville.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.codec.OutputFormat;
+import dev.ville.bounds.State;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.engine.Figures;
-import dev.ville.engine.MonitorStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,23 +17,23 @@ final class StatusText {
 
     private StatusText() {}
 
-    static JsonNode record(MonitorStatus status) {
-        return OutputFormat.parse(OutputFormat.status(status));
-    }
-
     /** The state, unless it is out of date or there is none. */
     static String state(JsonNode status) {
         return status.path("stale").asBoolean() ? "stale" : status.path("state").asText("no threshold");
     }
 
     /** One line for each monitor. */
-    static String overview(List<JsonNode> statuses, Instant now) {
+    static String overview(List<MonitorView> monitors, Instant now) {
         var table = new Table(
                 "monitor", "state", "samples", "recent mean", "true recent risk", "threshold", "alerts", "last sample");
-        for (JsonNode status : statuses) {
+        for (MonitorView monitor : monitors) {
+            JsonNode status = monitor.whole();
+            long breached = monitor.having("segment").stream()
+                    .filter(segment -> state(segment).equals(State.BREACHED.label()))
+                    .count();
             table.add(
                     status.path("monitor").asText(),
-                    state(status),
+                    state(status) + (breached == 0 ? "" : " (" + Figures.count(breached, "segment") + " breached)"),
                     count(status, "n"),
                     Figures.plain(number(status, "recent_mean")) + (status.has("clip") ? " (clipped)" : ""),
                     interval(status, "recent_"),
@@ -52,9 +51,12 @@ final class StatusText {
         return table.text("");
     }
 
-    static String detail(JsonNode status) {
+    static String detail(MonitorView monitor) {
+        JsonNode status = monitor.whole();
         var text = new StringBuilder(status.path("monitor").asText() + ": " + state(status) + "\n");
         paragraph(text, status.path("message").asText());
+        status.path("warnings").forEach(warning -> paragraph(text, "Warning: " + warning.asText()));
+        CountsText.coverage(status).ifPresent(coverage -> paragraph(text, coverage));
         if (status.has("subject")) {
             paragraph(text, "The samples carry no predictions, so these are the losses of Ville's newest posterior.");
         }
@@ -70,6 +72,8 @@ final class StatusText {
         if (status.path("n").asLong() > 0) {
             figures(text, status);
         }
+        PartsText.segments(text, monitor);
+        PartsText.models(text, monitor);
         if (!status.path("posteriors").isEmpty()) {
             posteriors(text, status.path("posteriors"));
         }
@@ -89,6 +93,12 @@ final class StatusText {
                 text,
                 "The chance that an interval is ever wrong, however often you look, is at most "
                         + Figures.plain(100 * number(status, "delta")) + "%.");
+        if (status.has("missing")) {
+            paragraph(
+                    text,
+                    count(status, "missing")
+                            + " of the samples got no label. The intervals hold whatever their losses were; the observed means leave them out.");
+        }
         if (status.has("clip")) {
             paragraph(
                     text,
@@ -151,11 +161,15 @@ final class StatusText {
         return Figures.count(record.path(field).asLong());
     }
 
-    private static String firing(JsonNode status) {
+    static String firing(JsonNode status) {
         return status.path("firing").valueStream().map(JsonNode::asText).collect(Collectors.joining(", "));
     }
 
-    private static void paragraph(StringBuilder text, String words) {
+    static String wrapped(String words) {
+        return WordUtils.wrap(words, WIDTH, "\n", false);
+    }
+
+    static void paragraph(StringBuilder text, String words) {
         text.append("  ").append(WordUtils.wrap(words, WIDTH, "\n  ", false)).append('\n');
     }
 }

@@ -9,26 +9,41 @@ import dev.ville.kafka.TopicReader;
 import dev.ville.model.UnusableRecord;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The latest status record of every monitor, whichever instance runs it. */
 final class Statuses implements AutoCloseable {
-    private final Map<String, byte[]> latest = new TreeMap<>();
+    private final NavigableMap<String, byte[]> latest = new TreeMap<>();
     private final TopicReader reader;
 
     Statuses(Cluster cluster) {
         reader = new TopicReader(cluster, cluster.topics().status());
-        reader.drain(latest::put);
+        reader.drain(latest::put, latest::remove);
     }
 
     /** Takes in what comes within a moment. */
     void follow() {
-        reader.poll(latest::put);
+        reader.poll(latest::put, latest::remove);
     }
 
-    List<JsonNode> all() {
-        return latest.values().stream().map(Statuses::parse).toList();
+    List<MonitorView> all() {
+        return names().stream().map(this::view).toList();
+    }
+
+    /** Parts of an earlier epoch are left out: a crash can come between a reset and their tombstones. */
+    MonitorView view(String monitor) {
+        JsonNode whole = of(monitor);
+        return new MonitorView(
+                whole,
+                latest.subMap(monitor + '\t', monitor + '\n').values().stream()
+                        .map(Statuses::parse)
+                        .filter(part -> part.path("epoch").equals(whole.path("epoch")))
+                        .toList());
+    }
+
+    private List<String> names() {
+        return latest.keySet().stream().filter(key -> key.indexOf('\t') < 0).toList();
     }
 
     JsonNode of(String monitor) {
@@ -37,7 +52,7 @@ final class Statuses implements AutoCloseable {
             throw new InputException("there is no monitor " + UnusableRecord.quote(monitor) + ". "
                     + (latest.isEmpty()
                             ? "None has had a sample yet."
-                            : "Did you mean '" + Names.nearest(monitor, latest.keySet()) + "'?"));
+                            : "Did you mean '" + Names.nearest(monitor, names()) + "'?"));
         }
         return parse(bytes);
     }

@@ -9,11 +9,12 @@ import java.util.Comparator;
 final class TemporaryFolder implements AutoCloseable {
     private final Path path;
 
-    TemporaryFolder(Path parent) {
+    /** The hint says how to choose another parent. */
+    TemporaryFolder(Path parent, String hint) {
         try {
-            path = Files.createTempDirectory(Files.createDirectories(parent), "ville-demo-");
+            path = Files.createTempDirectory(Files.createDirectories(parent), "ville-");
         } catch (IOException e) {
-            throw new Failure("cannot make a folder in " + parent + ". Choose another with --data-dir.", e);
+            throw new Failure("cannot make a folder in " + parent + ". Choose another with " + hint + ".", e);
         }
     }
 

@@ -8,19 +8,28 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An input record on its way to the partition of its monitor, with where it came from.
  *
  * <p>Layout, big-endian: format (1 byte), partition (4), offset (8), timestamp (8), size (4), then topic, key and value,
- * each as a length (4, or −1 for null) and its bytes.
+ * each as a length (4, or −1 for null) and its bytes, then the number of headers (1) and the name and the value of each.
  *
- * @param size the length of the value as it arrived; one past the limit travels cut short, and is then rejected
+ * @param size the length of the value as it arrived, or −1 for a tombstone; one past the limit travels cut short, and is then rejected
  */
 @SuppressWarnings("ArrayRecordComponent") // It is passed along once, and never compared.
 public record Envelope(
-        String topic, int partition, long offset, long timestamp, byte @Nullable [] key, byte[] value, int size) {
+        String topic,
+        int partition,
+        long offset,
+        long timestamp,
+        byte @Nullable [] key,
+        byte[] value,
+        int size,
+        Map<String, String> headers) {
     /** In base64, with the other fields, a value this long still fits Kafka's default limit of 1 MiB. */
     public static final int LARGEST_VALUE = 750_000;
 
@@ -29,7 +38,13 @@ public record Envelope(
     private static final int FORMAT = 1;
 
     public static Envelope of(
-            String topic, int partition, long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value) {
+            String topic,
+            int partition,
+            long offset,
+            long timestamp,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            Map<String, String> headers) {
         byte[] whole = value == null ? new byte[0] : value;
         return new Envelope(
                 topic,
@@ -38,7 +53,13 @@ public record Envelope(
                 timestamp,
                 key == null ? null : cut(key, LARGEST_KEY),
                 cut(whole, LARGEST_VALUE),
-                whole.length);
+                value == null ? -1 : value.length,
+                headers);
+    }
+
+    /** The value as it may be decoded: null for a tombstone. */
+    public byte @Nullable [] bodyOrTombstone() {
+        return size < 0 ? null : body();
     }
 
     /** The value, if it is whole. */
@@ -54,7 +75,11 @@ public record Envelope(
     public byte[] write() {
         int keyLength = key == null ? 0 : key.length;
         // Topic names are ASCII.
-        var out = ByteBuffer.allocate(37 + topic.length() + keyLength + value.length);
+        int room = 38 + topic.length() + keyLength + value.length;
+        for (Map.Entry<String, String> header : headers.entrySet()) {
+            room += 8 + 3 * (header.getKey().length() + header.getValue().length());
+        }
+        var out = ByteBuffer.allocate(room);
         out.put((byte) FORMAT)
                 .putInt(partition)
                 .putLong(offset)
@@ -63,7 +88,12 @@ public record Envelope(
         StateBytes.putText(out, topic);
         StateBytes.putBytes(out, key);
         StateBytes.putBytes(out, value);
-        return out.array();
+        out.put((byte) headers.size());
+        headers.forEach((name, text) -> {
+            StateBytes.putText(out, name);
+            StateBytes.putText(out, text);
+        });
+        return cut(out.array(), out.position());
     }
 
     public static Envelope read(byte[] bytes) {
@@ -76,7 +106,12 @@ public record Envelope(
         String topic = StateBytes.requiredText(in);
         byte[] key = StateBytes.bytes(in);
         byte[] value = StateBytes.bytes(in);
-        return new Envelope(topic, partition, offset, timestamp, key, value == null ? new byte[0] : value, size);
+        Map<String, String> headers = new TreeMap<>();
+        for (int left = in.get(); left > 0; left--) {
+            headers.put(StateBytes.requiredText(in), StateBytes.requiredText(in));
+        }
+        return new Envelope(
+                topic, partition, offset, timestamp, key, value == null ? new byte[0] : value, size, headers);
     }
 
     /** The record for the topic of rejected records. */
@@ -96,7 +131,12 @@ public record Envelope(
                 out.writeBinary(key);
             }
             out.writeBinaryField("bytes", value);
-            out.writeNumberField("size", size);
+            out.writeObjectFieldStart("headers");
+            for (Map.Entry<String, String> header : headers.entrySet()) {
+                out.writeStringField(header.getKey(), header.getValue());
+            }
+            out.writeEndObject();
+            out.writeNumberField("size", Math.max(0, size));
             out.writeBooleanField("truncated", size > value.length);
             out.writeStringField("text", size > LARGEST_TEXT ? null : utf8(value));
         });

@@ -6,14 +6,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.SeriesReport;
 import dev.ville.engine.Alert;
 import dev.ville.engine.BoundRecord;
+import dev.ville.engine.Count;
 import dev.ville.engine.Epoch;
+import dev.ville.engine.LabelDelay;
 import dev.ville.engine.MonitorStatus;
 import dev.ville.engine.PosteriorReport;
+import dev.ville.engine.SeriesName;
+import dev.ville.engine.SeriesStatus;
 import dev.ville.engine.Wording;
 import dev.ville.model.UnusableRecord;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The records that users read: bounds, status and alerts. Fields may be added, and never changed or removed. */
 public final class OutputFormat {
@@ -26,31 +32,73 @@ public final class OutputFormat {
                 FORMAT, out -> writeBound(out, record, record.series().n() == 1));
     }
 
-    /** A bound record with further fields. */
+    /** A monitor's bound record with further fields. */
     public static byte[] status(MonitorStatus status) {
         return Json.record(FORMAT, out -> {
-            writeBound(out, status.bound(), true);
-            out.writeNumberField("delta", status.delta());
-            out.writeNumberField("window", status.window());
+            writeSeriesStatus(out, status.whole());
             out.writeBooleanField("stale", status.stale());
             Json.put(out, "stale_at", status.staleAt());
-            out.writeArrayFieldStart("firing");
-            for (Alert.Kind kind : status.firing()) {
-                out.writeString(kind.label());
-            }
-            out.writeEndArray();
-            out.writeNumberField("samples", status.samples());
-            out.writeNumberField("unlabelled", status.unlabelled());
-            out.writeNumberField("unscored", status.unscored());
-            out.writeObjectFieldStart("rejected");
-            for (Map.Entry<UnusableRecord.Reason, Long> entry :
-                    status.rejected().entrySet()) {
-                out.writeNumberField(entry.getKey().label(), entry.getValue());
-            }
-            out.writeEndObject();
             Json.put(out, "last_arrival", status.lastArrival());
+            writeCounts(out, status);
+            out.writeFieldName("warnings");
+            out.writeArray(
+                    status.warnings().toArray(String[]::new),
+                    0,
+                    status.warnings().size());
             out.writeStringField("message", Wording.status(status));
         });
+    }
+
+    /** The same for one of its segments or models. */
+    public static byte[] status(SeriesStatus part) {
+        return Json.record(FORMAT, out -> {
+            writeSeriesStatus(out, part);
+            out.writeStringField("message", Wording.state(part.bound()));
+        });
+    }
+
+    /** The monitor's own status record, then those of its parts. */
+    public static List<byte[]> statuses(MonitorStatus status) {
+        return Stream.concat(Stream.of(status(status)), status.parts().stream().map(OutputFormat::status))
+                .toList();
+    }
+
+    /** The key of a series' status record. No name holds a tab. */
+    public static String statusKey(SeriesName name) {
+        if (name.isWhole()) {
+            return name.monitor();
+        }
+        return name.monitor() + (name.segment() == null ? "\tmodel\t" + name.model() : "\tsegment\t" + name.segment());
+    }
+
+    private static void writeSeriesStatus(JsonGenerator out, SeriesStatus status) throws IOException {
+        writeBound(out, status.bound(), true);
+        out.writeNumberField("delta", status.delta());
+        out.writeNumberField("window", status.window());
+        out.writeArrayFieldStart("firing");
+        for (Alert.Kind kind : status.firing()) {
+            out.writeString(kind.label());
+        }
+        out.writeEndArray();
+    }
+
+    private static void writeCounts(JsonGenerator out, MonitorStatus status) throws IOException {
+        LabelDelay delay = status.delay();
+        for (Count count : Count.values()) {
+            if (delay != null || !count.isOfJoin()) {
+                out.writeNumberField(count.label(), status.count(count));
+            }
+        }
+        if (delay != null) {
+            Json.put(out, "label_coverage", status.coverage());
+            Json.put(out, "label_delay_mean_seconds", delay.mean());
+            Json.put(out, "label_delay_max_seconds", delay.labels() == 0 ? Double.NaN : delay.longest());
+        }
+        out.writeObjectFieldStart("rejected");
+        for (Map.Entry<UnusableRecord.Reason, Long> entry : status.rejected().entrySet()) {
+            out.writeNumberField(entry.getKey().label(), entry.getValue());
+        }
+        out.writeEndObject();
     }
 
     public static byte[] alert(Alert alert) {
@@ -79,7 +127,8 @@ public final class OutputFormat {
     /** Parses a status record, and marks it stale if its time has run out since it was written. */
     public static JsonNode parseStatus(byte[] bytes, Instant now) {
         JsonNode status = parse(bytes);
-        if (Instant.parse(Json.text(status, "stale_at")).isBefore(now)) {
+        if (status.has("stale_at")
+                && Instant.parse(Json.text(status, "stale_at")).isBefore(now)) {
             ((ObjectNode) status).put("stale", true).put("message", Wording.STALE);
         }
         return status;
@@ -97,7 +146,10 @@ public final class OutputFormat {
     private static void writeSeriesName(JsonGenerator out, BoundRecord record) throws IOException {
         out.writeStringField("monitor", record.monitor());
         out.writeNumberField("epoch", record.epoch().number());
-        out.writeNullField("segment");
+        out.writeStringField("segment", record.name().segment());
+        if (record.name().model() != null) {
+            out.writeStringField("model", record.name().model());
+        }
     }
 
     private static void writeFigures(JsonGenerator out, BoundRecord record) throws IOException {
@@ -122,6 +174,12 @@ public final class OutputFormat {
         if (record.clip() != null) {
             Json.put(out, "clip", record.clip());
             out.writeNumberField("clipped", record.clipped());
+        }
+        if (record.missing() > 0) {
+            out.writeNumberField("missing", record.missing());
+        }
+        if (record.comparison() != null) {
+            ComparisonFormat.write(out, record.comparison());
         }
         if (record.epoch().subject() == Epoch.Subject.POSTERIOR) {
             out.writeStringField("subject", "posterior");

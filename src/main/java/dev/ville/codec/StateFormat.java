@@ -1,15 +1,16 @@
 package dev.ville.codec;
 
 import dev.ville.bounds.SeriesSettings;
+import dev.ville.engine.LabelSettings;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.MonitorSettings;
-import dev.ville.engine.Output;
-import dev.ville.engine.PosteriorStore;
 import dev.ville.engine.StateBytes;
+import dev.ville.engine.Surroundings;
 import dev.ville.engine.Tally;
 import dev.ville.engine.TrainerSettings;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
+import dev.ville.model.UnusableRecord;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -25,8 +26,8 @@ import java.util.Arrays;
 public final class StateFormat {
     private static final int FORMAT = 1;
 
-    /** A state with three posteriors takes under 2 KiB, and its texts are limited. */
-    private final ByteBuffer out = ByteBuffer.allocate(16 * 1024);
+    /** A state usually takes under 2 KiB. Its texts and its models are limited. */
+    private final ByteBuffer out = ByteBuffer.allocate(256 * 1024);
 
     public byte[] write(Monitor monitor) {
         out.clear().put((byte) FORMAT);
@@ -35,11 +36,11 @@ public final class StateFormat {
         return written();
     }
 
-    public static Monitor read(String name, byte[] bytes, PosteriorStore store, Output output) {
+    public static Monitor read(String name, byte[] bytes, Surroundings around) {
         String what = "stored state of the monitor " + name;
         try {
             ByteBuffer in = open(what, bytes);
-            Monitor monitor = Monitor.load(name, readSettings(in), in, store, output);
+            Monitor monitor = Monitor.load(name, readSettings(in), in, around);
             if (in.hasRemaining()) {
                 throw new IllegalArgumentException("it has " + in.remaining() + " bytes too many");
             }
@@ -49,14 +50,14 @@ public final class StateFormat {
         }
     }
 
-    public byte[] write(Tally tally) {
+    public byte[] write(Tally<UnusableRecord.Reason> tally) {
         out.clear().put((byte) FORMAT);
         tally.save(out);
         return written();
     }
 
-    public static Tally readTally(byte[] bytes) {
-        var tally = new Tally();
+    public static Tally<UnusableRecord.Reason> readTally(byte[] bytes) {
+        var tally = new Tally<>(UnusableRecord.Reason.class);
         tally.load(open("stored count of rejected records", bytes));
         return tally;
     }
@@ -89,6 +90,18 @@ public final class StateFormat {
         if (trainer != null) {
             out.putInt(trainer.every()).putInt(trainer.history());
         }
+        LabelSettings labels = settings.labels();
+        StateBytes.putFlag(out, labels != null);
+        if (labels != null) {
+            out.putLong(labels.patience().toMillis());
+            StateBytes.putFlag(out, labels.inPredictionOrder());
+            StateBytes.putFlag(out, labels.worstCase());
+            StateBytes.putText(out, labels.defaultLabel());
+        }
+        out.putLong(settings.idHorizon().toMillis());
+        StateBytes.putTexts(out, settings.segmentBy());
+        out.putInt(settings.maxSegments());
+        StateBytes.putText(out, settings.champion());
     }
 
     private static MonitorSettings readSettings(ByteBuffer in) {
@@ -106,6 +119,16 @@ public final class StateFormat {
                 loss,
                 series,
                 Duration.ofMillis(in.getLong()),
-                StateBytes.flag(in) ? new TrainerSettings(in.getInt(), in.getInt()) : null);
+                StateBytes.flag(in) ? new TrainerSettings(in.getInt(), in.getInt()) : null,
+                StateBytes.flag(in) ? readLabels(in) : null,
+                Duration.ofMillis(in.getLong()),
+                StateBytes.texts(in),
+                in.getInt(),
+                StateBytes.text(in));
+    }
+
+    private static LabelSettings readLabels(ByteBuffer in) {
+        return new LabelSettings(
+                Duration.ofMillis(in.getLong()), StateBytes.flag(in), StateBytes.flag(in), StateBytes.text(in));
     }
 }

@@ -6,15 +6,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A series as its last sample left it.
+ * A series as its last sample left it. Only a monitor's own series has posteriors and a comparison.
  *
- * @param loss the last sample's; NaN at n = 0
+ * @param loss the last sample's; NaN if there is none, or it is missing
  * @param clip where the loss is clipped, if it is
  * @param clipped how many of the series' losses were
+ * @param missing how many of the series' losses count as their worst case
  * @param posteriors newest first
  */
 public record BoundRecord(
-        String monitor,
+        SeriesName name,
         Epoch epoch,
         @Nullable Instant time,
         double loss,
@@ -22,5 +23,11 @@ public record BoundRecord(
         @Nullable Double threshold,
         @Nullable Double clip,
         long clipped,
+        long missing,
         SeriesReport series,
-        List<PosteriorReport> posteriors) {}
+        List<PosteriorReport> posteriors,
+        @Nullable ComparisonReport comparison) {
+    public String monitor() {
+        return name.monitor();
+    }
+}

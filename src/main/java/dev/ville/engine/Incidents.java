@@ -23,11 +23,13 @@ final class Incidents {
     }
 
     private final Map<Alert.Kind, Open> open = new EnumMap<>(Alert.Kind.class);
+    private final String prefix;
     private final Supplier<BoundRecord> figures;
     private final Output output;
     private long opened;
 
-    Incidents(Supplier<BoundRecord> figures, Output output) {
+    Incidents(String prefix, Supplier<BoundRecord> figures, Output output) {
+        this.prefix = prefix;
         this.figures = figures;
         this.output = output;
     }
@@ -74,8 +76,9 @@ final class Incidents {
 
     private void send(
             Alert.Kind kind, boolean firing, Open incident, @Nullable Instant time, BoundRecord record, String text) {
-        String id = record.monitor() + ":" + kind.label() + ":" + incident.number;
-        output.alert(new Alert(kind, firing, id, time, incident.onset, record, record.monitor() + ": " + text));
+        String id = prefix + ":" + kind.label() + ":" + incident.number;
+        output.alert(new Alert(
+                kind, firing, id, time, incident.onset, record, record.name().text() + ": " + text));
     }
 
     void save(ByteBuffer out) {

@@ -1,197 +1,209 @@
 package dev.ville.engine;
 
-import dev.ville.bounds.RiskSeries;
-import dev.ville.bounds.State;
-import dev.ville.model.LimitedLoss;
 import dev.ville.model.UnusableRecord;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One model's series, incidents and posteriors, as a function of the events that it is given in order. A method that
- * throws {@link UnusableRecord} has changed nothing and sent nothing.
+ * One model's series, incidents and posteriors, as a function of the events that it is given in order. Each method
+ * takes the wall clock's time. One that throws {@link UnusableRecord} has changed nothing and sent nothing.
  */
 public final class Monitor {
+    /** Each record also settles and forgets this many older ones, which is more than it adds. */
+    private static final int WORK_PER_RECORD = 8;
+
     private final String name;
-    private final Output output;
-    private final Supplier<BoundRecord> figures = this::boundRecord;
-    private final Incidents incidents;
-    private final Training training;
-    private final Tally rejected = new Tally();
-    private MonitorSettings settings;
-    private LimitedLoss loss;
+    private final Tally<Count> counts = new Tally<>(Count.class);
+    private final Tally<UnusableRecord.Reason> rejected = new Tally<>(UnusableRecord.Reason.class);
+    private final Measurements measurements;
+    private final LabelJoin join;
 
-    private Epoch epoch = Epoch.FIRST;
-    private RiskSeries series;
-    private @Nullable Instant lastTime;
-    private double lastLoss = Double.NaN;
-    private long clipped;
+    /** The time of the event in hand. */
+    private Instant now;
 
-    private long samples;
-    private long unlabelled;
-    private long unscored;
     private Instant quietSince;
     private boolean everHeard;
 
-    public Monitor(String name, MonitorSettings settings, Instant now, PosteriorStore store, Output output) {
+    /** The latest own time of a prediction that got its label. */
+    private long labelledUpTo = Ledger.NO_TIME;
+
+    public Monitor(String name, MonitorSettings settings, Instant now, Surroundings around) {
         this.name = name;
-        this.settings = settings;
-        this.output = output;
-        this.loss = new LimitedLoss(settings.loss());
-        this.series = new RiskSeries(settings.series());
-        this.incidents = new Incidents(figures, output);
-        this.training = new Training(name, store, output);
-        this.quietSince = now;
+        this.now = now;
+        quietSince = now;
+        measurements = new Measurements(name, settings, around, counts);
+        join = new LabelJoin(around.store().of(name), counts, new Joined());
+        join.configure(settings);
     }
 
-    /** Takes a sample that arrived at {@code now}, by the wall clock. */
-    public void take(Sample sample, Instant now) {
-        double served = loss.measure(sample.served(), sample.label());
-        boolean isServed = !Double.isNaN(served);
-        if (!isServed && sample.label() == null) {
-            unlabelled++;
+    /** Takes a record: a prediction, its label, or both. */
+    public void take(Sample.Kind kind, Sample record, Instant time) {
+        now = time;
+        if (kind == Sample.Kind.UPDATE) {
+            requireId(record, "a changed row, which would otherwise count twice,");
+        }
+        if (kind == Sample.Kind.SNAPSHOT && (record.id() == null || join.hasForgotten())) {
+            // There is no telling whether the row was counted before.
+            counts.add(Count.IGNORED);
+        } else if (kind == Sample.Kind.REQUEST) {
+            takeRequest(record);
+        } else if (kind == Sample.Kind.LABEL || isOnlyALabel(record)) {
+            takeLabel(record.answer());
+        } else {
+            takePrediction(record);
+        }
+        counts.add(Count.RECORDS);
+        join.advance(now.toEpochMilli(), WORK_PER_RECORD);
+    }
+
+    /** Where no labels are configured, a record that lacks a prediction is more likely misread, unless its id is known. */
+    private boolean isOnlyALabel(Sample record) {
+        return record.label() != null
+                && !measurements.isServed(record)
+                && (record.features().isEmpty() || measurements.hasServedSubject())
+                && (settings().labels() != null || (record.id() != null && join.knows(record.id())));
+    }
+
+    private void takePrediction(Sample record) {
+        boolean answered = measurements.isAnswered(record);
+        if (!answered && settings().labels() == null && (record.id() == null || !measurements.isServed(record))) {
+            counts.add(Count.UNLABELLED);
             return;
         }
-        if (!isServed && settings.trainer() == null) {
+        if (!answered) {
+            requireId(record, "a prediction that waits for its label");
+        }
+        join.prediction(record, answered, now.toEpochMilli());
+    }
+
+    private void takeLabel(Sample answer) {
+        requireId(answer, "a label without its prediction");
+        if (measurements.isAnswered(answer)) {
+            join.label(answer, now.toEpochMilli());
+        } else {
+            counts.add(Count.IGNORED);
+        }
+    }
+
+    private void takeRequest(Sample request) {
+        if (settings().trainer() == null && settings().segmentBy().isEmpty()) {
+            counts.add(Count.IGNORED);
+        } else {
+            requireId(request, "a request");
+            join.request(request, now.toEpochMilli());
+        }
+    }
+
+    private static void requireId(Sample record, String what) {
+        if (record.id() == null) {
             throw new UnusableRecord(
-                    UnusableRecord.Reason.MISSING_FIELD,
-                    "the loss " + settings.loss().name() + " needs " + loss.needs());
-        }
-        if (isServed && epoch.subject() == Epoch.Subject.POSTERIOR) {
-            startEpoch("samples began to carry the served model's predictions", now);
-        }
-        double own = sample.label() == null ? Double.NaN : training.take(sample.features(), sample.label(), settings);
-        // A posterior never speaks for the user's model: not by its losses, and not by keeping the monitor fresh.
-        boolean speaksForSeries = isServed || epoch.subject() != Epoch.Subject.SERVED;
-        double value = isServed ? served : own;
-        if (speaksForSeries && !Double.isNaN(value)) {
-            measure(value, isServed ? Epoch.Subject.SERVED : Epoch.Subject.POSTERIOR, sample.time());
-        } else {
-            unscored++;
-        }
-        if (speaksForSeries) {
-            quietSince = now;
-            everHeard = true;
-            incidents.calm(Alert.Kind.STALE, now, 1);
-        }
-        watchCertificate(sample.time());
-        training.issueJobIfDue(settings);
-    }
-
-    private void measure(double value, Epoch.Subject subject, @Nullable Instant time) {
-        if (epoch.subject() != subject) {
-            epoch = epoch.about(subject);
-        }
-        lastTime = time;
-        lastLoss = loss.capped(value);
-        clipped += lastLoss < value ? 1 : 0;
-        samples++;
-        series.add(lastLoss);
-        output.bound(figures);
-
-        State state = series.state();
-        follow(Alert.Kind.ASSUMPTION, series.exceedsRmsLimit(), OptionalLong.empty());
-        follow(Alert.Kind.SPIKE, series.spike(), series.onset());
-        if (follow(Alert.Kind.BREACH, state == State.BREACHED, series.onset())) {
-            long sinceOnset = series.spike()
-                    ? series.n() - series.onset().orElseThrow() + 1
-                    : series.report().recentN();
-            training.issueJobForBreach(settings, sinceOnset);
-        }
-        if (state == State.CERTIFIED) {
-            incidents.calm(Alert.Kind.UNCERTIFIED, time, settings.series().block());
-        } else if (state == State.UNCERTIFIED || incidents.isFiring(Alert.Kind.UNCERTIFIED)) {
-            incidents.raise(Alert.Kind.UNCERTIFIED, time, OptionalLong.empty());
+                    UnusableRecord.Reason.MISSING_FIELD, what + " needs an id (name its field with --id)");
         }
     }
 
-    private boolean follow(Alert.Kind kind, boolean condition, OptionalLong onset) {
-        if (condition) {
-            return incidents.raise(kind, lastTime, onset);
+    private final class Joined implements LabelJoin.Sink {
+        @Override
+        public void check(Sample sample) {
+            measurements.check(sample);
         }
-        incidents.calm(kind, lastTime, 1);
-        return false;
-    }
 
-    private void watchCertificate(@Nullable Instant time) {
-        Double threshold = settings.series().threshold();
-        if (threshold == null) {
-            return;
+        @Override
+        public void labelled(Sample sample) {
+            if (measurements.speaksForSeries(sample)) {
+                quietSince = now;
+                everHeard = true;
+                if (sample.time() != null) {
+                    labelledUpTo = Math.max(labelledUpTo, sample.time().toEpochMilli());
+                }
+                measurements.whole().incidents.calm(Alert.Kind.STALE, now, 1);
+            }
         }
-        double certificate = training.newestCertificate();
-        if (certificate > threshold) {
-            incidents.raise(Alert.Kind.CERTIFICATE, time, OptionalLong.empty());
-        } else if (certificate <= threshold) {
-            incidents.calm(Alert.Kind.CERTIFICATE, time, settings.series().block());
-        }
-    }
 
-    /** Starts to score a job's result, from the next sample on. */
-    public void activate(Candidate candidate) {
-        training.activate(candidate, settings);
-    }
-
-    /** Lets the wall clock advance. Returns whether the monitor changed. */
-    public boolean tick(Instant now) {
-        return now.isAfter(staleAt()) && incidents.raise(Alert.Kind.STALE, now, OptionalLong.empty());
-    }
-
-    private Instant staleAt() {
-        return quietSince.plus(settings.staleAfter());
-    }
-
-    /** Starts a new series. The posteriors, whose claims do not depend on it, go on. */
-    public void startEpoch(String reason, Instant now) {
-        closeIncidents(reason, now);
-        restartSeries(reason);
-    }
-
-    /** Adopts the settings, in a new epoch if the series' claims depend on what changed. */
-    public void configure(MonitorSettings next, Instant now) {
-        List<String> changes = settings.changesOfClaim(next);
-        String reason = String.join("; ", changes);
-        if (!changes.isEmpty()) {
-            closeIncidents(reason, now);
-        }
-        if (next.trainer() == null
-                || !next.loss().equals(settings.loss())
-                || next.series().delta() != settings.series().delta()) {
-            incidents.abandon(Alert.Kind.CERTIFICATE, now, "the posteriors were withdrawn");
-            training.withdraw();
-        }
-        settings = next;
-        loss = new LimitedLoss(next.loss());
-        if (changes.isEmpty()) {
-            var saved = ByteBuffer.allocate(RiskSeries.MOST_BYTES);
-            series.save(saved);
-            series = RiskSeries.load(next.series(), saved.flip());
-        } else {
-            restartSeries(reason);
-        }
-    }
-
-    private void closeIncidents(String reason, Instant now) {
-        for (Alert.Kind kind : incidents.firing()) {
-            if (kind != Alert.Kind.STALE) {
-                incidents.abandon(kind, now, "epoch " + (epoch.number() + 1) + " began: " + reason);
+        @Override
+        public void release(Sample sample, boolean answered) {
+            LabelSettings labels = settings().labelsOrDefaults();
+            Sample filled = answered ? sample : sample.answered(labels.defaultLabel(), null);
+            if (!answered) {
+                counts.add(Count.UNLABELLED);
+            }
+            try {
+                measurements.check(filled);
+            } catch (UnusableRecord e) {
+                // The settings changed while it waited, or its default label takes its loss out of range.
+                rejected.add(e.reason());
+                return;
+            }
+            if (answered || labels.defaultLabel() != null) {
+                measurements.measure(filled, now);
+            } else if (labels.worstCase()) {
+                measurements.measureWorstCase(sample, now);
             }
         }
     }
 
-    private void restartSeries(String reason) {
-        epoch = epoch.next(reason);
-        series = new RiskSeries(settings.series());
-        lastTime = null;
-        lastLoss = Double.NaN;
-        clipped = 0;
+    /** Counts a record that holds no sample, such as a tombstone. */
+    public void ignore() {
+        counts.add(Count.RECORDS);
+        counts.add(Count.IGNORED);
     }
 
     public void countRejected(UnusableRecord.Reason reason) {
         rejected.add(reason);
+    }
+
+    /** Starts to score a job's result, from the next sample on. */
+    public void activate(Candidate candidate) {
+        measurements.activate(candidate);
+    }
+
+    /**
+     * Lets the wall clock advance, and returns how many steps that took: 0 if the monitor is unchanged.
+     *
+     * @param caughtUp whether no records are queued, among which a label could be
+     * @param budget about the most steps to take
+     */
+    public int tick(Instant time, boolean caughtUp, int budget) {
+        now = time;
+        if (!caughtUp) {
+            return join.advance(now.toEpochMilli(), budget);
+        }
+        int steps = join.advanceWhenIdle(now.toEpochMilli(), budget);
+        return steps + (now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
+    }
+
+    /** For a source with no wall clock: ends every wait. */
+    public void endWaits() {
+        join.endWaits();
+    }
+
+    /** For a source with no wall clock: the monitor is stale if its predictions went on long after its last label. */
+    public void judgeStalenessByPredictions() {
+        Duration allowed =
+                settings().staleAfter().plusSeconds(Math.round(join.delay().longest()));
+        if (labelledUpTo != Ledger.NO_TIME && join.reached() > labelledUpTo + allowed.toMillis()) {
+            raiseStale(Instant.ofEpochMilli(labelledUpTo).plus(allowed));
+        }
+    }
+
+    private boolean raiseStale(Instant time) {
+        return measurements.whole().incidents.raise(Alert.Kind.STALE, time, OptionalLong.empty());
+    }
+
+    private Instant staleAt() {
+        return quietSince.plus(settings().staleAfter());
+    }
+
+    public void startEpoch(String reason, Instant time) {
+        measurements.startEpoch(reason, settings(), time);
+    }
+
+    /** Adopts the settings, in a new epoch if the series' claims depend on what changed. */
+    public void configure(MonitorSettings next, Instant time) {
+        measurements.configure(next, time);
+        join.configure(next);
     }
 
     public String name() {
@@ -199,73 +211,44 @@ public final class Monitor {
     }
 
     public MonitorSettings settings() {
-        return settings;
-    }
-
-    public BoundRecord boundRecord() {
-        // A posterior's loss can pass a max-loss that the served model keeps to, and is then clipped there.
-        Double clip = loss.clip() == null && epoch.subject() == Epoch.Subject.POSTERIOR
-                ? settings.loss().maxLoss()
-                : loss.clip();
-        return new BoundRecord(
-                name,
-                epoch,
-                lastTime,
-                lastLoss,
-                settings.loss().name(),
-                settings.series().threshold(),
-                clip,
-                clipped,
-                series.report(),
-                training.reports());
+        return measurements.settings();
     }
 
     public MonitorStatus status() {
+        Map<Count, Long> counted = counts.counts();
+        boolean joins = settings().labels() != null
+                || counted.containsKey(Count.WAITING)
+                || counted.containsKey(Count.UNMATCHED);
         return new MonitorStatus(
-                boundRecord(),
-                settings.series().delta(),
-                settings.series().window(),
-                incidents.firing(),
-                samples,
-                unlabelled,
-                unscored,
+                measurements.whole().status(),
+                measurements.parts().map(WatchedSeries::status).toList(),
+                counted,
                 rejected.counts(),
+                joins ? join.delay() : null,
+                measurements.warnings(),
                 everHeard ? quietSince : null,
                 staleAt());
     }
 
-    /** Writes all but the name, the settings and the posteriors' weights. */
+    /** Writes all but the name and the settings. What has keys of its own goes to the store. */
     public void save(ByteBuffer out) {
-        out.putInt(epoch.number());
-        StateBytes.putText(out, epoch.reason());
-        StateBytes.putText(out, epoch.subject().name());
-        StateBytes.putTime(out, lastTime);
-        out.putDouble(lastLoss).putLong(clipped);
-        out.putLong(samples).putLong(unlabelled).putLong(unscored).putLong(quietSince.toEpochMilli());
+        out.putLong(quietSince.toEpochMilli()).putLong(labelledUpTo);
         StateBytes.putFlag(out, everHeard);
-        series.save(out);
-        incidents.save(out);
-        training.save(out);
+        counts.save(out);
         rejected.save(out);
+        join.save(out);
+        measurements.save(out);
     }
 
     /** Continues a saved monitor, under the settings that it had. */
-    public static Monitor load(
-            String name, MonitorSettings settings, ByteBuffer in, PosteriorStore store, Output output) {
-        var monitor = new Monitor(name, settings, Instant.EPOCH, store, output);
-        monitor.epoch = new Epoch(in.getInt(), StateBytes.text(in), Epoch.Subject.valueOf(StateBytes.requiredText(in)));
-        monitor.lastTime = StateBytes.time(in);
-        monitor.lastLoss = in.getDouble();
-        monitor.clipped = in.getLong();
-        monitor.samples = in.getLong();
-        monitor.unlabelled = in.getLong();
-        monitor.unscored = in.getLong();
-        monitor.quietSince = Instant.ofEpochMilli(in.getLong());
+    public static Monitor load(String name, MonitorSettings settings, ByteBuffer in, Surroundings around) {
+        var monitor = new Monitor(name, settings, Instant.ofEpochMilli(in.getLong()), around);
+        monitor.labelledUpTo = in.getLong();
         monitor.everHeard = StateBytes.flag(in);
-        monitor.series = RiskSeries.load(settings.series(), in);
-        monitor.incidents.load(in);
-        monitor.training.load(in);
+        monitor.counts.load(in);
         monitor.rejected.load(in);
+        monitor.join.load(in);
+        monitor.measurements.load(in);
         return monitor;
     }
 }

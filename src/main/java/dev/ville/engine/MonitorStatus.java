@@ -7,25 +7,36 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A monitor's latest bound record, with what else an operator asks about it. The counts run on across epochs.
+ * All that an operator asks about a monitor.
  *
- * @param samples how many losses the series has taken
- * @param unscored labelled samples that gave the series no loss, having no prediction
- * @param lastArrival when the last labelled sample was processed, by the wall clock
+ * @param parts the series of its segments, then of its models
+ * @param delay null unless labels come in records of their own
+ * @param lastArrival when the last label was taken, by the wall clock
  * @param staleAt when the monitor goes stale, unless another comes
  */
 public record MonitorStatus(
-        BoundRecord bound,
-        double delta,
-        int window,
-        List<Alert.Kind> firing,
-        long samples,
-        long unlabelled,
-        long unscored,
+        SeriesStatus whole,
+        List<SeriesStatus> parts,
+        Map<Count, Long> counts,
         Map<UnusableRecord.Reason, Long> rejected,
+        @Nullable LabelDelay delay,
+        List<String> warnings,
         @Nullable Instant lastArrival,
         Instant staleAt) {
+    public BoundRecord bound() {
+        return whole.bound();
+    }
+
     public boolean stale() {
-        return firing.contains(Alert.Kind.STALE);
+        return whole.firing().contains(Alert.Kind.STALE);
+    }
+
+    public long count(Count kind) {
+        return counts.getOrDefault(kind, 0L);
+    }
+
+    /** The share of all predictions that have got their label; NaN before the first. */
+    public double coverage() {
+        return (double) count(Count.LABELLED) / (double) count(Count.PREDICTIONS);
     }
 }

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 /** Where a monitor sends what an event caused, in order. */
 public interface Output {
     /** A series has taken a sample. The record is worked out only if it is asked for, which must be at once. */
-    void bound(Supplier<BoundRecord> record);
+    void bound(SeriesName series, double loss, Supplier<BoundRecord> record);
 
     void alert(Alert alert);
 

@@ -3,6 +3,9 @@ package dev.ville.engine;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Optional values in saved state. Each starts with a mark that says whether it is there. */
@@ -24,6 +27,15 @@ public final class StateBytes {
             throw new IllegalArgumentException("a text is missing");
         }
         return text;
+    }
+
+    public static void putTexts(ByteBuffer out, Collection<String> texts) {
+        out.putInt(texts.size());
+        texts.forEach(text -> putText(out, text));
+    }
+
+    public static List<String> texts(ByteBuffer in) {
+        return Stream.generate(() -> requiredText(in)).limit(in.getInt()).toList();
     }
 
     public static void putBytes(ByteBuffer out, byte @Nullable [] bytes) {

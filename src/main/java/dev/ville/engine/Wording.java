@@ -24,6 +24,9 @@ public final class Wording {
             case "zero-one" -> "error rate";
             case "absolute", "squared" -> "mean " + record.lossName() + " error";
             case "given" -> "mean loss";
+            case "miss-rate" -> "miss rate";
+            case "false-positive-rate" -> "false-positive rate";
+            case "false-discovery-rate" -> "false-discovery rate";
             default -> "mean " + record.lossName() + " loss";
         };
         return record.clip() == null ? name : name + " (clipped at " + plain(record.clip()) + ")";
@@ -34,11 +37,14 @@ public final class Wording {
         return status.stale() ? STALE : state(status.bound());
     }
 
-    private static String state(BoundRecord record) {
+    /** What the record's state means. */
+    public static String state(BoundRecord record) {
         SeriesReport series = record.series();
         State state = series.state();
         if (series.n() == 0) {
-            return "No sample has been measured yet.";
+            return record.lossName().endsWith("-rate")
+                    ? "No sample has met the condition of the " + risk(record) + " yet, so it is undecided."
+                    : "No sample has been measured yet.";
         }
         if (state == null) {
             return "There is no threshold, so there are bounds and no state.";
@@ -104,7 +110,8 @@ public final class Wording {
                     + " that holds.";
         }
         return recent(record) + " may be as high as " + upper(series.recentUpper()) + ", above " + threshold(record)
-                + " (observed: " + plain(series.recentMean()) + "). It is not proven too high either.";
+                + " (observed: " + plain(series.recentMean()) + "). It is not proven too high either."
+                + (record.missing() == 0 ? "" : " Samples that got no label count as their worst case.");
     }
 
     private static String certificate(BoundRecord record) {

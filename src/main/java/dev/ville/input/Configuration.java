@@ -1,6 +1,9 @@
 package dev.ville.input;
 
+import dev.ville.input.payload.PayloadDecoder;
+import dev.ville.input.payload.SchemaRegistry;
 import dev.ville.model.UnusableRecord;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param replicationFactor of Ville's own topics; null for 3, or as many brokers as there are if fewer
  * @param kafka client settings, which may hold secrets
  * @param defaults for monitors that are first seen in the data
+ * @param maxMonitors how many of those there may be
  */
 public record Configuration(
         String prefix,
@@ -21,9 +25,20 @@ public record Configuration(
         @Nullable Integer replicationFactor,
         Map<String, String> kafka,
         MonitorConfiguration defaults,
-        Map<String, MonitorConfiguration> monitors) {
-    private static final List<String> KEYS =
-            List.of("version", "topic-prefix", "partitions", "replication-factor", "kafka", "defaults", "monitors");
+        Map<String, MonitorConfiguration> monitors,
+        int maxMonitors,
+        PayloadDecoder decoder) {
+    private static final List<String> KEYS = List.of(
+            "version",
+            "topic-prefix",
+            "partitions",
+            "replication-factor",
+            "kafka",
+            "defaults",
+            "monitors",
+            "max-monitors",
+            "schema-registry");
+    private static final int DEFAULT_MAX_MONITORS = 50_000;
     private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9._-]{1,200}");
     private static final int DEFAULT_PARTITIONS = 4;
 
@@ -39,9 +54,11 @@ public record Configuration(
             }
         });
         Setting defaults = root.sectionAt("defaults");
-        defaults.get("topic").ifPresent(topic -> {
-            throw topic.error("belongs under a monitor, not under defaults");
-        });
+        defaults.get("topic")
+                .or(() -> defaults.sectionAt("labels").get("topic"))
+                .ifPresent(topic -> {
+                    throw topic.error("belongs under a monitor, not under defaults");
+                });
         MonitorConfiguration common = MonitorConfiguration.read(defaults, Setting.section(defaults.place(), Map.of()));
         Map<String, MonitorConfiguration> monitors = new LinkedHashMap<>();
         root.sectionAt("monitors").entries().forEach((name, own) -> {
@@ -57,11 +74,25 @@ public record Configuration(
                 root.get("replication-factor").map(Configuration::positive).orElse(null),
                 kafka(root.sectionAt("kafka")),
                 common,
-                monitors);
+                monitors,
+                root.get("max-monitors").map(Configuration::atLeastZero).orElse(DEFAULT_MAX_MONITORS),
+                new PayloadDecoder(
+                        JsonRow.MAPPER,
+                        root.get("schema-registry").map(Configuration::registry).orElse(null)));
     }
 
     public MonitorConfiguration monitor(String name) {
         return monitors.getOrDefault(name, defaults);
+    }
+
+    /** Refuses a new monitor that is not configured, if there are {@code held} such already and room for {@code room}. */
+    public void admit(String name, int held, int room) {
+        if (held >= room && !monitors.containsKey(name)) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.TOO_MANY_MONITORS,
+                    "there is no room for the new monitor " + UnusableRecord.quote(name) + " under max-monitors, "
+                            + maxMonitors + "; raise that, or check that the monitor's name is not an id");
+        }
     }
 
     /** The defaults and every named monitor. */
@@ -72,7 +103,8 @@ public record Configuration(
     public Configuration withKafka(String key, String value) {
         Map<String, String> changed = new LinkedHashMap<>(kafka);
         changed.put(key, value);
-        return new Configuration(prefix, partitions, replicationFactor, changed, defaults, monitors);
+        return new Configuration(
+                prefix, partitions, replicationFactor, changed, defaults, monitors, maxMonitors, decoder);
     }
 
     /** Leaves out the client settings. */
@@ -93,6 +125,26 @@ public record Configuration(
             throw setting.wrong("between 1 and " + Short.MAX_VALUE);
         }
         return setting.asWhole();
+    }
+
+    private static int atLeastZero(Setting setting) {
+        if (setting.asWhole() < 0) {
+            throw setting.wrong("0 or more");
+        }
+        return setting.asWhole();
+    }
+
+    private static SchemaRegistry registry(Setting section) {
+        Setting url =
+                section.only(List.of("url", "user-info")).get("url").orElseThrow(() -> section.error("needs a url"));
+        try {
+            return new SchemaRegistry(
+                    URI.create(url.asText()),
+                    section.get("user-info").map(Setting::asText).orElse(null));
+        } catch (IllegalArgumentException e) {
+            // The text may hold a password.
+            throw url.error("must be an address such as https://registry:8081");
+        }
     }
 
     private static Map<String, String> kafka(Setting section) {

@@ -5,16 +5,25 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.Envelope;
+import dev.ville.input.payload.Payload;
+import dev.ville.input.payload.PayloadDecoder;
 import dev.ville.model.UnusableRecord;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Reads JSON Lines, where a bad line spoils only itself, and JSON that spans lines, where a fault ends the file. */
 final class JsonFile {
-    private JsonFile() {}
+    private final PayloadDecoder decoder;
+    private final RowHandler handler;
 
-    static void readLines(Reader text, RowHandler handler) throws IOException {
+    JsonFile(PayloadDecoder decoder, RowHandler handler) {
+        this.decoder = decoder;
+        this.handler = handler;
+    }
+
+    void readLines(Reader text) throws IOException {
         var line = new StringBuilder();
         char[] buffer = new char[1 << 14];
         long number = 1;
@@ -25,7 +34,7 @@ final class JsonFile {
                 char c = buffer[i];
                 if (c == '\n' || c == '\r') {
                     if (c == '\r' || previous != '\r') {
-                        offerLine(number++, append(line, buffer, start, i), handler);
+                        offerLine(number++, append(line, buffer, start, i));
                     }
                     start = i + 1;
                 }
@@ -33,11 +42,11 @@ final class JsonFile {
             }
             append(line, buffer, start, count);
         }
-        offerLine(number, line, handler);
+        offerLine(number, line);
     }
 
     /** An array of objects, or objects one after another. */
-    static void readValues(Reader text, RowHandler handler) throws IOException {
+    void readValues(Reader text) throws IOException {
         try (JsonParser in = JsonRow.MAPPER.createParser(text)) {
             for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
                 boolean outerBracket = token == JsonToken.END_ARRAY
@@ -46,7 +55,7 @@ final class JsonFile {
                 if (!outerBracket) {
                     long line = in.currentTokenLocation().getLineNr();
                     JsonNode value = JsonRow.MAPPER.readTree(in);
-                    offer(line, () -> value, handler);
+                    offer(line, () -> value);
                 }
             }
         } catch (JsonProcessingException e) {
@@ -61,7 +70,7 @@ final class JsonFile {
         return line.length() > Envelope.LARGEST_VALUE ? line : line.append(buffer, start, end - start);
     }
 
-    private static void offerLine(long number, StringBuilder line, RowHandler handler) {
+    private void offerLine(long number, StringBuilder line) {
         String text = Names.strip(line.toString());
         if (line.length() > Envelope.LARGEST_VALUE) {
             handler.unusable(
@@ -70,14 +79,21 @@ final class JsonFile {
                             UnusableRecord.Reason.TOO_LARGE,
                             "the line is longer than " + Envelope.LARGEST_VALUE + " characters"));
         } else if (!text.isEmpty()) {
-            offer(number, () -> JsonRow.parseValue(text), handler);
+            offer(number, () -> JsonRow.parseValue(text));
         }
         line.setLength(0);
     }
 
-    private static void offer(long line, Supplier<JsonNode> value, RowHandler handler) {
+    private void offer(long line, Supplier<JsonNode> source) {
         try {
-            handler.row(line, new JsonRow(value.get()));
+            JsonNode value = source.get();
+            Payload payload = decoder.unwrap(value);
+            List<JsonRow> rows = JsonRow.of(payload);
+            if (rows.size() == 1 && payload.rows().get(0).equals(value)) {
+                handler.row(line, rows.get(0));
+            } else {
+                handler.envelope(line, value, rows);
+            }
         } catch (UnusableRecord e) {
             handler.unusable(line, e);
         }

@@ -1,9 +1,7 @@
 package dev.ville.input;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -12,11 +10,17 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.ville.codec.Envelope;
+import dev.ville.engine.Sample;
+import dev.ville.input.payload.Payload;
 import dev.ville.model.UnusableRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON object from a user. It may hold {@code NaN}, as Python writes it, and may not repeat a key. */
 public final class JsonRow implements Row {
@@ -39,14 +43,10 @@ public final class JsonRow implements Row {
     private final List<String> names;
     private final List<JsonNode> values;
 
-    JsonRow(JsonNode object) {
-        if (!object.isObject()) {
-            throw new UnusableRecord(
-                    UnusableRecord.Reason.MALFORMED,
-                    object.isMissingNode()
-                            ? "the record is empty"
-                            : "the record is " + UnusableRecord.quote(object) + ", not a JSON object");
-        }
+    private final Sample.Kind kind;
+
+    private JsonRow(ObjectNode object, Sample.Kind kind) {
+        this.kind = kind;
         names = new ArrayList<>(object.size());
         values = new ArrayList<>(object.size());
         object.forEachEntry((name, value) -> {
@@ -55,12 +55,28 @@ public final class JsonRow implements Row {
         });
     }
 
-    public static JsonRow parse(byte[] bytes) {
-        try {
-            return new JsonRow(WHOLE.readTree(bytes));
-        } catch (IOException e) {
-            throw malformed(e);
-        }
+    /** The rows of a decoded record. */
+    public static List<JsonRow> of(Payload payload) {
+        Sample.Kind kind = switch (payload.kind()) {
+            case ROWS, IGNORED -> Sample.Kind.PLAIN;
+            case UPDATE -> Sample.Kind.UPDATE;
+            case SNAPSHOT -> Sample.Kind.SNAPSHOT;
+            case REQUESTS -> Sample.Kind.REQUEST;
+        };
+        List<JsonRow> rows = new ArrayList<>(payload.rows().size());
+        payload.rows().forEach(row -> rows.add(new JsonRow(row, kind)));
+        return rows;
+    }
+
+    /** Adds the Kafka record's key, as one more field. */
+    void addKey(@Nullable String key) {
+        names.add(Fields.KEY);
+        values.add(key == null ? NullNode.getInstance() : TextNode.valueOf(key));
+    }
+
+    @Override
+    public Sample.Kind kind() {
+        return kind;
     }
 
     static JsonNode parseValue(String text) {
@@ -68,26 +84,6 @@ public final class JsonRow implements Row {
             return WHOLE.readTree(text);
         } catch (IOException e) {
             throw malformed(e);
-        }
-    }
-
-    /** What {@link Row#monitor} gives, or empty, without building the row. */
-    public static String monitorOf(byte[] bytes) {
-        try (JsonParser in = MAPPER.createParser(bytes)) {
-            if (in.nextToken() == JsonToken.START_OBJECT) {
-                for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-                    JsonToken token = in.nextToken();
-                    if (name.equalsIgnoreCase(Role.MONITOR)) {
-                        return token == JsonToken.VALUE_STRING
-                                ? Names.strip(in.getText())
-                                : Cells.text(name, MAPPER.readTree(in));
-                    }
-                    in.skipChildren();
-                }
-            }
-            return "";
-        } catch (IOException e) {
-            return "";
         }
     }
 

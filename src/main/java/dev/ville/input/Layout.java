@@ -11,7 +11,9 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Which column plays which role, for rows with one list of names. */
 final class Layout {
@@ -20,36 +22,68 @@ final class Layout {
     private final List<String> names;
     private final List<String> folded;
     private final Map<Role, Place> places = new EnumMap<>(Role.class);
-    private final Map<String, Integer> classColumns = new LinkedHashMap<>();
-    private final BitSet taken = new BitSet();
+    /** The roles that are spread over columns: one for each class, or for each model. */
+    private final Map<Role, Map<String, Integer>> spread = new EnumMap<>(Role.class);
 
-    Layout(List<String> names, Fields fields) {
+    private final Map<String, Place> segments = new LinkedHashMap<>();
+    private final BitSet taken = new BitSet();
+    private final boolean bareLabel;
+
+    Layout(List<String> names, Fields fields, List<String> segmentBy) {
         this.names = names;
         this.folded = names.stream().map(Names::fold).toList();
         columns(Role.MONITOR).forEach(taken::set);
         fields.named().forEach(this::placeNamed);
         BitSet named = (BitSet) taken.clone();
         for (Role role : Role.values()) {
-            if (!fields.named().containsKey(role)) {
+            String field = fields.named().get(role);
+            if (field == null || (fields.borrowed().contains(role) && !field.equals(Fields.NONE) && !has(role))) {
                 placeByAlias(role, named);
             }
         }
-        if (!places.containsKey(Role.PROBABILITY)) {
-            String stem = fields.named().get(Role.PROBABILITY);
-            (stem == null ? Role.PROBABILITY.aliases() : List.of(stem)).forEach(this::placeClasses);
+        if (!places.containsKey(Role.ID) && places.containsKey(Role.ROW)) {
+            taken.clear(places.remove(Role.ROW).column());
         }
+        for (Role role : List.of(Role.PROBABILITY, Role.PREDICTIONS)) {
+            String stem = fields.named().get(role);
+            for (String each : stem == null ? role.aliases() : List.of(stem)) {
+                if (!has(role) && !each.equals(Fields.NONE)) {
+                    placeSpread(role, each);
+                }
+            }
+        }
+        segmentBy.forEach(this::placeSegment);
+        bareLabel = has(Role.ID)
+                && has(Role.LABEL)
+                && !has(Role.LOSS)
+                && spread.isEmpty()
+                && taken.cardinality() == names.size()
+                && places.keySet().stream().allMatch(Role::isOfLabels);
     }
 
     private void placeNamed(Role role, String field) {
-        if (field.equals(Fields.NONE)) {
-            return;
+        Place place = field.equals(Fields.NONE) ? null : find(field);
+        if (place != null) {
+            places.put(role, place);
+            taken.set(place.column());
         }
+    }
+
+    private @Nullable Place find(String field) {
         JsonPointer pointer = field.startsWith("/") && !names.contains(field) ? JsonPointer.compile(field) : null;
         String name = pointer == null ? field : pointer.getMatchingProperty();
         int column = names.contains(name) ? names.indexOf(name) : folded.indexOf(Names.fold(name));
-        if (column >= 0) {
-            places.put(role, new Place(column, pointer == null ? JsonPointer.empty() : pointer.tail()));
-            taken.set(column);
+        return column < 0 ? null : new Place(column, pointer == null ? JsonPointer.empty() : pointer.tail());
+    }
+
+    /** A segment's field may also be one of the features. */
+    private void placeSegment(String field) {
+        Place place = find(field);
+        Place features = places.get(Role.FEATURES);
+        if (place != null) {
+            segments.put(field, place);
+        } else if (features != null) {
+            segments.put(field, new Place(features.column(), features.within().appendProperty(field)));
         }
     }
 
@@ -75,17 +109,23 @@ final class Layout {
         IntStream.of(found).forEach(taken::set);
     }
 
-    /** Columns such as {@code y_pred_proba_cat} and {@code y_pred_proba_dog} hold one class's probability each. */
-    private void placeClasses(String stem) {
-        String prefix = Names.fold(stem).replaceFirst("_?$", "_");
-        int[] found = IntStream.range(0, names.size())
-                .filter(column -> !taken.get(column) && folded.get(column).startsWith(prefix))
-                .toArray();
-        if (found.length > 1 && classColumns.isEmpty()) {
-            for (int column : found) {
-                classColumns.put(Names.strip(names.get(column)).substring(prefix.length()), column);
-                taken.set(column);
+    /** Columns such as {@code y_pred_proba_cat} or {@code predictions.champion}, or those that the stem lists. */
+    private void placeSpread(Role role, String stem) {
+        String prefix = Names.fold(stem).replaceFirst("[_.]$", "");
+        List<String> listed =
+                Pattern.compile(",").splitAsStream(stem).map(Names::fold).toList();
+        Map<String, Integer> found = new LinkedHashMap<>();
+        for (int column = taken.nextClearBit(0); column < names.size(); column = taken.nextClearBit(column + 1)) {
+            String name = folded.get(column);
+            if (listed.contains(name)) {
+                found.put(Names.strip(names.get(column)), column);
+            } else if (name.startsWith(prefix + "_") || name.startsWith(prefix + ".")) {
+                found.put(Names.strip(names.get(column)).substring(prefix.length() + 1), column);
             }
+        }
+        if (found.size() > 1 && found.size() >= listed.size()) {
+            spread.put(role, found);
+            found.values().forEach(taken::set);
         }
     }
 
@@ -99,7 +139,16 @@ final class Layout {
     }
 
     boolean has(Role role) {
-        return places.containsKey(role) || (role == Role.PROBABILITY && !classColumns.isEmpty());
+        return places.containsKey(role) || spread.containsKey(role);
+    }
+
+    boolean hasSegment(String field) {
+        return segments.containsKey(field);
+    }
+
+    /** Whether the rows can hold an id and a label, and nothing that a misread prediction could hide in. */
+    boolean isBareLabel() {
+        return bareLabel;
     }
 
     /** The role's field as the row names it, for messages. */
@@ -115,15 +164,25 @@ final class Layout {
     JsonNode value(Row row, Role role) {
         Place place = places.get(role);
         if (place != null) {
-            JsonNode value = row.value(place.column());
-            return place.within().matches() ? value : Cells.unquoted(value).at(place.within());
+            return value(row, place);
         }
-        if (!has(role)) {
+        Map<String, Integer> columns = spread.get(role);
+        if (columns == null) {
             return MissingNode.getInstance();
         }
-        ObjectNode byClass = JsonNodeFactory.instance.objectNode();
-        classColumns.forEach((name, column) -> byClass.set(name, row.value(column)));
-        return byClass;
+        ObjectNode byName = JsonNodeFactory.instance.objectNode();
+        columns.forEach((name, column) -> byName.set(name, row.value(column)));
+        return byName;
+    }
+
+    JsonNode segment(Row row, String field) {
+        Place place = segments.get(field);
+        return place == null ? MissingNode.getInstance() : value(row, place);
+    }
+
+    private static JsonNode value(Row row, Place place) {
+        JsonNode value = row.value(place.column());
+        return place.within().matches() ? value : Cells.unquoted(value).at(place.within());
     }
 
     /** The columns that have no role. */

@@ -3,7 +3,9 @@ package dev.ville.input;
 import dev.ville.model.UnusableRecord;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Names of fields, keys and monitors. */
@@ -38,6 +40,11 @@ public final class Names {
         return c <= ' ' || (c >= 0xA0 && (Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B));
     }
 
+    /** Some fields' names, for a message. */
+    public static String listed(List<String> names) {
+        return names.stream().limit(40).map(UnusableRecord::quote).collect(Collectors.joining(", "));
+    }
+
     public static String nearest(String name, Collection<String> known) {
         String folded = fold(name.substring(0, Math.min(name.length(), LONGEST)));
         return known.stream()
@@ -48,10 +55,20 @@ public final class Names {
 
     /** Returns a monitor's name if it can be a key, a label and a line of a log. */
     public static String monitor(String name) {
+        return printable("the monitor's name", name);
+    }
+
+    static String printable(String what, String name) {
         if (name.isEmpty() || name.length() > LONGEST || !isPrintable(name)) {
-            throw UnusableRecord.invalid("the monitor's name", name, "1 to " + LONGEST + " printable characters");
+            throw UnusableRecord.invalid(what, name, "1 to " + LONGEST + " printable characters");
         }
         return name;
+    }
+
+    /** Any text as part of a name: cut to length, with a mark for each character that cannot be printed. */
+    static String tamed(String text) {
+        String cut = text.length() > LONGEST ? text.substring(0, LONGEST) : text;
+        return isPrintable(cut) ? cut : cut.replaceAll("[\\p{Cc}\\p{Cs}]", "\ufffd");
     }
 
     private static boolean isPrintable(String name) {

@@ -1,16 +1,19 @@
 package dev.ville.input;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
 /** What a field of a sample is for, and the names that it is found under without configuration. */
 public enum Role {
     ID("--id", "id", "request_id"),
+    /** With the id, names one row of a request that had several. */
+    ROW("--row", "row"),
     TIME("--time", "time", "timestamp"),
     LABEL("--label", "label", "y_true", "target", "actual"),
     PREDICTION("--prediction", "prediction", "y_pred", "predicted"),
     PROBABILITY("--probability", "probability", "y_pred_proba", "probabilities"),
+    /** Several models' outputs, by name. */
+    PREDICTIONS("--predictions", "predictions"),
     LOSS("--loss-field", "loss"),
     FEATURES("--features", "features");
 
@@ -26,6 +29,11 @@ public enum Role {
         this.aliases = List.of(aliases);
     }
 
+    /** Whether a record of labels can have it. */
+    boolean isOfLabels() {
+        return this == ID || this == ROW || this == TIME || this == LABEL || this == LOSS;
+    }
+
     /** The key under {@code fields}, which is also the field's standard name. */
     public String key() {
         return name().toLowerCase(Locale.ROOT);
@@ -37,9 +45,5 @@ public enum Role {
 
     List<String> aliases() {
         return aliases;
-    }
-
-    static List<String> keys() {
-        return Arrays.stream(values()).map(Role::key).toList();
     }
 }

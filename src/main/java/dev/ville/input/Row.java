@@ -1,6 +1,7 @@
 package dev.ville.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.engine.Sample;
 import java.util.List;
 
 /** A line of a table or a JSON object: named values in order. */
@@ -8,6 +9,11 @@ public interface Row {
     List<String> names();
 
     JsonNode value(int column);
+
+    /** What the row's envelope says about it. */
+    default Sample.Kind kind() {
+        return Sample.Kind.PLAIN;
+    }
 
     /** The monitor that the row names, or else {@code otherwise}. */
     default String monitor(String otherwise) {

@@ -1,5 +1,6 @@
 package dev.ville.input;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.UnusableRecord;
 import java.util.List;
 
@@ -12,4 +13,15 @@ public interface RowHandler {
     void row(long line, Row row);
 
     void unusable(long line, UnusableRecord why);
+
+    /** Takes a value of a JSON file that is not itself a row: an envelope or a batch, which holds any number. */
+    default void envelope(long line, JsonNode value, List<? extends Row> rows) {
+        for (Row row : rows) {
+            try {
+                row(line, row);
+            } catch (UnusableRecord e) {
+                unusable(line, e);
+            }
+        }
+    }
 }

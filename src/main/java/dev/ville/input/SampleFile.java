@@ -1,13 +1,18 @@
 package dev.ville.input;
 
 import dev.ville.model.UnusableRecord;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a file of samples, in whichever format its contents show. */
@@ -31,21 +36,11 @@ public final class SampleFile {
             Configuration configuration,
             ColumnStyle.Decimal decimal,
             RowHandler handler) {
-        try (var text = new BufferedReader(TextInput.reader(bytes))) {
-            String start = start(text);
-            if (SPANNING_JSON.matcher(start).lookingAt()) {
-                JsonFile.readValues(text, handler);
-            } else if (start.startsWith("{") || JSON_NAME.matcher(name).matches()) {
-                JsonFile.readLines(text, handler);
-            } else if (!start.isEmpty()) {
-                List<Fields> fields = configuration
-                        .all()
-                        .map(MonitorConfiguration::fields)
-                        .distinct()
-                        .toList();
-                var given = new ColumnStyle(
-                        decimal, configuration.defaults().fields().dateOrder());
-                CsvFile.read(text, column -> fields.stream().anyMatch(each -> each.recognises(column)), given, handler);
+        try (InputStream in = TextInput.inflated(bytes)) {
+            if (TextInput.isParquet(in)) {
+                readParquet(name, in, handler);
+            } else {
+                readText(name, new BufferedReader(TextInput.reader(in)), configuration, decimal, handler);
             }
         } catch (UncheckedIOException e) {
             throw unreadable(name, e.getCause());
@@ -53,6 +48,50 @@ public final class SampleFile {
             throw unreadable(name, e);
         } catch (UnusableRecord e) {
             throw new InputException(name + ": " + e.detail(), e);
+        }
+    }
+
+    private static void readText(
+            String name,
+            BufferedReader text,
+            Configuration configuration,
+            ColumnStyle.Decimal decimal,
+            RowHandler handler)
+            throws IOException {
+        String start = start(text);
+        if (SPANNING_JSON.matcher(start).lookingAt()) {
+            new JsonFile(configuration.decoder(), handler).readValues(text);
+        } else if (start.startsWith("{") || JSON_NAME.matcher(name).matches()) {
+            new JsonFile(configuration.decoder(), handler).readLines(text);
+        } else if (!start.isEmpty()) {
+            List<Fields> fields = configuration
+                    .all()
+                    .flatMap(monitor -> Stream.of(monitor.fields(), monitor.labelFields()))
+                    .distinct()
+                    .toList();
+            var given =
+                    new ColumnStyle(decimal, configuration.defaults().fields().dateOrder());
+            CsvFile.read(text, column -> fields.stream().anyMatch(each -> each.recognises(column)), given, handler);
+        }
+    }
+
+    /** Parquet is read from its end, so what comes gzipped or through a pipe goes to a temporary file first. */
+    private static void readParquet(String name, InputStream in, RowHandler handler) throws IOException {
+        Path path = Path.of(name);
+        if (Files.isRegularFile(path)) {
+            try (var stored = new BufferedInputStream(Files.newInputStream(path))) {
+                if (TextInput.isParquet(stored)) {
+                    ParquetFile.read(path, handler);
+                    return;
+                }
+            }
+        }
+        Path copy = Files.createTempFile("ville-", ".parquet");
+        try (OutputStream out = Files.newOutputStream(copy)) {
+            in.transferTo(out);
+            ParquetFile.read(copy, handler);
+        } finally {
+            Files.delete(copy);
         }
     }
 

@@ -7,11 +7,22 @@ public final class SampleReaders {
     private final Configuration configuration;
     private final IdentityHashMap<MonitorConfiguration, SampleReader> readers = new IdentityHashMap<>();
 
+    private final IdentityHashMap<MonitorConfiguration, SampleReader> labelReaders = new IdentityHashMap<>();
+
     public SampleReaders(Configuration configuration) {
         this.configuration = configuration;
     }
 
     public SampleReader of(String monitor) {
         return readers.computeIfAbsent(configuration.monitor(monitor), SampleReader::new);
+    }
+
+    /** The reader of the monitor's topic or file of labels. */
+    public SampleReader ofLabels(String monitor) {
+        return labelReaders.computeIfAbsent(configuration.monitor(monitor), each -> new SampleReader(each, true));
+    }
+
+    public SampleReader forTopic(String monitor, String topic) {
+        return topic.equals(configuration.monitor(monitor).labelTopic()) ? ofLabels(monitor) : of(monitor);
     }
 }

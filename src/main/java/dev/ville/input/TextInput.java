@@ -44,14 +44,24 @@ public final class TextInput {
         }
     }
 
+    /** The bytes, buffered, and inflated if they are gzipped. */
+    static InputStream inflated(InputStream raw) throws IOException {
+        InputStream in = raw instanceof BufferedInputStream ? raw : new BufferedInputStream(raw, BUFFER);
+        return start(in).startsWith("\u001f\u008b")
+                ? new BufferedInputStream(new GZIPInputStream(in, BUFFER), BUFFER)
+                : in;
+    }
+
+    /** Takes what {@link #inflated} gave. */
+    static boolean isParquet(InputStream in) throws IOException {
+        return start(in).equals("PAR1") || start(in).equals("PARE");
+    }
+
     static Reader reader(InputStream raw) throws IOException {
-        InputStream in = new BufferedInputStream(raw, BUFFER);
-        if (start(in).startsWith("\u001f\u008b")) {
-            in = new BufferedInputStream(new GZIPInputStream(in, BUFFER), BUFFER);
-        }
+        InputStream in = inflated(raw);
         String start = start(in);
-        if (start.equals("PK\3\4") || start.equals("\u00d0\u00cf\u0011\u00e0") || start.equals("PAR1")) {
-            throw new IOException("it is a spreadsheet, an archive or a Parquet file, not text; save it as CSV");
+        if (start.equals("PK\3\4") || start.equals("\u00d0\u00cf\u0011\u00e0")) {
+            throw new IOException("it is a spreadsheet or an archive, not text; save it as CSV");
         }
         if (start.startsWith("\u00ef\u00bb\u00bf")) {
             in.skipNBytes(3);

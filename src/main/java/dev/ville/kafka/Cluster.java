@@ -21,6 +21,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -97,12 +98,21 @@ public final class Cluster implements AutoCloseable {
 
     /** A consumer outside any group, unless {@code defaults} names one. */
     KafkaConsumer<String, byte[]> consumer(Map<String, Object> defaults) {
+        return consumer(defaults, new StringDeserializer());
+    }
+
+    /** For users' topics, whose keys may be anything. */
+    KafkaConsumer<byte[], byte[]> byteConsumer() {
+        return consumer(Map.of(), new ByteArrayDeserializer());
+    }
+
+    private <K> KafkaConsumer<K, byte[]> consumer(Map<String, Object> defaults, Deserializer<K> keys) {
         Map<String, Object> settings = settings("consumer.", defaults);
         settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        return client(() -> new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer()));
+        return client(() -> new KafkaConsumer<>(settings, keys, new ByteArrayDeserializer()));
     }
 
     /** As in Kafka Streams, a key such as {@code producer.linger.ms} is for one kind of client. */

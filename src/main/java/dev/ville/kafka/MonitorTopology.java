@@ -53,15 +53,17 @@ final class MonitorTopology {
                 .collect(Collectors.joining("|"));
         Serde<Outgoing> outgoing = Serdes.serdeFrom((topic, data) -> data.value(), Outgoing::new);
 
+        var payloads = new Payloads(configuration.decoder());
         var builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(settings)));
         builder.addStateStore(store(Topics.STATE_STORE).withCachingEnabled());
+        builder.addStateStore(store(Topics.ENTRY_STORE).withCachingEnabled());
         builder.addStateStore(store(Topics.POSTERIOR_STORE));
         builder.stream(
                         Pattern.compile(inputs),
                         Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
                                 .withTimestampExtractor((record, previous) -> Math.max(0, record.timestamp()))
                                 .withName("inputs"))
-                .process(() -> new Router(monitorsByTopic), Named.as("route"))
+                .process(() -> new Router(monitorsByTopic, payloads), Named.as("route"))
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(configuration.partitions()))
@@ -69,6 +71,7 @@ final class MonitorTopology {
                         () -> new Monitors(configuration, fleet),
                         Named.as("monitor"),
                         Topics.STATE_STORE,
+                        Topics.ENTRY_STORE,
                         Topics.POSTERIOR_STORE)
                 .to(
                         (key, value, context) -> value.topic(),
@@ -111,7 +114,7 @@ final class MonitorTopology {
 
         @Override
         public void process(Record<String, byte[]> record) {
-            Objects.requireNonNull(partition).process(record.key(), Envelope.read(record.value()));
+            Objects.requireNonNull(partition).process(record.key(), Envelope.read(record.value()), record.timestamp());
         }
 
         @Override

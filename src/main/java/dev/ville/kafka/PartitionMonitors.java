@@ -8,10 +8,11 @@ import dev.ville.codec.StateFormat;
 import dev.ville.engine.Candidate;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.MonitorSettings;
-import dev.ville.engine.MonitorStatus;
+import dev.ville.engine.Surroundings;
 import dev.ville.engine.Tally;
 import dev.ville.input.Configuration;
 import dev.ville.input.JsonRow;
+import dev.ville.input.SampleReader;
 import dev.ville.input.SampleReaders;
 import dev.ville.model.UnusableRecord;
 import dev.ville.observe.Fleet;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,7 +39,13 @@ final class PartitionMonitors {
     private static final Duration TICK = Duration.ofMillis(500);
     private static final int MOST_PER_TICK = 1000;
 
-    /** After a start, samples that queued up get this long to show that a monitor was not silent. */
+    /** A tick settles or forgets about this many predictions and ids, so that it holds up no sample for long. */
+    private static final int STEPS_PER_TICK = 20_000;
+
+    /** A record that queued for longer shows a backlog, unless none has followed it for as long. */
+    private static final Duration BACKLOG = Duration.ofSeconds(3);
+
+    /** After a start, samples that queued up get this long to show that a monitor was not silent, or a label not missing. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
     private final ProcessorContext<String, Outgoing> context;
@@ -46,15 +54,21 @@ final class PartitionMonitors {
     private final String posteriorsTopic;
     private final String controlTopic;
     private final KeyValueStore<String, byte[]> states;
-    private final StoredPosteriors posteriors;
+    private final Surroundings around;
+    private final Payloads payloads;
+    private final StatusBoard board;
     private final TopicOutput output;
     private final Instant started;
     private final StateFormat format = new StateFormat();
     private final Map<String, Monitor> monitors = new HashMap<>();
     private final SampleReaders readers;
     private final Set<Monitor> unconfigured = new LinkedHashSet<>();
-    private final Set<Monitor> unpublished = new LinkedHashSet<>();
-    private Tally strays = new Tally();
+    private Tally<UnusableRecord.Reason> strays = new Tally<>(UnusableRecord.Reason.class);
+
+    /** How many of the monitors were first seen in the data. */
+    private int unnamed;
+
+    private long behindAt;
 
     PartitionMonitors(ProcessorContext<String, Outgoing> context, Configuration configuration, Fleet fleet) {
         this.context = context;
@@ -65,8 +79,13 @@ final class PartitionMonitors {
         posteriorsTopic = topics.posteriors();
         controlTopic = topics.control();
         states = context.getStateStore(Topics.STATE_STORE);
-        posteriors = new StoredPosteriors(context.getStateStore(Topics.POSTERIOR_STORE));
         output = new TopicOutput(context, topics);
+        around = new Surroundings(
+                new StoredEntries(context.getStateStore(Topics.ENTRY_STORE)),
+                new StoredPosteriors(context.getStateStore(Topics.POSTERIOR_STORE)),
+                output);
+        payloads = new Payloads(configuration.decoder());
+        board = new StatusBoard(output, fleet);
         started = now();
         try (var stored = states.all()) {
             stored.forEachRemaining(entry -> restore(entry.key, entry.value));
@@ -80,22 +99,30 @@ final class PartitionMonitors {
             strays = StateFormat.readTally(bytes);
             return;
         }
-        Monitor monitor = StateFormat.read(name, bytes, posteriors, output);
-        monitors.put(name, monitor);
-        unpublished.add(monitor);
+        Monitor monitor = StateFormat.read(name, bytes, around);
+        hold(monitor);
         if (!monitor.settings().equals(settings(name))) {
             // Nothing may be sent while a task starts, and a new epoch resolves alerts.
             unconfigured.add(monitor);
         }
-        fleet.update(monitor.status());
+        board.restored(monitor);
     }
 
-    void process(String name, Envelope envelope) {
+    private void hold(Monitor monitor) {
+        monitors.put(monitor.name(), monitor);
+        unnamed += configuration.monitors().containsKey(monitor.name()) ? 0 : 1;
+    }
+
+    /** Takes a record that the router queued at the given time. */
+    void process(String name, Envelope envelope, long queued) {
         Instant now = now();
+        if (now.toEpochMilli() - queued > BACKLOG.toMillis()) {
+            behindAt = now.toEpochMilli();
+        }
         try {
             if (name.equals(Router.NOBODY)) {
                 // This throws what kept the router from naming a monitor.
-                var unused = Router.monitorOf(envelope);
+                var unused = Router.monitorOf(envelope, payloads.monitorOf(envelope));
             }
             apply(name, envelope, now);
         } catch (FormatException e) {
@@ -121,10 +148,44 @@ final class PartitionMonitors {
                 knownOrNew(name);
             }
         } else {
-            JsonRow row = JsonRow.parse(envelope.body());
-            Monitor monitor = knownOrNew(name);
-            Instant sent = envelope.timestamp() > 0 ? Instant.ofEpochMilli(envelope.timestamp()) : now;
-            monitor.take(readers.of(name).read(row, sent), now);
+            take(name, envelope, now);
+        }
+    }
+
+    /** The rows of one record stand or fall each on its own. The record is rejected once, for the first that falls. */
+    private void take(String name, Envelope envelope, Instant now) {
+        List<JsonRow> rows = payloads.rows(envelope);
+        if (rows.isEmpty()) {
+            Optional.ofNullable(monitors.get(name)).ifPresent(Monitor::ignore);
+            return;
+        }
+        Monitor monitor = knownOrNew(name);
+        SampleReader reader = readers.forTopic(name, envelope.topic());
+        Instant sent = envelope.timestamp() > 0 ? Instant.ofEpochMilli(envelope.timestamp()) : now;
+        UnusableRecord first = null;
+        int fallen = 0;
+        for (int number = 0; number < rows.size(); number++) {
+            try {
+                JsonRow row = rows.get(number);
+                if (number > 0 && !row.monitor(name).equals(name)) {
+                    throw UnusableRecord.invalid("the monitor", row.monitor(name), "that of the record's first row");
+                }
+                reader.feed(row, envelope.key(), sent, (kind, sample) -> monitor.take(kind, sample, now));
+            } catch (UnusableRecord e) {
+                if (fallen++ > 0) {
+                    monitor.countRejected(e.reason());
+                } else {
+                    first = rows.size() == 1 ? e : new UnusableRecord(e.reason(), "row " + number + ": " + e.detail());
+                }
+            }
+        }
+        if (first != null) {
+            throw rows.size() == 1
+                    ? first
+                    : new UnusableRecord(
+                            first.reason(),
+                            first.detail() + " (" + fallen + " of " + rows.size()
+                                    + " rows were rejected, and the others were taken)");
         }
     }
 
@@ -149,8 +210,13 @@ final class PartitionMonitors {
     }
 
     private Monitor knownOrNew(String name) {
-        Monitor monitor =
-                monitors.computeIfAbsent(name, unused -> new Monitor(name, settings(name), now(), posteriors, output));
+        Monitor monitor = monitors.get(name);
+        if (monitor == null) {
+            int partitions = configuration.partitions();
+            configuration.admit(name, unnamed, (int) ((configuration.maxMonitors() + partitions - 1L) / partitions));
+            monitor = new Monitor(name, settings(name), now(), around);
+            hold(monitor);
+        }
         if (unconfigured.remove(monitor)) {
             monitor.configure(settings(name), now());
         }
@@ -163,27 +229,30 @@ final class PartitionMonitors {
             save(knownOrNew(monitor.name()));
         }
         Duration running = Duration.between(started, now);
-        int room = MOST_PER_TICK;
-        for (Monitor monitor : monitors.values()) {
-            boolean heardOut = running.compareTo(GRACE) > 0
-                    || running.compareTo(monitor.settings().staleAfter()) > 0;
-            if (room > 0 && heardOut && monitor.tick(now)) {
+        boolean caughtUp = now.toEpochMilli() - behindAt > BACKLOG.toMillis();
+        int room = STEPS_PER_TICK;
+        for (Iterator<Monitor> each = monitors.values().iterator(); room > 0 && each.hasNext(); ) {
+            Monitor monitor = each.next();
+            int steps = unconfigured.contains(monitor) || !isHeardOut(monitor.settings(), running)
+                    ? 0
+                    : monitor.tick(now, caughtUp, room);
+            if (steps > 0) {
                 save(monitor);
-                room--;
+                room -= Math.max(steps, STEPS_PER_TICK / MOST_PER_TICK);
             }
         }
-        Iterator<Monitor> waiting = unpublished.iterator();
-        for (int sent = 0; sent < MOST_PER_TICK && waiting.hasNext(); sent++) {
-            MonitorStatus status = waiting.next().status();
-            waiting.remove();
-            output.status(status);
-            fleet.update(status);
-        }
+        board.publish();
+    }
+
+    private static boolean isHeardOut(MonitorSettings settings, Duration running) {
+        return running.compareTo(GRACE) > 0
+                || running.compareTo(settings.staleAfter()) > 0
+                || running.compareTo(settings.labelsOrDefaults().patience()) > 0;
     }
 
     private void save(Monitor monitor) {
         states.put(monitor.name(), format.write(monitor));
-        unpublished.add(monitor);
+        board.changed(monitor);
     }
 
     private MonitorSettings settings(String name) {
@@ -194,9 +263,8 @@ final class PartitionMonitors {
         return Instant.ofEpochMilli(context.currentSystemTimeMs());
     }
 
-    /** A gauge would outlive its task. */
     void close() {
-        monitors.keySet().forEach(fleet::remove);
+        board.close();
         fleet.updateStrays(context.taskId().partition(), Map.of());
     }
 }

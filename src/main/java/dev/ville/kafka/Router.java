@@ -2,13 +2,14 @@ package dev.ville.kafka;
 
 import dev.ville.codec.Envelope;
 import dev.ville.input.Configuration;
-import dev.ville.input.JsonRow;
 import dev.ville.input.Names;
 import dev.ville.model.UnusableRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
@@ -23,7 +24,10 @@ final class Router extends ContextualProcessor<byte[], byte[], String, byte[]> {
 
     private final Map<String, List<String>> monitorsByTopic;
 
-    Router(Map<String, List<String>> monitorsByTopic) {
+    private final Payloads payloads;
+
+    Router(Map<String, List<String>> monitorsByTopic, Payloads payloads) {
+        this.payloads = payloads;
         this.monitorsByTopic = monitorsByTopic;
     }
 
@@ -31,10 +35,10 @@ final class Router extends ContextualProcessor<byte[], byte[], String, byte[]> {
     static Map<String, List<String>> monitorsByTopic(Configuration configuration) {
         Map<String, List<String>> byTopic = new HashMap<>();
         configuration.monitors().forEach((name, monitor) -> {
-            if (monitor.topic() != null) {
-                byTopic.computeIfAbsent(monitor.topic(), unused -> new ArrayList<>())
-                        .add(name);
-            }
+            Stream.of(monitor.topic(), monitor.labelTopic())
+                    .filter(Objects::nonNull)
+                    .forEach(topic -> byTopic.computeIfAbsent(topic, unused -> new ArrayList<>())
+                            .add(name));
         });
         byTopic.remove(new Topics(configuration.prefix()).samples());
         return byTopic;
@@ -44,7 +48,13 @@ final class Router extends ContextualProcessor<byte[], byte[], String, byte[]> {
     public void process(Record<byte[], byte[]> record) {
         RecordMetadata source = context().recordMetadata().orElseThrow();
         var envelope = Envelope.of(
-                source.topic(), source.partition(), source.offset(), record.timestamp(), record.key(), record.value());
+                source.topic(),
+                source.partition(),
+                source.offset(),
+                record.timestamp(),
+                record.key(),
+                record.value(),
+                Payloads.headers(record.headers()));
         byte[] bytes = envelope.write();
         for (String monitor : monitors(envelope)) {
             // The user's timestamp may be far off, and brokers refuse or expire records by theirs.
@@ -54,18 +64,22 @@ final class Router extends ContextualProcessor<byte[], byte[], String, byte[]> {
 
     private List<String> monitors(Envelope envelope) {
         try {
-            List<String> configured = monitorsByTopic.get(envelope.topic());
-            return configured == null || !JsonRow.monitorOf(envelope.value()).isEmpty()
-                    ? List.of(monitorOf(envelope))
-                    : configured;
+            return monitors(envelope, payloads, monitorsByTopic);
         } catch (UnusableRecord e) {
             return List.of(NOBODY);
         }
     }
 
-    /** The record's field, else its key, else the default. */
-    static String monitorOf(Envelope envelope) {
-        String name = JsonRow.monitorOf(envelope.value());
+    /** The record's field, else the monitors of a user's own topic, else the key, else the default. */
+    static List<String> monitors(Envelope envelope, Payloads payloads, Map<String, List<String>> monitorsByTopic) {
+        String named = payloads.monitorOf(envelope);
+        List<String> configured = monitorsByTopic.get(envelope.topic());
+        return configured == null || !named.isEmpty() ? List.of(monitorOf(envelope, named)) : configured;
+    }
+
+    /** Throws if the name, or the key that stands in for an empty one, cannot be a monitor's. */
+    static String monitorOf(Envelope envelope, String named) {
+        String name = named;
         if (name.isEmpty() && envelope.key() != null) {
             name = Envelope.utf8(envelope.key());
             if (name == null) {

@@ -6,14 +6,15 @@ import dev.ville.codec.TrainingFormat;
 import dev.ville.engine.Alert;
 import dev.ville.engine.BoundRecord;
 import dev.ville.engine.Job;
-import dev.ville.engine.MonitorStatus;
 import dev.ville.engine.Output;
+import dev.ville.engine.SeriesName;
 import dev.ville.model.Example;
 import dev.ville.model.UnusableRecord;
 import java.time.Instant;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 
 /** Writes what monitors say to their topics, within the stream's transaction. */
 final class TopicOutput implements Output {
@@ -30,7 +31,7 @@ final class TopicOutput implements Output {
     }
 
     @Override
-    public void bound(Supplier<BoundRecord> figures) {
+    public void bound(SeriesName series, double loss, Supplier<BoundRecord> figures) {
         BoundRecord record = figures.get();
         send(bounds, record.monitor(), OutputFormat.bound(record));
     }
@@ -50,15 +51,16 @@ final class TopicOutput implements Output {
         send(training, TrainingFormat.key(job), TrainingFormat.write(job));
     }
 
-    void status(MonitorStatus status) {
-        send(topics.status(), status.bound().monitor(), OutputFormat.status(status));
+    /** Null withdraws the status of a series that has ended. */
+    void status(SeriesName series, byte @Nullable [] status) {
+        send(topics.status(), OutputFormat.statusKey(series), status);
     }
 
     void rejected(String monitor, Envelope envelope, UnusableRecord why, Instant now) {
         send(topics.rejected(), monitor, envelope.rejection(monitor.equals(Router.NOBODY) ? null : monitor, why, now));
     }
 
-    private void send(String topic, String key, byte[] value) {
+    private void send(String topic, String key, byte @Nullable [] value) {
         context.forward(new Record<>(key, new Outgoing(topic, value), context.currentSystemTimeMs()));
     }
 }

@@ -40,12 +40,16 @@ final class TopicSetup {
     /** All that the monitor needs. Returns the names of the cluster's topics before this. */
     Set<String> prepareMonitor() {
         Map<String, Map<String, String>> all = cluster.topics().all();
+        Router.monitorsByTopic(configuration).forEach((topic, monitors) -> {
+            if (all.containsKey(topic)) {
+                throw new InputException(
+                        "the monitor " + monitors.get(0) + " cannot read " + topic + ", which Ville writes");
+            }
+        });
         configuration.monitors().forEach((name, monitor) -> {
-            String topic = monitor.topic();
-            if (topic != null
-                    && all.containsKey(topic)
-                    && !topic.equals(cluster.topics().samples())) {
-                throw new InputException("the monitor " + name + " cannot read " + topic + ", which Ville writes");
+            if (cluster.topics().samples().equals(monitor.labelTopic())) {
+                throw new InputException("the monitor " + name + " needs no topic under labels to find them on "
+                        + monitor.labelTopic() + "; remove it");
             }
         });
         requireTransactions();

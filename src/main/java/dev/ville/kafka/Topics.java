@@ -10,6 +10,7 @@ public record Topics(String prefix) {
     static final String REPARTITION = "by-monitor";
     static final String STATE_STORE = "monitors";
     static final String POSTERIOR_STORE = "weights";
+    static final String ENTRY_STORE = "entries";
 
     /** Compaction spares the segment being written, so segments must end. */
     private static final Map<String, String> COMPACTED = Map.of(
@@ -84,6 +85,7 @@ public record Topics(String prefix) {
         all.put(repartition(), with(FOR_EVER, TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(32 << 20)));
         all.put(changelog(STATE_STORE), COMPACTED);
         all.put(changelog(POSTERIOR_STORE), COMPACTED);
+        all.put(changelog(ENTRY_STORE), COMPACTED);
         return all;
     }
 

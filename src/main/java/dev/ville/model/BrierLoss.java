@@ -29,8 +29,8 @@ final class BrierLoss implements TrainableLoss {
     }
 
     @Override
-    public String needs() {
-        return "a probability (name its field with --probability)";
+    public Input input() {
+        return Input.PROBABILITY;
     }
 
     @Override

@@ -10,7 +10,7 @@ final class GivenLoss implements Loss {
     }
 
     @Override
-    public String needs() {
-        return "a loss (name its field with --loss-field)";
+    public Input input() {
+        return Input.LOSS;
     }
 }

@@ -53,9 +53,9 @@ public final class LimitedLoss {
         return clip;
     }
 
-    /** The fields that a served model's loss needs, for messages. */
-    public String needs() {
-        return loss.needs();
+    /** The loss before its limits. */
+    public Loss unlimited() {
+        return loss;
     }
 
     /**
@@ -64,6 +64,7 @@ public final class LimitedLoss {
      * @throws UnusableRecord if a value is wrong, or the loss lies outside the range and is not to be clipped
      */
     public double measure(Served served, @Nullable String label) {
+        loss.check(served);
         double value = loss.measure(served, label);
         if (value < 0) {
             throw outOfRange(value, "negative");
@@ -78,17 +79,16 @@ public final class LimitedLoss {
         return value;
     }
 
-    /** The value brought into the range. One that is not a number scores the top loss. */
     public double capped(double value) {
-        double top = Math.min(range.max(), LossRange.LARGEST_LOSS);
-        return value <= top ? value : top;
+        return range.capped(value);
     }
 
     /** Throws {@link IllegalArgumentException}, with the reason, if no certificate exists for this loss. */
     public TrainableLoss trainable() {
         if (!(loss instanceof TrainableLoss trainable)) {
             throw new IllegalArgumentException(
-                    "a trainer needs a loss that Ville can work out from a label, and " + settings.name() + " is none");
+                    "a trainer needs a loss that Ville can work out on every labelled sample, and " + settings.name()
+                            + " is none");
         }
         if (range instanceof LossRange.Unbounded && !(loss instanceof RegressionLoss && settings.rmsLimit() != null)) {
             throw new IllegalArgumentException("a trainer needs a limit on the loss " + settings.name() + ": set clip"

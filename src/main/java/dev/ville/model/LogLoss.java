@@ -22,8 +22,8 @@ final class LogLoss implements TrainableLoss {
     }
 
     @Override
-    public String needs() {
-        return "a probability (name its field with --probability)";
+    public Input input() {
+        return Input.PROBABILITY;
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.ville.bounds.LossRange;
 import org.jspecify.annotations.Nullable;
 
 /** A way to measure a model's output against a label. {@link LossSettings} applies the user's limits to it. */
-public sealed interface Loss permits GivenLoss, TrainableLoss {
+public sealed interface Loss permits GivenLoss, ConditionalLoss, TrainableLoss {
     /**
      * The loss of the served model, before any clipping; NaN if the sample lacks what the loss needs.
      *
@@ -12,8 +12,50 @@ public sealed interface Loss permits GivenLoss, TrainableLoss {
      */
     double measure(Served served, @Nullable String label);
 
-    /** The fields that {@link #measure} needs, for messages. */
-    String needs();
+    /** What the loss reads of a served model's output. */
+    enum Input {
+        CLASS("a prediction or a probability (name its field with --prediction or --probability)"),
+        PROBABILITY("a probability (name its field with --probability)"),
+        NUMBER("a prediction (name its field with --prediction)"),
+        LOSS("a loss (name its field with --loss-field)");
+
+        private final String description;
+
+        Input(String description) {
+            this.description = description;
+        }
+
+        public String description() {
+            return description;
+        }
+    }
+
+    Input input();
+
+    /** Whether the output holds what the loss reads. */
+    default boolean reads(Served served) {
+        return switch (input()) {
+            case CLASS -> served.prediction() != null || served.hasProbability();
+            case PROBABILITY -> served.hasProbability();
+            case NUMBER -> served.prediction() != null;
+            case LOSS -> served.loss() != null;
+        };
+    }
+
+    /** Whether the sample belongs to the series; without a label, whether it might. */
+    default boolean applies(Served served, @Nullable String label) {
+        return true;
+    }
+
+    /** Whether several models' series hold the same samples, and so can be compared. */
+    default boolean appliesToAllModelsAlike() {
+        return true;
+    }
+
+    /** Refuses probabilities that are none. */
+    default void check(Served served) {
+        Probabilities.check(served);
+    }
 
     /** The range without the user's limits. */
     default LossRange naturalRange() {

@@ -1,6 +1,7 @@
 package dev.ville.model;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.ConditionalLoss.Condition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param rmsLimit a promise about the root mean square of an unbounded loss
  * @param alpha the slope of the margin loss
  * @param cutoff the least probability that predicts the positive class
- * @param positiveClass the class that a single probability is about; null for labels 1 against 0 or −1
+ * @param positiveClass the class that a single probability and the conditional rates are about; null for labels 1 against 0 or −1
  */
 public record LossSettings(
         String name,
@@ -33,6 +34,9 @@ public record LossSettings(
 
     static {
         LOSSES.put("zero-one", ZeroOneLoss::new);
+        LOSSES.put("miss-rate", settings -> new ConditionalLoss(settings, Condition.LABEL_POSITIVE));
+        LOSSES.put("false-positive-rate", settings -> new ConditionalLoss(settings, Condition.LABEL_NEGATIVE));
+        LOSSES.put("false-discovery-rate", settings -> new ConditionalLoss(settings, Condition.PREDICTED_POSITIVE));
         LOSSES.put("brier", BrierLoss::new);
         LOSSES.put("log", LogLoss::new);
         LOSSES.put("margin", MarginLoss::new);
@@ -71,16 +75,13 @@ public record LossSettings(
         return Objects.requireNonNull(LOSSES.get(name)).apply(this);
     }
 
-    boolean isPositive(String label) {
+    boolean isPositive(String field, String label) {
         if (positiveClass != null) {
             return label.equals(positiveClass);
         }
         if (label.equals("1") || label.equals("0") || label.equals("-1")) {
             return label.equals("1");
         }
-        throw UnusableRecord.invalid(
-                "label",
-                label,
-                "0 or 1 beside a single probability; name the probability's class with --positive-class");
+        throw UnusableRecord.invalid(field, label, "0 or 1, unless you name the positive class with --positive-class");
     }
 }

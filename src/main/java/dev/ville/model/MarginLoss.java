@@ -31,8 +31,15 @@ final class MarginLoss implements TrainableLoss {
     }
 
     @Override
-    public String needs() {
-        return "a probability or a score for each class (name its field with --probability)";
+    public Input input() {
+        return Input.PROBABILITY;
+    }
+
+    @Override
+    public void check(Served served) {
+        if (served.probabilities().isEmpty()) {
+            Probabilities.check(served);
+        }
     }
 
     @Override

@@ -24,7 +24,7 @@ final class Probabilities {
         }
     }
 
-    static void check(String field, double probability) {
+    private static void check(String field, double probability) {
         if (!(probability >= 0 && probability <= 1)) {
             throw UnusableRecord.invalid(field, probability, "between 0 and 1");
         }
@@ -32,9 +32,8 @@ final class Probabilities {
 
     /** The probability that the served model gave to the label. A class that it did not name got 0. */
     static double ofLabel(Served served, String label, LossSettings settings) {
-        check(served);
         if (served.probabilities().isEmpty() && served.probability() != null) {
-            return settings.isPositive(label) ? served.probability() : 1 - served.probability();
+            return settings.isPositive("label", label) ? served.probability() : 1 - served.probability();
         }
         return served.probabilities().getOrDefault(label, 0.0);
     }

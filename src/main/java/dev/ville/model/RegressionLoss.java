@@ -14,8 +14,8 @@ public enum RegressionLoss implements TrainableLoss {
     }
 
     @Override
-    public String needs() {
-        return "a prediction (name its field with --prediction)";
+    public Input input() {
+        return Input.NUMBER;
     }
 
     @Override

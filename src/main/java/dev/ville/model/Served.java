@@ -1,5 +1,6 @@
 package dev.ville.model;
 
+import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,15 @@ public record Served(
 
     public static Served ofLoss(double loss) {
         return new Served(null, null, Map.of(), loss);
+    }
+
+    /** The prediction, or else the likeliest of the classes that each have a probability. */
+    @Nullable
+    String predictedClass() {
+        return prediction != null || probabilities.isEmpty()
+                ? prediction
+                : Collections.max(probabilities.entrySet(), Map.Entry.comparingByValue())
+                        .getKey();
     }
 
     public boolean hasProbability() {

@@ -16,6 +16,7 @@ public final class UnusableRecord extends RuntimeException {
         AMBIGUOUS,
         LOSS_OUT_OF_RANGE,
         UNKNOWN_MONITOR,
+        TOO_MANY_MONITORS,
         UNEXPECTED_POSTERIOR;
 
         public String label() {

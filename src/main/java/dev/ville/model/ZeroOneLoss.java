@@ -1,8 +1,6 @@
 package dev.ville.model;
 
 import dev.ville.bounds.LossRange;
-import java.util.Collections;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** 1 for a wrong class and 0 for the right one. Its risk is the error rate. */
@@ -18,16 +16,12 @@ final class ZeroOneLoss implements TrainableLoss {
 
     @Override
     public double measure(Served served, @Nullable String label) {
-        Probabilities.check(served);
-        if (label != null && served.prediction() != null) {
-            return served.prediction().equals(label) ? 0 : 1;
-        }
-        if (label != null && !served.probabilities().isEmpty()) {
-            var likeliest = Collections.max(served.probabilities().entrySet(), Map.Entry.comparingByValue());
-            return likeliest.getKey().equals(label) ? 0 : 1;
+        String predicted = served.predictedClass();
+        if (label != null && predicted != null) {
+            return predicted.equals(label) ? 0 : 1;
         }
         if (label != null && served.probability() != null) {
-            return (served.probability() >= settings.cutoff()) == settings.isPositive(label) ? 0 : 1;
+            return (served.probability() >= settings.cutoff()) == settings.isPositive("label", label) ? 0 : 1;
         }
         Double given = served.loss();
         if (given != null && given != 0 && given != 1) {
@@ -37,8 +31,8 @@ final class ZeroOneLoss implements TrainableLoss {
     }
 
     @Override
-    public String needs() {
-        return "a prediction or a probability (name its field with --prediction or --probability)";
+    public Input input() {
+        return Input.CLASS;
     }
 
     @Override

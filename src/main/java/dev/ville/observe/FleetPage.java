@@ -53,7 +53,8 @@ final class FleetPage {
 
     static String json(List<MonitorStatus> statuses) {
         return statuses.stream()
-                .map(status -> new String(OutputFormat.status(status), StandardCharsets.UTF_8))
+                .flatMap(status -> OutputFormat.statuses(status).stream())
+                .map(bytes -> new String(bytes, StandardCharsets.UTF_8))
                 .collect(Collectors.joining(",", "[", "]"));
     }
 
@@ -69,7 +70,7 @@ final class FleetPage {
                         Figures.plain(series.recentMean()),
                         Figures.interval(series.recentLower(), series.recentUpper()),
                         record.threshold() == null ? "none" : Figures.exact(record.threshold()),
-                        status.firing().stream().map(Alert.Kind::label).collect(Collectors.joining(", ")),
+                        status.whole().firing().stream().map(Alert.Kind::label).collect(Collectors.joining(", ")),
                         record.posteriors().isEmpty()
                                 ? ""
                                 : Figures.upper(record.posteriors().get(0).certificate()),

@@ -60,10 +60,10 @@ final class Readings {
         gauge(name, help, tags, value ? 1 : 0);
     }
 
-    void counter(String name, String help, Tags tags, long value) {
+    void counter(String name, String help, Tags tags, double value) {
         state(
                 new Key(name, tags),
-                (double) value,
+                value,
                 reading -> FunctionCounter.builder("ville." + name, reading, each -> each.value)
                         .description(help)
                         .tags(tags)
@@ -71,7 +71,7 @@ final class Readings {
     }
 
     void rejected(Tags tags, UnusableRecord.Reason reason, long count) {
-        counter("rejected", "Records that could not be used.", tags.and("reason", reason.label()), count);
+        counter("rejected", "Records that could not be used.", tags.and("reason", reason.label()), (double) count);
     }
 
     private void state(Key key, double value, Function<Reading, Meter> register) {

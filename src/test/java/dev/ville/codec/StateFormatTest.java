@@ -38,7 +38,7 @@ class StateFormatTest {
         var rig = new Rig(SETTINGS);
         life(rig, () -> {
             rig.stored.replaceAll((version, candidate) -> PosteriorFormat.read(PosteriorFormat.write(candidate)));
-            rig.monitor = StateFormat.read("m", format.write(rig.monitor), rig, rig);
+            rig.monitor = StateFormat.read("m", format.write(rig.monitor), rig.around);
         });
         assertThat(rig.bounds).isEqualTo(steady.bounds);
         assertThat(rig.alerts).hasSizeGreaterThan(6).isEqualTo(steady.alerts);
@@ -51,11 +51,11 @@ class StateFormatTest {
     void stateOfALaterFormatOrCutShortIsRefused() {
         Rig rig = life(new Rig(SETTINGS), () -> {});
         byte[] bytes = format.write(rig.monitor);
-        assertThatThrownBy(() -> StateFormat.read("m", Arrays.copyOf(bytes, 500), rig, rig))
+        assertThatThrownBy(() -> StateFormat.read("m", Arrays.copyOf(bytes, 500), rig.around))
                 .isInstanceOf(FormatException.class)
                 .hasMessageContaining("monitor m is damaged");
         bytes[0] = 2;
-        assertThatThrownBy(() -> StateFormat.read("m", bytes, rig, rig)).hasMessageContaining("has format 2");
+        assertThatThrownBy(() -> StateFormat.read("m", bytes, rig.around)).hasMessageContaining("has format 2");
     }
 
     @Test

@@ -83,23 +83,23 @@ class MonitorTest {
     void anUnusableOrUnlabelledSampleChangesNoSum() {
         var rig = new Rig("loss: absolute, max-loss: 2, trainer: true");
         rig.predict(5, "2");
-        BoundRecord before = rig.monitor.boundRecord();
+        BoundRecord before = rig.monitor.status().bound();
         assertThatThrownBy(() -> rig.predict(1, "9")).isInstanceOf(UnusableRecord.class);
         rig.take(2, Served.ofPrediction("1"), null);
-        assertThat(rig.monitor.boundRecord()).isEqualTo(before);
+        assertThat(rig.monitor.status().bound()).isEqualTo(before);
         assertThat(rig.examples).hasSize(5);
-        assertThat(rig.monitor.status().unlabelled()).isEqualTo(2);
+        assertThat(rig.count(Count.UNLABELLED)).isEqualTo(2);
     }
 
     @Test
     void silenceIsStaleUntilALabelledSampleComes() {
         var rig = new Rig("threshold: 0.2, stale-after: 1h");
         rig.predict(1, "1");
-        assertThat(rig.monitor.tick(Rig.START.plus(Duration.ofMinutes(59)))).isFalse();
+        assertThat(rig.pass(Duration.ofMinutes(59))).isFalse();
         rig.now = Rig.START.plus(Duration.ofMinutes(61));
         rig.take(1, Served.ofPrediction("1"), null);
-        assertThat(rig.monitor.tick(rig.now)).isTrue();
-        assertThat(rig.monitor.tick(rig.now.plusSeconds(1))).isFalse();
+        assertThat(rig.pass(Duration.ZERO)).isTrue();
+        assertThat(rig.pass(Duration.ofSeconds(1))).isFalse();
         assertThat(rig.monitor.status().stale()).isTrue();
         rig.predict(1, "1");
         assertThat(rig.alerts(Alert.Kind.STALE)).containsExactly("firing 1", "resolved 2");
@@ -124,11 +124,11 @@ class MonitorTest {
         var rig = new Rig("threshold: 0.2");
         rig.predict(50, "0");
         rig.monitor.configure(Rig.settings("threshold: 0.2, alarm: fast, stale-after: 1h, trainer: true"), rig.now);
-        assertThat(rig.monitor.boundRecord().series().n()).isEqualTo(50);
-        assertThat(rig.monitor.boundRecord().series().state()).isEqualTo(State.BREACHED);
+        assertThat(rig.monitor.status().bound().series().n()).isEqualTo(50);
+        assertThat(rig.monitor.status().bound().series().state()).isEqualTo(State.BREACHED);
         rig.monitor.configure(Rig.settings("threshold: 0.3"), rig.now);
-        assertThat(rig.monitor.boundRecord().series().n()).isZero();
-        assertThat(rig.monitor.boundRecord().epoch().reason()).isEqualTo("threshold changed from 0.2 to 0.3");
+        assertThat(rig.monitor.status().bound().series().n()).isZero();
+        assertThat(rig.monitor.status().bound().epoch().reason()).isEqualTo("threshold changed from 0.2 to 0.3");
     }
 
     @Test

@@ -1,9 +1,16 @@
 package dev.ville.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ville.Configurations;
+import dev.ville.codec.StateFormat;
+import dev.ville.input.Configuration;
+import dev.ville.input.JsonRow;
+import dev.ville.input.SampleReaders;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
 import dev.ville.model.Served;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +20,7 @@ import java.util.function.Supplier;
 
 /** One monitor, with a record of all that it says and stores. */
 public final class Rig implements Output, PosteriorStore {
+
     public static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
 
     public final List<BoundRecord> bounds = new ArrayList<>();
@@ -20,11 +28,61 @@ public final class Rig implements Output, PosteriorStore {
     public final List<Example> examples = new ArrayList<>();
     public final List<Job> jobs = new ArrayList<>();
     public final Map<Long, Candidate> stored = new HashMap<>();
+    public final Map<String, byte[]> entries = new HashMap<>();
+    public final Surroundings around = new Surroundings(new MapStore(entries), this, this);
     public Monitor monitor;
     public Instant now = START;
 
+    private final Configuration configuration;
+    private final SampleReaders readers;
+
+    private record MapStore(Map<String, byte[]> map) implements Store {
+        @Override
+        public byte[] get(String key) {
+            return map.get(key);
+        }
+
+        @Override
+        public void put(String key, byte[] value) {
+            map.put(key, value);
+        }
+
+        @Override
+        public void delete(String key) {
+            map.remove(key);
+        }
+    }
+
     public Rig(String defaults) {
-        monitor = new Monitor("m", settings(defaults), START, this, this);
+        configuration = Configurations.of("defaults: {" + defaults + "}");
+        readers = new SampleReaders(configuration);
+        monitor = new Monitor("m", configuration.defaults().settings(), START, around);
+    }
+
+    /** Takes records as a topic would hold them, with single quotes for double. */
+    public Rig send(String... records) {
+        for (String json : records) {
+            for (JsonRow row : JsonRow.of(
+                    configuration.decoder().decode(json.replace('\'', '"').getBytes(UTF_8), Map.of()))) {
+                readers.of("m").feed(row, now, (kind, sample) -> monitor.take(kind, sample, now));
+            }
+        }
+        return this;
+    }
+
+    /** Lets time pass, with a tick at its end. Returns whether that changed the monitor. */
+    public boolean pass(Duration time) {
+        now = now.plus(time);
+        return monitor.tick(now, true, Integer.MAX_VALUE) > 0;
+    }
+
+    public long count(Count count) {
+        return monitor.status().count(count);
+    }
+
+    /** Saves the monitor and goes on with what is read back. */
+    public void restart() {
+        monitor = StateFormat.read("m", new StateFormat().write(monitor), around);
     }
 
     public static MonitorSettings settings(String defaults) {
@@ -38,7 +96,10 @@ public final class Rig implements Output, PosteriorStore {
 
     public void take(int times, Served served, String label) {
         for (int i = 0; i < times; i++) {
-            monitor.take(new Sample(null, now, Map.of("x", new Feature.Numeric(1)), served, label), now);
+            monitor.take(
+                    Sample.Kind.PLAIN,
+                    new Sample(null, now, true, Map.of("x", new Feature.Numeric(1)), 0, null, served, Map.of(), label),
+                    now);
         }
     }
 
@@ -56,7 +117,7 @@ public final class Rig implements Output, PosteriorStore {
     }
 
     @Override
-    public void bound(Supplier<BoundRecord> record) {
+    public void bound(SeriesName series, double loss, Supplier<BoundRecord> record) {
         bounds.add(record.get());
     }
 

@@ -76,9 +76,10 @@ class TrainingTest {
         rig.now = Rig.START.plus(Duration.ofDays(2));
         rig.predict(3000, null);
         assertThat(rig.bounds).hasSize(1100);
-        assertThat(rig.monitor.boundRecord().series().state()).isEqualTo(State.BREACHED);
-        assertThat(rig.monitor.boundRecord().posteriors().get(0).certificate()).isLessThan(0.2);
-        assertThat(rig.monitor.tick(rig.now)).as("stale").isTrue();
+        assertThat(rig.monitor.status().bound().series().state()).isEqualTo(State.BREACHED);
+        assertThat(rig.monitor.status().bound().posteriors().get(0).certificate())
+                .isLessThan(0.2);
+        assertThat(rig.pass(Duration.ZERO)).as("stale").isTrue();
     }
 
     @Test
@@ -113,7 +114,7 @@ class TrainingTest {
         rig.predict(2000, "1");
         answer(0, RIGHT);
         rig.monitor.startEpoch("new model", rig.now);
-        assertThat(rig.monitor.boundRecord().posteriors()).hasSize(1);
+        assertThat(rig.monitor.status().bound().posteriors()).hasSize(1);
         rig.monitor.configure(Rig.settings("loss: brier, trainer: {every: 1000}"), rig.now);
         assertThat(rig.stored).isEmpty();
         assertThatThrownBy(() -> answer(1, RIGHT)).hasMessageContaining("withdrawn");

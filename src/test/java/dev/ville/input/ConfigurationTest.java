@@ -58,6 +58,15 @@ class ConfigurationTest {
             defaults: {loss: given, rms-limit: 1, clip: 2}      | rms-limit is for unbounded losses
             defaults:~  loss: squared~  trainer:          | line 3: 'trainer': a trainer needs a limit on the loss squared
             defaults: {loss: given, clip: 1, trainer: {}} | a trainer needs a loss that Ville can work out
+            defaults: {labels: {missing: zero}}           | such as {label: 0}
+            defaults: {labels: {wiat: 1d}}                | Did you mean 'wait'?
+            defaults: {labels: {topic: a}}                | belongs under a monitor
+            defaults: {labels: {wait: 30d}, id-horizon: 1d} | id-horizon must be at least as long
+            defaults: {loss: given, labels: {missing: worst-case}} | needs a bounded loss
+            defaults: {loss: absolute, labels: {missing: {label: none}}} | a label that cannot be used
+            defaults: {loss: miss-rate, trainer: true}    | on every labelled sample
+            defaults: {max-segments: 0}                   | max-segments must lie between
+            schema-registry: {url: 'ftp://u:secret@x'}    | must be an address such as
             defaults: {trainer: {every: 5}}               | every must be at least 100
             defaults: {delta: 0.1, delta: 0.2}            | is set twice
             version: 2                                    | the only version

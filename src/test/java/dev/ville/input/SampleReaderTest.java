@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ville.Configurations;
 import dev.ville.engine.Sample;
+import dev.ville.input.payload.PayloadDecoder;
 import dev.ville.model.Feature;
 import dev.ville.model.UnusableRecord;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +23,9 @@ class SampleReaderTest {
     }
 
     private static Row row(String json) {
-        return JsonRow.parse(json.replace('\'', '"').getBytes(StandardCharsets.UTF_8));
+        return JsonRow.of(new PayloadDecoder(JsonRow.MAPPER, null)
+                        .decode(json.replace('\'', '"').getBytes(StandardCharsets.UTF_8), Map.of()))
+                .get(0);
     }
 
     private static Sample read(String defaults, String json) {
@@ -104,7 +107,7 @@ class SampleReaderTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {'label': 1                        | MALFORMED     | not usable JSON
-            {'label': 1} {}                    | MALFORMED     | not usable JSON
+            {'label': 1} {}                    | MALFORMED     | goes on after its JSON value
             {'label': 1, 'label': 0}           | MALFORMED     | label
             [1, 2]                             | MALFORMED     | not a JSON object
             ""                                 | MALFORMED     | empty

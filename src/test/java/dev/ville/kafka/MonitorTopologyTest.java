@@ -21,11 +21,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.test.TestRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,13 @@ class MonitorTopologyTest {
                   errors: {topic: fraud.log, fields: {label: /truth/value}}
                   brier: {topic: fraud.log, loss: brier, fields: {label: /truth/value}}
                   trained: {trainer: {every: 200, history: 400}}
+                  joined:
+                    topic: served
+                    fields: {id: /request/id}
+                    labels: {topic: truth, wait: 10m, missing: {label: 0}, fields: {id: '@key'}}
+                    segment-by: [country]
+                  kserve: {topic: inferences, labels: {topic: outcomes}, segment-by: [plan]}
+                max-monitors: 12
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
         topology = MonitorTopology.build(configuration, settings, new Fleet(registry));
@@ -101,7 +110,7 @@ class MonitorTopologyTest {
         byte[] key = "m".getBytes(UTF_8);
         send("ville.samples", "m", GOOD);
         send("ville.samples", key, binary);
-        send("ville.samples", key, null);
+        send("ville.samples", key, new byte[0]);
         send("ville.samples", key, new byte[1_000_000]);
         send("ville.samples", "m", "{\"label\": 1}");
         send("ville.samples", binary, GOOD.getBytes(UTF_8));
@@ -192,10 +201,117 @@ class MonitorTopologyTest {
     }
 
     @Test
+    void labelsJoinAcrossTopicsByTheirKeyAndTheRestGetTheDefaultLabel() {
+        send("truth", "a", "{\"label\": 1}");
+        for (String id : List.of("a", "b", "c")) {
+            send("served", "user-7", "{\"request\": {\"id\": \"" + id + "\"}, \"prediction\": 1, \"country\": \"DE\"}");
+        }
+        send("truth", "b", "{\"label\": 1, \"prediction\": 0}");
+        send("truth", "b", "{\"label\": 0}");
+        send("truth", "b".getBytes(UTF_8), null);
+        assertThat(scrape())
+                .contains(
+                        "ville_waiting{monitor=\"joined\"} 1.0",
+                        "ville_corrections_total{monitor=\"joined\"} 1.0",
+                        "ville_ignored_total{monitor=\"joined\"} 1.0",
+                        "ville_label_coverage{monitor=\"joined\"} 0.666");
+        driver.advanceWallClockTime(Duration.ofMinutes(11));
+
+        assertThat(read("ville.bounds"))
+                .extracting(record -> record.get("segment").asText("all") + " " + record.get("loss"))
+                .containsExactly("all 0.0", "country=DE 0.0", "all 0.0", "country=DE 0.0", "all 1.0", "country=DE 1.0");
+        assertThat(read("ville.rejected")).isEmpty();
+        assertThat(scrape())
+                .contains(
+                        "ville_samples_total{monitor=\"joined\"} 3.0",
+                        "ville_samples_total{monitor=\"joined\",segment=\"country=DE\"} 3.0",
+                        "ville_state{monitor=\"joined\",segment=\"country=DE\",state=\"warming_up\"} 1.0");
+    }
+
+    @Test
+    void aResetWithdrawsTheStatusAndTheMetricsOfSegments() {
+        send("served", null, "{\"prediction\": 1, \"label\": 1, \"country\": \"DE\"}");
+        assertThat(scrape()).contains("country=DE");
+        send("ville.control", "joined".getBytes(UTF_8), ControlFormat.reset("why"));
+
+        assertThat(scrape()).doesNotContain("country=DE");
+        assertThat(driver.createOutputTopic("ville.status", new StringDeserializer(), new StringDeserializer())
+                        .readKeyValuesToMap())
+                .hasSize(2)
+                .containsEntry("joined\tsegment\tcountry=DE", null);
+    }
+
+    @Test
+    void aKserveSampleIsAnIdAndARowNumber() {
+        sendEvent("request", "{\"instances\": [{\"plan\": \"a\"}, {\"plan\": \"b\"}, {\"plan\": \"b\"}]}");
+        sendEvent("response", "{\"predictions\": [1, 0, 1]}");
+        send("outcomes", null, "{\"id\": \"e1\", \"row\": 2, \"label\": 0}");
+        send("outcomes", null, "{\"id\": \"e1\", \"label\": [1, 0, 0]}");
+
+        assertThat(read("ville.bounds"))
+                .filteredOn(record -> record.hasNonNull("segment"))
+                .extracting(record -> record.get("segment").asText() + " " + record.get("loss"))
+                .containsExactly("plan=b 1.0", "plan=a 0.0", "plan=b 0.0");
+        assertThat(scrape()).contains("ville_duplicates_total{monitor=\"kserve\"} 1.0");
+    }
+
+    private void sendEvent(String type, String body) {
+        var headers = new RecordHeaders()
+                .add("ce_specversion", "1.0".getBytes(UTF_8))
+                .add("ce_id", "e1".getBytes(UTF_8))
+                .add("ce_type", ("org.kubeflow.serving.inference." + type).getBytes(UTF_8));
+        driver.createInputTopic("inferences", new ByteArraySerializer(), new ByteArraySerializer())
+                .pipeInput(new TestRecord<>(null, body.getBytes(UTF_8), headers));
+    }
+
+    @Test
+    void theRowsOfABatchStandOrFallEachOnItsOwn() {
+        send("ville.samples", "m", "[" + GOOD + ", {\"probability\": 2, \"label\": 1}, {\"label\": 1}, " + GOOD + "]");
+
+        assertThat(read("ville.bounds")).hasSize(2);
+        assertThat(read("ville.rejected"))
+                .singleElement()
+                .satisfies(record -> assertThat(record.get("message").asText())
+                        .contains("row 1: probability is '2.0'", "2 of 4 rows"));
+        assertThat(scrape())
+                .contains(
+                        "reason=\"invalid_value\"} 1.0",
+                        "ville_rejected_total{monitor=\"m\",reason=\"missing_field\"} 1.0");
+    }
+
+    @Test
+    void pastTheCapOnlyConfiguredAndKnownMonitorsAreServed() {
+        List.of("a", "b", "c", "d", "trained", "a").forEach(name -> send("ville.samples", name, GOOD));
+
+        assertThat(read("ville.bounds"))
+                .extracting(record -> record.get("monitor").asText())
+                .containsExactly("a", "b", "c", "trained", "a");
+        assertThat(read("ville.rejected"))
+                .extracting(record -> record.get("reason").asText())
+                .containsExactly("too_many_monitors");
+    }
+
+    @Test
+    void aStaleMonitorIsNotShownAsCertified() {
+        Samples.drifting("m", 300, 0, 0, 0).forEach(sample -> send("ville.samples", null, sample));
+        assertThat(scrape()).contains("ville_state{monitor=\"m\",state=\"certified\"} 1.0");
+        driver.advanceWallClockTime(Duration.ofHours(2));
+
+        assertThat(scrape())
+                .contains(
+                        "ville_state{monitor=\"m\",state=\"certified\"} 0.0",
+                        "ville_state{monitor=\"m\",state=\"stale\"} 1.0");
+    }
+
+    @Test
     void theNamesUnderWhichStateIsFoundNeverChange() {
         assertThat(topology.describe().toString()).contains("by-monitor-repartition");
-        assertThat(driver.getAllStateStores()).containsOnlyKeys("monitors", "weights");
+        assertThat(driver.getAllStateStores()).containsOnlyKeys("monitors", "entries", "weights");
         assertThat(new Topics("ville").all())
-                .containsKeys("ville-by-monitor-repartition", "ville-monitors-changelog", "ville-weights-changelog");
+                .containsKeys(
+                        "ville-by-monitor-repartition",
+                        "ville-monitors-changelog",
+                        "ville-entries-changelog",
+                        "ville-weights-changelog");
     }
 }

@@ -1,0 +1,32 @@
+package dev.ville.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.codec.OutputFormat;
+import dev.ville.engine.MonitorStatus;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A monitor's status record, with those of its segments and models. */
+record MonitorView(JsonNode whole, List<JsonNode> parts) {
+    static MonitorView of(MonitorStatus status) {
+        List<JsonNode> records =
+                OutputFormat.statuses(status).stream().map(OutputFormat::parse).toList();
+        return new MonitorView(records.get(0), records.subList(1, records.size()));
+    }
+
+    static boolean isWhole(JsonNode record) {
+        return !record.hasNonNull("segment") && !record.has("model");
+    }
+
+    String name() {
+        return whole.path("monitor").asText();
+    }
+
+    List<JsonNode> having(String field) {
+        return parts.stream().filter(part -> part.hasNonNull(field)).toList();
+    }
+
+    Stream<JsonNode> records() {
+        return Stream.concat(Stream.of(whole), parts.stream());
+    }
+}

@@ -1,0 +1,143 @@
+package dev.ville.engine;
+
+import dev.ville.model.Feature;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
+import java.nio.BufferOverflowException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of a monitor's entries in its {@link Store}. Each starts with its format, since it outlives upgrades. */
+final class Entries {
+    private static final int FORMAT = 1;
+
+    /** A waiting prediction may grow by a label and by its request, and must still fit a changelog's record. */
+    private static final int LARGEST_SAMPLE = 480_000;
+
+    private static final int[] SIZES = {2048, 65_536, 1_000_000};
+
+    private Entries() {}
+
+    static byte[] write(Consumer<ByteBuffer> fields) {
+        for (int size : SIZES) {
+            var out = ByteBuffer.allocate(size).put((byte) FORMAT);
+            if (fits(fields, out)) {
+                return Arrays.copyOf(out.array(), out.position());
+            }
+        }
+        throw tooLarge();
+    }
+
+    private static boolean fits(Consumer<ByteBuffer> fields, ByteBuffer out) {
+        try {
+            fields.accept(out);
+            return true;
+        } catch (BufferOverflowException e) {
+            return false;
+        }
+    }
+
+    static <T> @Nullable T read(Store store, String key, Function<ByteBuffer, T> fields) {
+        byte[] bytes = store.get(key);
+        if (bytes == null) {
+            return null;
+        }
+        var in = ByteBuffer.wrap(bytes);
+        if (in.get() != FORMAT) {
+            throw new IllegalStateException("a stored entry has format " + bytes[0] + ", and this Ville reads up to"
+                    + " format " + FORMAT + ". Run the newer Ville that wrote it.");
+        }
+        return fields.apply(in);
+    }
+
+    /** Refuses a sample that is too large to wait. */
+    static void requireStorable(Sample sample) {
+        if (write(out -> putSample(out, sample)).length > LARGEST_SAMPLE) {
+            throw tooLarge();
+        }
+    }
+
+    private static UnusableRecord tooLarge() {
+        return new UnusableRecord(
+                UnusableRecord.Reason.TOO_LARGE,
+                "the sample takes more than " + LARGEST_SAMPLE + " bytes, too many to wait for its label");
+    }
+
+    static void putSample(ByteBuffer out, @Nullable Sample sample) {
+        StateBytes.putFlag(out, sample != null);
+        if (sample == null) {
+            return;
+        }
+        StateBytes.putText(out, sample.id());
+        StateBytes.putTime(out, sample.time());
+        StateBytes.putFlag(out, sample.timed());
+        putMap(out, sample.features(), feature -> {
+            StateBytes.putFlag(out, feature instanceof Feature.Numeric);
+            if (feature instanceof Feature.Numeric number) {
+                out.putDouble(number.value());
+            } else if (feature instanceof Feature.Category category) {
+                StateBytes.putText(out, category.name());
+            }
+        });
+        out.putInt(sample.width());
+        StateBytes.putText(out, sample.segment());
+        putServed(out, sample.served());
+        putMap(out, sample.models(), served -> putServed(out, served));
+        StateBytes.putText(out, sample.label());
+    }
+
+    static @Nullable Sample sample(ByteBuffer in) {
+        if (!StateBytes.flag(in)) {
+            return null;
+        }
+        return new Sample(
+                StateBytes.text(in),
+                StateBytes.time(in),
+                StateBytes.flag(in),
+                map(in, Entries::feature),
+                in.getInt(),
+                StateBytes.text(in),
+                served(in),
+                map(in, Entries::served),
+                StateBytes.text(in));
+    }
+
+    private static Feature feature(ByteBuffer in) {
+        return StateBytes.flag(in)
+                ? new Feature.Numeric(in.getDouble())
+                : new Feature.Category(StateBytes.requiredText(in));
+    }
+
+    private static void putServed(ByteBuffer out, Served served) {
+        StateBytes.putText(out, served.prediction());
+        StateBytes.putNumber(out, served.probability());
+        putMap(out, served.probabilities(), out::putDouble);
+        StateBytes.putNumber(out, served.loss());
+    }
+
+    private static Served served(ByteBuffer in) {
+        return new Served(
+                StateBytes.text(in), StateBytes.number(in), map(in, ByteBuffer::getDouble), StateBytes.number(in));
+    }
+
+    private static <T> void putMap(ByteBuffer out, Map<String, T> map, Consumer<T> putValue) {
+        out.putInt(map.size());
+        map.forEach((name, value) -> {
+            StateBytes.putText(out, name);
+            putValue.accept(value);
+        });
+    }
+
+    private static <T> Map<String, T> map(ByteBuffer in, Function<ByteBuffer, T> value) {
+        Map<String, T> map = new LinkedHashMap<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            map.put(StateBytes.requiredText(in), value.apply(in));
+        }
+        return map;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.ville.engine;
+
+import dev.ville.model.UnusableRecord;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** What an epoch's samples have looked like, to notice a producer's mistake that would pass for a bad model. */
+final class Habits {
+    private static final int MOST_CLASSES = 8;
+
+    private final Set<String> predicted = new TreeSet<>();
+    private final Set<String> labelled = new TreeSet<>();
+    private boolean shareAClass;
+    private int width;
+
+    /** Refuses an array of features whose length is not that of the first. Its places would mean other things. */
+    void check(Sample sample) {
+        if (width > 0 && sample.width() > 0 && sample.width() != width) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.INVALID_VALUE,
+                    "features has " + sample.width() + " values, but this monitor's samples have " + width
+                            + "; if the model's inputs have changed, reset the monitor");
+        }
+    }
+
+    void noteFeatures(Sample sample) {
+        width = width == 0 ? sample.width() : width;
+    }
+
+    void noteClasses(String prediction, String label) {
+        if (shareAClass) {
+            return;
+        }
+        shareAClass = prediction.equals(label) || labelled.contains(prediction) || predicted.contains(label);
+        if (shareAClass) {
+            predicted.clear();
+            labelled.clear();
+        } else if (predicted.size() < MOST_CLASSES && labelled.size() < MOST_CLASSES) {
+            predicted.add(prediction);
+            labelled.add(label);
+        }
+    }
+
+    List<String> warnings() {
+        if (predicted.size() + labelled.size() <= 2) {
+            return List.of();
+        }
+        return List.of("The predictions (" + quoted(predicted) + ") and the labels (" + quoted(labelled)
+                + ") share no class, so every sample counts as an error. Check that both spell the classes alike.");
+    }
+
+    private static String quoted(Set<String> classes) {
+        return classes.stream().map(UnusableRecord::quote).collect(Collectors.joining(", "));
+    }
+
+    void save(ByteBuffer out) {
+        out.putInt(width);
+        StateBytes.putFlag(out, shareAClass);
+        StateBytes.putTexts(out, predicted);
+        StateBytes.putTexts(out, labelled);
+    }
+
+    void load(ByteBuffer in) {
+        width = in.getInt();
+        shareAClass = StateBytes.flag(in);
+        predicted.addAll(StateBytes.texts(in));
+        labelled.addAll(StateBytes.texts(in));
+    }
+}

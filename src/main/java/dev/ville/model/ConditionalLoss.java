@@ -1,0 +1,64 @@
+package dev.ville.model;
+
+import dev.ville.bounds.LossRange;
+import org.jspecify.annotations.Nullable;
+
+/** A zero-one loss for the positive class against the rest, on the samples that meet a condition. */
+final class ConditionalLoss implements Loss {
+    enum Condition {
+        /** The miss rate. */
+        LABEL_POSITIVE,
+        /** The false-positive rate. */
+        LABEL_NEGATIVE,
+        /** The false-discovery rate. */
+        PREDICTED_POSITIVE
+    }
+
+    private final LossSettings settings;
+    private final Condition condition;
+
+    ConditionalLoss(LossSettings settings, Condition condition) {
+        this.settings = settings;
+        this.condition = condition;
+    }
+
+    @Override
+    public double measure(Served served, @Nullable String label) {
+        boolean predicted = reads(served) && predictsPositive(served);
+        boolean actual = label != null && settings.isPositive("label", label);
+        if (label == null || !reads(served)) {
+            return Double.NaN;
+        }
+        return predicted == actual ? 0 : 1;
+    }
+
+    @Override
+    public boolean applies(Served served, @Nullable String label) {
+        if (condition == Condition.PREDICTED_POSITIVE) {
+            return !reads(served) || predictsPositive(served);
+        }
+        return label == null || settings.isPositive("label", label) == (condition == Condition.LABEL_POSITIVE);
+    }
+
+    @Override
+    public boolean appliesToAllModelsAlike() {
+        return condition != Condition.PREDICTED_POSITIVE;
+    }
+
+    private boolean predictsPositive(Served served) {
+        String predicted = served.predictedClass();
+        return predicted == null
+                ? served.probability() != null && served.probability() >= settings.cutoff()
+                : settings.isPositive("prediction", predicted);
+    }
+
+    @Override
+    public Input input() {
+        return Input.CLASS;
+    }
+
+    @Override
+    public LossRange naturalRange() {
+        return new LossRange.Binary();
+    }
+}
