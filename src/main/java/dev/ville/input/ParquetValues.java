@@ -1,5 +1,7 @@
 package dev.ville.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -10,10 +12,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 import org.apache.parquet.example.data.Group;
@@ -106,6 +110,7 @@ final class ParquetValues {
         Type repeated = group.getType().getType(0);
         if (repeated.isPrimitive()
                 || repeated.asGroupType().getFieldCount() > 1
+                || repeated.asGroupType().getType(0).isRepetition(Type.Repetition.REPEATED)
                 || repeated.getName().equals("array")
                 || repeated.getName().equals(group.getType().getName() + "_tuple")) {
             return field(group, 0);
@@ -154,7 +159,7 @@ final class ParquetValues {
         return JSON.numberNode(Double.parseDouble(NumberOutput.toString(value, true)));
     }
 
-    /** Older writers do not mark their strings, so unmarked bytes are read as text. */
+    /** Older writers do not mark their strings, so unmarked bytes are read as text if they can be. */
     private static JsonNode binary(Binary value, @Nullable LogicalTypeAnnotation logical) {
         if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
             return decimal(new BigInteger(value.getBytes()), decimal);
@@ -167,7 +172,12 @@ final class ParquetValues {
             return shortest(
                     half(value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN).getShort()));
         }
-        return JSON.textNode(value.toStringUsingUTF8());
+        try {
+            return JSON.textNode(UTF_8.newDecoder().decode(value.toByteBuffer()).toString());
+        } catch (CharacterCodingException e) {
+            // Replacing the bad bytes would make different ids look the same.
+            return JSON.textNode(Base64.getEncoder().encodeToString(value.getBytes()));
+        }
     }
 
     /** IEEE 754 half precision: a sign, five bits of exponent and ten of fraction. */

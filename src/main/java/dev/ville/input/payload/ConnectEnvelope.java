@@ -39,7 +39,19 @@ final class ConnectEnvelope {
                     converted.set(name, convert(fields.getOrDefault(name, MissingNode.getInstance()), member)));
             return converted;
         }
+        if (schema.path("type").asText().equals("map") && arePairs(logical)) {
+            ObjectNode map = Trees.object();
+            logical.forEach(pair -> map.set(pair.path(0).asText(), convert(schema.path("values"), pair.path(1))));
+            return map;
+        }
         JsonNode members = schema.path(logical.isArray() ? "items" : "values");
         return Trees.mapMembers(logical, member -> convert(members, member));
+    }
+
+    /** A map whose keys are not strings, such as probabilities by class number, is written as a list of pairs. */
+    private static boolean arePairs(JsonNode value) {
+        return value.isArray()
+                && value.valueStream()
+                        .allMatch(pair -> pair.size() == 2 && pair.path(0).isValueNode());
     }
 }

@@ -16,6 +16,8 @@ final class Debezium {
             "d", Payload.Kind.IGNORED,
             "t", Payload.Kind.IGNORED,
             "m", Payload.Kind.IGNORED);
+    private static final Set<String> SNAPSHOT_MARKS =
+            Set.of("true", "first", "first_in_data_collection", "last_in_data_collection", "last", "incremental");
     private static final Set<String> CHANGE_FIELDS = Set.of(
             "before",
             "after",
@@ -66,7 +68,7 @@ final class Debezium {
             after = ExtendedJson.plain(json.parse(after.textValue(), budget));
         }
         if (after instanceof ObjectNode row) {
-            return Payload.of(kind, row);
+            return Payload.of(orSnapshot(kind, text(event.path("source"), "snapshot")), row);
         }
         throw Refusals.missing("the change event has no row in 'after'; have the connector capture whole rows"
                 + " (for MongoDB, capture.mode=change_streams_update_full)");
@@ -95,7 +97,13 @@ final class Debezium {
         boolean wrapped =
                 value.path("__op").isObject() || value.path("__deleted").isObject();
         ObjectNode row = wrapped ? (ObjectNode) UnionWrappers.fields(value) : Trees.copy(value);
-        return Payload.of(kind, row.remove(List.of("__op", "__deleted")));
+        String snapshot = text(value, value.has("__snapshot") ? "__snapshot" : "__source_snapshot");
+        return Payload.of(orSnapshot(kind, snapshot), row.remove(List.of("__op", "__deleted")));
+    }
+
+    /** The transform {@code ReadToInsertEvent} makes a snapshot's rows look new, but leaves the source's mark. */
+    private static Payload.Kind orSnapshot(Payload.Kind kind, String mark) {
+        return kind == Payload.Kind.ROWS && SNAPSHOT_MARKS.contains(mark) ? Payload.Kind.SNAPSHOT : kind;
     }
 
     private static String text(JsonNode object, String field) {

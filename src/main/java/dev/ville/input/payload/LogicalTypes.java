@@ -20,6 +20,9 @@ final class LogicalTypes {
     /** Printing a decimal takes time that grows faster than its length or its scale. */
     private static final int LONGEST_DECIMAL = 400;
 
+    /** Past this, a few bytes with a negative scale would be written out as a great many digits. */
+    private static final int MOST_ZEROS = 20;
+
     private LogicalTypes() {}
 
     /** Bytes come as base64 text. {@code scale} matters only to a decimal. */
@@ -76,6 +79,8 @@ final class LogicalTypes {
             throw Refusals.tooLarge("a decimal has more than " + LONGEST_DECIMAL + " bytes or places; round it");
         }
         var number = new BigDecimal(new BigInteger(unscaled), places);
-        return places <= 0 ? BigIntegerNode.valueOf(number.toBigInteger()) : DecimalNode.valueOf(number);
+        return places <= 0 && places >= -MOST_ZEROS
+                ? BigIntegerNode.valueOf(number.toBigInteger())
+                : DecimalNode.valueOf(number);
     }
 }

@@ -50,9 +50,11 @@ final class MonitorScan {
     private static @Nullable String object(JsonParser in) throws IOException {
         String monitor = null;
         int signs = 0;
+        boolean heartbeat = true;
         for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
             JsonToken token = in.nextToken();
             signs |= sign(name);
+            heartbeat &= name.equals("ts_ms");
             if (monitor == null && name.equalsIgnoreCase(MONITOR)) {
                 if (token != JsonToken.VALUE_STRING && token != JsonToken.VALUE_NULL) {
                     return null;
@@ -61,7 +63,10 @@ final class MonitorScan {
             }
             in.skipChildren();
         }
-        if (all(signs, TELLING) || all(signs, PAYLOAD | PAYLOAD_COMPANION) || all(signs, OP | OP_COMPANION)) {
+        if (heartbeat
+                || all(signs, TELLING)
+                || all(signs, PAYLOAD | PAYLOAD_COMPANION)
+                || all(signs, OP | OP_COMPANION)) {
             return null;
         }
         return monitor == null ? "" : monitor;

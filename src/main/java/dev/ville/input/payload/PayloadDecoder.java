@@ -30,6 +30,7 @@ public final class PayloadDecoder {
         if (value == null) {
             return Payload.NOTHING;
         }
+        RegistryFrame.refuseBareBody(value, headers);
         var unwrapping = new Unwrapping(json, registry);
         return unwrapping.record(unwrapping.read(value, 0), headers, 0);
     }

@@ -72,7 +72,7 @@ final class RegistryClient {
     private @Nullable JsonNode ask(String path) throws InterruptedException {
         HttpResponse<byte[]> response = send(path);
         int status = response.statusCode();
-        if (status == 404) {
+        if (status == 404 && isRegistrysOwn(response.body())) {
             return null;
         }
         if (status == 401 || status == 403) {
@@ -91,6 +91,18 @@ final class RegistryClient {
             throw unavailable("does not answer in JSON; check schema-registry.url");
         }
         throw unavailable("answers without a schema; check schema-registry.url");
+    }
+
+    /**
+     * The registry says what it lacks by a code such as 40403. Any other 404 comes from a wrong path or from a proxy,
+     * and is no reason to reject sound records.
+     */
+    private boolean isRegistrysOwn(byte[] notFound) {
+        try {
+            return mapper.readTree(notFound).path("error_code").asInt() / 100 == 404;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private HttpResponse<byte[]> send(String path) throws InterruptedException {

@@ -3,6 +3,7 @@ package dev.ville.input.payload;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.UnusableRecord;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The schema registry's framing: a zero byte, a schema id in four bytes with the highest first, and the body. */
@@ -13,6 +14,18 @@ final class RegistryFrame {
 
     static boolean matches(byte[] bytes) {
         return bytes.length >= HEADER && bytes[0] == 0;
+    }
+
+    /** Newer serializers can name the schema in a header, and send the bare body. Only JSON can be read so. */
+    static void refuseBareBody(byte[] bytes, Map<String, String> headers) {
+        if (headers.containsKey("__value_schema_id") && !isJson(bytes, 0)) {
+            throw Refusals.malformed("the record names its schema in a header, which Ville does not read;"
+                    + " have the producer put the schema's id before the body, as it does by default");
+        }
+    }
+
+    private static boolean isJson(byte[] bytes, int start) {
+        return bytes.length > start && (bytes[start] == '{' || bytes[start] == '[');
     }
 
     static JsonNode read(byte[] bytes, @Nullable SchemaRegistry registry, JsonText json, Budget budget) {
@@ -32,7 +45,7 @@ final class RegistryFrame {
 
     /** A JSON body explains itself. */
     private static JsonNode withoutRegistry(int id, byte[] bytes, JsonText json, Budget budget) {
-        if (bytes.length > HEADER && (bytes[HEADER] == '{' || bytes[HEADER] == '[')) {
+        if (isJson(bytes, HEADER)) {
             try {
                 return json.parse(bytes, HEADER, budget);
             } catch (UnusableRecord e) {

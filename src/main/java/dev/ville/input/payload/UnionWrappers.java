@@ -25,6 +25,26 @@ final class UnionWrappers {
         return wrapped ? fields(after.path(type)) : scalar(after);
     }
 
+    /** Whether some field is wrapped in the name of the very type that its value has. */
+    static boolean areIn(JsonNode row) {
+        for (JsonNode field : row) {
+            String type = Trees.onlyName(field);
+            JsonNode inner = field.path(type);
+            boolean wrapped = switch (type) {
+                case "boolean" -> inner.isBoolean();
+                case "int", "long" -> inner.isIntegralNumber();
+                case "float", "double" -> inner.isNumber();
+                case "string" -> inner.isTextual();
+                case "array" -> inner.isArray();
+                default -> false;
+            };
+            if (wrapped) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static JsonNode fields(JsonNode container) {
         return Trees.mapMembers(container, UnionWrappers::strip);
     }
@@ -38,6 +58,8 @@ final class UnionWrappers {
                     inner.path("value").asText().getBytes(ISO_8859_1),
                     inner.path("scale").asText());
         }
-        return fields(UNNAMED.contains(type) || type.contains(".") ? inner : value);
+        // A named type is a record, an enum or fixed bytes, so {"user.age": 31} is a map.
+        boolean named = type.contains(".") && (inner.isObject() || inner.isTextual());
+        return fields(named || UNNAMED.contains(type) ? inner : value);
     }
 }

@@ -67,7 +67,11 @@ final class Unwrapping {
         if (Debezium.isFlattened(object)) {
             return Debezium.flattened(object);
         }
-        return Debezium.isHousekeeping(object) ? Payload.NOTHING : Payload.of(Payload.Kind.ROWS, object);
+        if (Debezium.isHousekeeping(object)) {
+            return Payload.NOTHING;
+        }
+        return Payload.of(
+                Payload.Kind.ROWS, UnionWrappers.areIn(object) ? (ObjectNode) UnionWrappers.fields(object) : object);
     }
 
     private Payload event(CloudEvent event, JsonNode data, int depth) {

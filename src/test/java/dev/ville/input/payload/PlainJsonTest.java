@@ -1,0 +1,106 @@
+package dev.ville.input.payload;
+
+import static dev.ville.input.payload.Payload.Kind.IGNORED;
+import static dev.ville.input.payload.Payload.Kind.ROWS;
+import static dev.ville.input.payload.Payloads.DECODER;
+import static dev.ville.input.payload.Payloads.assertRefused;
+import static dev.ville.input.payload.Payloads.assertRows;
+import static dev.ville.input.payload.Payloads.bytes;
+import static dev.ville.input.payload.Payloads.decode;
+import static dev.ville.input.payload.Payloads.gzip;
+import static dev.ville.model.UnusableRecord.Reason.MALFORMED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlainJsonTest {
+    @Test
+    void nestedFieldsStayWhereAPointerFindsThem() {
+        String sample = "{'request': {'id': 'a17', 'user': {'age': 31}}, 'scores': [0.2, 0.8], 'label': NaN}";
+        assertRows(decode(sample), ROWS, sample);
+    }
+
+    @Test
+    void anArrayHoldsOneRowForEachMember() {
+        assertRows(decode("[{'label': 1}, {'label': 0}]"), ROWS, "{'label': 1}", "{'label': 0}");
+    }
+
+    @Test
+    void aTombstoneANullAndAnEmptyArrayHoldNoSample() {
+        assertRows(DECODER.decode(null, Map.of()), IGNORED);
+        assertRows(decode("null"), IGNORED);
+        assertRows(decode("[]"), IGNORED);
+    }
+
+    @Test
+    void aByteOrderMarkIsSkipped() {
+        assertRows(decode("\uFEFF{'label': 1}"), ROWS, "{'label': 1}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'schema': 'v2', 'payload': {'label': 1}}",
+                "{'schema': {}, 'payload': {'a': 1}, 'label': 1}",
+                "{'op': 'c', 'after': {'a': 1}, 'label': 1}",
+                "{'op': 'login', 'source': {'app': 'web'}}",
+                "{'type': 'click', 'id': 'a', 'data': {'x': 1}, 'label': 1}",
+                "{'topic': 'sport', 'partition': 1, 'offset': 2, 'payload': 'x', 'label': 1}",
+                "{'ts_ms': 1772366400000, 'label': 1}",
+                "{'place': {'long': 24.9}, 'label': 1}"
+            })
+    void aSampleThatOnlyResemblesAnEnvelopeIsLeftAlone(String sample) {
+        assertRows(decode(sample), ROWS, sample);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ` `                       | is empty
+            17                        | not a JSON object
+            [{'label': 1}, 2]         | a member of the record's array
+            {'label': 1} {'label': 0} | goes on after
+            {'label': 1               | end-of-input
+            {'label': 1, 'label': 0}  | Duplicate field 'label'
+            label,prediction          | Unrecognized token 'label'
+            """)
+    void whatIsNotOneJsonValueOfObjectsIsRefusedWithItsCause(String text, String cause) {
+        assertRefused(() -> decode(text), MALFORMED, cause);
+        assertThatThrownBy(() -> decode(text)).message().doesNotContain("`", "Feature", "Source:");
+        assertThat(DECODER.monitorOf(bytes(text), Map.of())).isEmpty();
+    }
+
+    @Test
+    void aGzippedBodyReadsAsThePlainOne() {
+        assertRows(decode(gzip(bytes("{'label': 1}"))), ROWS, "{'label': 1}");
+    }
+
+    @Test
+    void aGzippedBodyThatIsCutShortOrDamagedIsRefused() {
+        byte[] whole = gzip(bytes("{'label': 1}"));
+        assertRefused(() -> decode(Arrays.copyOf(whole, whole.length - 3)), MALFORMED, "gzipped");
+        whole[whole.length - 6] ^= 1;
+        assertRefused(() -> decode(whole), MALFORMED, "gzipped");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'label': 1, 'Monitor': ' churn '}",
+                "{'inner': {'monitor': 'other'}, 'monitor': ['churn']}",
+                "[{'monitor': 'churn'}, {'monitor': 'other'}]",
+                "[{'ts_ms': 1}, {'monitor': 'churn'}]",
+                "{'schema': null, 'payload': {'monitor': 'churn'}}",
+                "{'op': 'c', 'before': null, 'after': {'monitor': 'churn'}}",
+                "{'monitor': 'other', 'specversion': '1.0', 'type': 't', 'id': 'a', 'data': {'monitor': 'churn'}}"
+            })
+    void theMonitorIsThatOfTheFirstRowInsideAnyEnvelope(String text) {
+        assertThat(DECODER.monitorOf(bytes(text), Map.of())).isEqualTo("churn");
+        assertThat(DECODER.monitorOf(gzip(bytes(text)), Map.of())).isEqualTo("churn");
+    }
+}
