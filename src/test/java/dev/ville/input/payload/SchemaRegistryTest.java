@@ -73,6 +73,16 @@ class SchemaRegistryTest {
     }
 
     @Test
+    void aChainOfReferencesIsFollowedOnlySoFar() {
+        for (int link = 0; link < 200; link++) {
+            registry.subject("s" + link, SCHEMA, "s" + (link + 1));
+        }
+        assertRefused(
+                () -> read(frame(registry.register("AVRO", SCHEMA, "s0"), new byte[1])), MALFORMED, "more than 100");
+        assertThat(registry.requests()).isEqualTo(101);
+    }
+
+    @Test
     void framedJsonHasItsLogicalTypesReadAndIsNotValidated() {
         int id = registry.register("JSON", json("""
                 {'type': 'object', 'required': ['absent'], 'properties': {
