@@ -4,11 +4,14 @@ import dev.ville.input.Configuration;
 import dev.ville.kafka.Cluster;
 import dev.ville.kafka.EmbeddedBroker;
 import dev.ville.kafka.MonitorService;
+import dev.ville.kafka.PageFeed;
 import dev.ville.kafka.Watchdog;
 import dev.ville.observe.Fleet;
 import dev.ville.observe.HttpRoutes;
+import dev.ville.observe.page.FleetPage;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -24,7 +27,8 @@ final class MonitorProcess implements AutoCloseable {
 
     MonitorProcess(Configuration configuration, Path folder, int kafkaPort, HttpRoutes routes) {
         fleet = new Fleet(routes.registry());
-        routes.show(fleet);
+        var page = new FleetPage(name -> configuration.monitor(name).settings(), InstantSource.system());
+        routes.show(page);
         try {
             cluster = Cluster.connect(
                     BrokerOptions.isExternal(configuration)
@@ -33,6 +37,7 @@ final class MonitorProcess implements AutoCloseable {
             closers.push(cluster::close);
             service = new MonitorService(cluster, folder, fleet);
             closers.push(service::close);
+            closers.push(new PageFeed(cluster, page)::close);
             closers.push(new Watchdog(cluster)::close);
         } catch (RuntimeException e) {
             close();

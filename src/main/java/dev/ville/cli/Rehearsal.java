@@ -54,7 +54,7 @@ final class Rehearsal {
     }
 
     private String outcome(String name, Sample.Kind kind, Sample sample) {
-        try (var replay = new Replay(configuration, null, bound -> {}, out)) {
+        try (var replay = new Replay(configuration, null, (series, bound) -> {}, out)) {
             replay.take(name, kind, sample);
             MonitorStatus status = replay.statuses().get(0);
             if (status.bound().series().n() > 0) {

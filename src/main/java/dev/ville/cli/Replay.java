@@ -26,7 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Replay implements Output, AutoCloseable {
     private final Configuration configuration;
     private final @Nullable Trainer trainer;
-    private final Consumer<Supplier<BoundRecord>> bounds;
+    private final BiConsumer<SeriesName, Supplier<BoundRecord>> bounds;
     private final PrintWriter err;
     private final Instant started = Instant.now();
     private final Map<String, Monitor> monitors = new TreeMap<>();
@@ -48,7 +48,7 @@ final class Replay implements Output, AutoCloseable {
     Replay(
             Configuration configuration,
             @Nullable Trainer trainer,
-            Consumer<Supplier<BoundRecord>> bounds,
+            BiConsumer<SeriesName, Supplier<BoundRecord>> bounds,
             PrintWriter err) {
         this.configuration = configuration;
         this.trainer = trainer;
@@ -137,7 +137,7 @@ final class Replay implements Output, AutoCloseable {
         if (profile != null) {
             profile.add(loss);
         }
-        bounds.accept(record);
+        bounds.accept(series, record);
     }
 
     @Override

@@ -2,18 +2,23 @@ package dev.ville.cli;
 
 import dev.ville.codec.OutputFormat;
 import dev.ville.engine.BoundRecord;
+import dev.ville.engine.SeriesName;
 import dev.ville.input.Configuration;
 import dev.ville.input.InputException;
 import dev.ville.input.Names;
 import dev.ville.input.Setting;
+import dev.ville.observe.page.Report;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -46,6 +51,9 @@ final class ReplayCommand implements Callable<Integer> {
             paramLabel = "FILE",
             description = "Labels to join by id; may be repeated. Samples keep the order of the predictions.")
     private List<String> labelFiles = new ArrayList<>();
+
+    @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the charts and incidents as one HTML file.")
+    private @Nullable Path reportPath;
 
     @Option(names = "--train", description = "Run the trainer in step.")
     private boolean train;
@@ -80,8 +88,14 @@ final class ReplayCommand implements Callable<Integer> {
         PrintWriter err = command.commandLine().getErr();
         Configuration configuration = configuration();
         var rows = new Rows(configuration, reading.monitor(Names.DEFAULT_MONITOR), err);
+        ReportFile reportFile = reportPath == null ? null : new ReportFile(reportPath);
+        var report = new Report(name -> configuration.monitor(name).settings());
+        BiConsumer<SeriesName, Supplier<BoundRecord>> bounds = (series, figures) -> print(figures);
+        if (reportFile != null) {
+            bounds = bounds.andThen(report::offer);
+        }
         ReplayResult result;
-        try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, this::print, err)) {
+        try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
             read(configuration, rows, replay);
             result = new ReplayResult(replay, rows);
         } catch (OutputClosed e) {
@@ -95,6 +109,11 @@ final class ReplayCommand implements Callable<Integer> {
         }
         if (format != Format.TEXT) {
             result.printNotes(err);
+        }
+        if (reportFile != null) {
+            out.flush();
+            reportFile.write(result.html(report, all.stream().map(FileOptions::name).toList()));
+            err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {
             throw new InputException("--strict was given, and there are " + rows.rejectedText());
@@ -140,7 +159,7 @@ final class ReplayCommand implements Callable<Integer> {
             PrintWriter out = command.commandLine().getOut();
             out.println(new String(OutputFormat.bound(record), StandardCharsets.UTF_8));
             boolean due = ++printed % RECORDS_PER_FLUSH == 0 || files.contains(FileOptions.STANDARD_INPUT);
-            if (due && out.checkError()) {
+            if (due && reportPath == null && out.checkError()) {
                 throw new OutputClosed();
             }
         }

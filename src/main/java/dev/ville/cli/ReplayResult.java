@@ -9,6 +9,7 @@ import dev.ville.engine.Count;
 import dev.ville.engine.Figures;
 import dev.ville.engine.MonitorStatus;
 import dev.ville.input.InputException;
+import dev.ville.observe.page.Report;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
@@ -84,6 +85,10 @@ final class ReplayResult {
         }
         suggestions.forEach(suggestion -> out.println(StatusText.wrapped(LossProfile.text(suggestion)) + "\n"));
         out.println(counts());
+    }
+
+    String html(Report report, List<String> files) {
+        return report.html(new Report.Input(files, counts(), rows.rejectedByReason(), rows.firstRejected()), statuses, alerts);
     }
 
     ObjectNode json() {

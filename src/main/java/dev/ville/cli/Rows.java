@@ -12,7 +12,10 @@ import dev.ville.input.SampleReader;
 import dev.ville.input.SampleReaders;
 import dev.ville.model.UnusableRecord;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,6 +34,7 @@ final class Rows {
     private final PrintWriter err;
     private final SampleReaders readers;
     private final Tally<UnusableRecord.Reason> reasons = new Tally<>(UnusableRecord.Reason.class);
+    private final List<String> firstRejected = new ArrayList<>();
     private List<String> lastNames = List.of();
     private long taken;
     private long rejected;
@@ -92,6 +96,7 @@ final class Rows {
                 reasons.add(why.reason());
                 if (++rejected <= MOST_SHOWN) {
                     err.println("Rejected: " + text);
+                    firstRejected.add(text);
                 } else if (rejected == MOST_SHOWN + 1) {
                     err.println("Further rejected rows are only counted.");
                 }
@@ -117,6 +122,17 @@ final class Rows {
 
     long rejected() {
         return rejected;
+    }
+
+    Map<String, Long> rejectedByReason() {
+        Map<String, Long> counts = new TreeMap<>();
+        reasons.counts().forEach((reason, count) -> counts.put(reason.label(), count));
+        return counts;
+    }
+
+    /** Each with its file, its line and its cause. */
+    List<String> firstRejected() {
+        return firstRejected;
     }
 
     /** Such as {@code 3 rejected (2 malformed, 1 invalid_value)}. */

@@ -1,0 +1,76 @@
+package dev.ville.observe.page;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.bounds.LossRange;
+import dev.ville.codec.Json;
+import dev.ville.engine.MonitorSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The JSON that the scripts draw. */
+final class Documents {
+    private static final int MOST_SEGMENTS = 100;
+
+    private Documents() {}
+
+    /** Counts by state, and the first of the wanted monitors. */
+    static ObjectNode fleet(List<Ranked> worstFirst, Predicate<Ranked> wanted, int most) {
+        ObjectNode fleet = Json.MAPPER.createObjectNode().put("total", worstFirst.size());
+        Map<String, Integer> counts = new TreeMap<>();
+        worstFirst.forEach(each -> counts.merge(each.state(), 1, Integer::sum));
+        counts.forEach(fleet.putObject("counts")::put);
+        List<Ranked> matched = worstFirst.stream().filter(wanted).toList();
+        ArrayNode rows = fleet.put("matched", matched.size()).putArray("rows");
+        matched.stream().limit(most).forEach(each -> rows.add(each.json()));
+        return fleet;
+    }
+
+    /** A monitor or a segment: its status record, its chart, and the settings that its figures rest on. */
+    static ObjectNode series(
+            JsonNode status, boolean stale, List<Point> points, IncidentLog incidents, MonitorSettings settings) {
+        ObjectNode series = Json.MAPPER.createObjectNode().put("stale", stale);
+        series.set("status", status);
+        series.set("incidents", incidents.json());
+        series.set("premises", premises(settings));
+        Point last = Point.of(status);
+        Map<Long, Point> inOrder = new TreeMap<>();
+        Stream.concat(Stream.concat(incidents.points(), points.stream()), Stream.of(last))
+                .filter(point -> point.epoch() == last.epoch() && point.n() > 0 && point.n() <= last.n())
+                .forEach(point -> inOrder.put(point.n(), point));
+        series.putArray("points")
+                .addAll(inOrder.values().stream().map(Point::json).toList());
+        return series;
+    }
+
+    /** Adds a monitor's worst segments, each with its number of incidents, and its models' status records. */
+    static void addParts(
+            ObjectNode series, List<Ranked> segments, Map<String, Integer> incidents, List<JsonNode> models) {
+        ArrayNode rows = series.put("segment_count", segments.size()).putArray("segments");
+        segments.stream()
+                .sorted()
+                .limit(MOST_SEGMENTS)
+                .forEach(each -> rows.add(each.json().put("incidents", incidents.getOrDefault(each.name(), 0))));
+        series.put("breached_segments", breached(segments.stream().map(Ranked::standing)));
+        series.putArray("models").addAll(models);
+    }
+
+    static int breached(Stream<Standing> segments) {
+        return (int) segments.filter(Standing::isBreached).count();
+    }
+
+    private static ObjectNode premises(MonitorSettings settings) {
+        ObjectNode premises = Json.MAPPER
+                .createObjectNode()
+                .put("order", settings.labelsOrDefaults().order())
+                .put("missing", settings.labelsOrDefaults().missing());
+        LossRange range = settings.series().range();
+        return range instanceof LossRange.Unbounded unbounded
+                ? premises.put("rms_limit", unbounded.rmsLimit())
+                : premises.put("largest_loss", range.max());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.ville.observe.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One file that holds its style, its script and its data. Its content security policy admits that style and that script
+ * by their hashes, and no request to another origin.
+ */
+final class Html {
+    private static final String STYLE = joined("page.css", "chart.css");
+    private static final String SCRIPT = joined(
+            "figures.js",
+            "elements.js",
+            "scales.js",
+            "chart.js",
+            "tables.js",
+            "assumptions.js",
+            "series.js",
+            "fleet.js",
+            "sources.js",
+            "app.js");
+    private static final String START = resource("page.html")
+            .replace(
+                    "{policy}",
+                    "default-src 'none'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; style-src "
+                            + hash(STYLE) + "; script-src " + hash(SCRIPT))
+            .replace("{style}", STYLE);
+
+    private Html() {}
+
+    static String of(JsonNode data) {
+        // Without a "<" no name can end the element.
+        return START + "<script type=\"application/json\" id=\"data\">"
+                + data.toString().replace("<", "\\u003c") + "</script>\n<script type=\"module\">" + SCRIPT
+                + "</script>\n</body>\n</html>\n";
+    }
+
+    private static String joined(String... names) {
+        return Stream.of(names).map(Html::resource).collect(Collectors.joining("\n"));
+    }
+
+    /** A browser turns CR LF into LF before it hashes. */
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Html.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String hash(String source) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(source.getBytes(UTF_8));
+            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

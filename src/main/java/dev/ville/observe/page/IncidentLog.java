@@ -1,0 +1,110 @@
+package dev.ville.observe.page;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One series' incidents, from its alerts in order. When it is full, the two closest of a kind become one entry that
+ * spans both, so a series that flaps takes little room and no troubled stretch looks calm.
+ */
+final class IncidentLog {
+    static final int MOST = 60;
+
+    /** This many of the newest entries are never merged. */
+    private static final int EXACT = 10;
+
+    private record Incident(
+            String id,
+            String kind,
+            long count,
+            JsonNode onset,
+            Point start,
+            String message,
+            @Nullable Point end,
+            @Nullable String ending) {
+        Incident until(long incidents, @Nullable Point last, @Nullable String words) {
+            return new Incident(id, kind, incidents, onset, start, message, last, words);
+        }
+    }
+
+    private final List<Incident> incidents = new ArrayList<>();
+
+    void add(JsonNode alert) {
+        String id = alert.path("incident").asText();
+        String message = Strings.CS.removeStart(
+                alert.path("message").asText(), Records.name(alert).text() + ": ");
+        Point point = Point.of(alert);
+        if (alert.path("status").asText().equals("firing")) {
+            incidents.add(
+                    new Incident(id, alert.path("kind").asText(), 1, alert.path("onset"), point, message, null, null));
+            if (incidents.size() > MOST) {
+                shrink();
+            }
+        } else {
+            incidents.replaceAll(each -> each.id().equals(id) ? each.until(each.count(), point, message) : each);
+        }
+    }
+
+    private void shrink() {
+        Map<String, Integer> lastOfKind = new HashMap<>();
+        int first = -1;
+        int second = -1;
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < incidents.size() - EXACT; i++) {
+            Incident later = incidents.get(i);
+            Integer before = later.end() == null
+                    ? null
+                    : lastOfKind.put(later.kind() + later.start().epoch(), i);
+            if (before != null && later.end() != null) {
+                long span = later.end().n() - incidents.get(before).start().n();
+                if (span < least) {
+                    least = span;
+                    first = before;
+                    second = i;
+                }
+            }
+        }
+        if (first < 0) {
+            // They are spread over many epochs, and the chart shows only the newest.
+            incidents.stream().filter(each -> each.end() != null).findFirst().ifPresent(incidents::remove);
+        } else {
+            Incident later = incidents.remove(second);
+            Incident earlier = incidents.get(first);
+            incidents.set(first, earlier.until(earlier.count() + later.count(), later.end(), later.ending()));
+        }
+    }
+
+    /** The figures at which incidents fired and resolved, which a chart must pass through. */
+    Stream<Point> points() {
+        return incidents.stream()
+                .flatMap(each -> Stream.concat(Stream.of(each.start()), Stream.ofNullable(each.end())));
+    }
+
+    ArrayNode json() {
+        ArrayNode all = Json.MAPPER.createArrayNode();
+        for (Incident incident : incidents) {
+            ObjectNode entry = all.addObject()
+                    .put("kind", incident.kind())
+                    .put("epoch", incident.start().epoch())
+                    .put("count", incident.count())
+                    .put("message", incident.message());
+            entry.set("start", incident.start().json());
+            if (incident.onset().isNumber()) {
+                entry.set("onset", incident.onset());
+            }
+            if (incident.end() != null) {
+                entry.put("ending", incident.ending()).set("end", incident.end().json());
+            }
+        }
+        return all;
+    }
+}

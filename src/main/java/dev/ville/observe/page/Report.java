@@ -1,0 +1,132 @@
+package dev.ville.observe.page;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.Json;
+import dev.ville.codec.OutputFormat;
+import dev.ville.engine.Alert;
+import dev.ville.engine.BoundRecord;
+import dev.ville.engine.MonitorSettings;
+import dev.ville.engine.MonitorStatus;
+import dev.ville.engine.SeriesName;
+import dev.ville.engine.SeriesStatus;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A replay as one HTML file. Its size has a limit, which goes to the worst monitors first and then to their segments. */
+public final class Report {
+    private static final int MOST_LISTED = 10_000;
+    private static final int CHARACTERS_FOR_MONITORS = 1_200_000;
+    private static final int CHARACTERS_FOR_SEGMENTS = 600_000;
+
+    /**
+     * What was read.
+     *
+     * @param counts what became of the rows, in a sentence
+     * @param rejected how many rows could not be used, by reason
+     * @param examples the first of those, each with its place and its cause
+     */
+    public record Input(List<String> files, String counts, Map<String, Long> rejected, List<String> examples) {}
+
+    private final Sampler sampler = new Sampler();
+    private final Function<String, MonitorSettings> settings;
+
+    public Report(Function<String, MonitorSettings> settings) {
+        this.settings = settings;
+    }
+
+    /** Must be told of every sample that a series takes. */
+    public void offer(SeriesName series, Supplier<BoundRecord> record) {
+        sampler.offer(series, record);
+    }
+
+    public String html(Input input, List<MonitorStatus> statuses, List<Alert> alerts) {
+        Map<Ranked, MonitorStatus> worstFirst = new TreeMap<>();
+        statuses.forEach(status -> worstFirst.put(ranked(status), status));
+        Map<SeriesName, List<Alert>> bySeries = alerts.stream()
+                .collect(Collectors.groupingBy(alert -> alert.figures().name()));
+
+        ObjectNode data = Json.MAPPER.createObjectNode();
+        data.set("input", Json.MAPPER.valueToTree(input));
+        data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, MOST_LISTED));
+        ArrayNode series = data.putArray("series");
+        fill(series, CHARACTERS_FOR_MONITORS, worstFirst.values().stream()
+                .map(status -> () -> monitor(status, bySeries)));
+        fill(series, CHARACTERS_FOR_SEGMENTS, worstFirst.values().stream()
+                .limit(series.size())
+                .flatMap(status -> segments(status, bySeries))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue));
+        return Html.of(data);
+    }
+
+    private static void fill(ArrayNode series, int characters, Stream<Supplier<ObjectNode>> wanted) {
+        int left = characters;
+        for (var each = wanted.iterator(); left > 0 && each.hasNext(); ) {
+            ObjectNode document = each.next().get();
+            series.add(document);
+            left -= document.toString().length();
+        }
+    }
+
+    private ObjectNode monitor(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
+        ObjectNode document = series(OutputFormat.parse(OutputFormat.status(status)), status.stale(), alerts);
+        Map<String, Integer> incidents = new HashMap<>();
+        for (SeriesStatus part : status.parts()) {
+            SeriesName name = part.bound().name();
+            if (name.segment() != null) {
+                incidents.put(name.segment(), (int) alerts.getOrDefault(name, List.of()).stream()
+                        .filter(Alert::firing)
+                        .count());
+            }
+        }
+        Documents.addParts(
+                document,
+                parts(status, "segment")
+                        .map(part -> new Ranked(Standing.of(part), status.stale(), 0))
+                        .toList(),
+                incidents,
+                parts(status, "model").toList());
+        return document;
+    }
+
+    private Stream<Map.Entry<Ranked, Supplier<ObjectNode>>> segments(
+            MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
+        return status.parts().stream()
+                .filter(part -> Objects.nonNull(part.bound().name().segment()))
+                .map(part -> Map.entry(
+                        new Ranked(Standing.of(record(part)), status.stale(), 0),
+                        () -> series(record(part), status.stale(), alerts)));
+    }
+
+    private ObjectNode series(JsonNode status, boolean stale, Map<SeriesName, List<Alert>> alerts) {
+        SeriesName name = Records.name(status);
+        var incidents = new IncidentLog();
+        alerts.getOrDefault(name, List.of())
+                .forEach(alert -> incidents.add(OutputFormat.parse(OutputFormat.alert(alert))));
+        return Documents.series(status, stale, sampler.points(name), incidents, settings.apply(name.monitor()));
+    }
+
+    private static Ranked ranked(MonitorStatus status) {
+        return new Ranked(
+                Standing.of(OutputFormat.parse(OutputFormat.status(status))),
+                status.stale(),
+                Documents.breached(parts(status, "segment").map(Standing::of)));
+    }
+
+    private static Stream<JsonNode> parts(MonitorStatus status, String field) {
+        return status.parts().stream().map(Report::record).filter(part -> part.hasNonNull(field));
+    }
+
+    private static JsonNode record(SeriesStatus part) {
+        return OutputFormat.parse(OutputFormat.status(part));
+    }
+}

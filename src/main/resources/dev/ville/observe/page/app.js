@@ -1,0 +1,97 @@
+// Joins a source to the views, and keeps the live page fresh.
+
+const REFRESH_MS = 1000;
+
+const data = JSON.parse(byId("data").textContent);
+const live = !data.input;
+const source = live ? serverSource() : reportSource(data);
+const filter = { text: "", state: "", rows: 50 };
+
+/** What is on the screen. While the address selects nothing, that is the monitor `followed`. */
+const shown = { fleet: data.fleet, series: null, monitor: null, segment: null, followed: null, answered: true, answeredAt: Date.now() };
+let round = 0;
+let timer;
+
+/** The page follows the worst monitor, but does not hop between two that are in the same state. */
+function selection(fleet) {
+  const chosen = new URLSearchParams(location.hash.slice(1));
+  if (chosen.has("monitor")) return [chosen.get("monitor"), chosen.get("segment")];
+  const [worst] = fleet.rows;
+  const same = fleet.rows.find((row) => row.name === shown.followed);
+  if (worst && (same?.state !== worst.state || worst.breached_segments > (same.breached_segments ?? 0))) shown.followed = worst.name;
+  return [shown.followed, null];
+}
+
+/** Why the figures cannot be taken for the present, if they cannot. */
+function outage({ fleet, answered, answeredAt }) {
+  if (!answered) return `Out of date: this instance of Ville has not answered since ${timeText(answeredAt / 1000)}.`;
+  if (!live || fleet.current || !fleet.read_at) return null;
+  return `Out of date: this instance of Ville has not been able to read Kafka since ${timeText(secondOf(fleet.read_at))}.`;
+}
+
+function absence({ fleet, monitor, segment }) {
+  if (live && !fleet.read_at) return "Reading the monitors' status from Kafka.";
+  if (monitor === null) return "No monitor has had a sample yet. Send some with 'ville send FILE', and they appear here.";
+  return [named(segment ?? monitor), ` ${source.absence}`];
+}
+
+function draw() {
+  const { fleet } = shown;
+  const problem = outage(shown);
+  document.body.classList.toggle("out-of-date", Boolean(problem));
+  show("notices",
+    problem && html("p", { class: "notice" }, problem, " What follows is the last known, and may no longer be true."),
+    fleet.partial && html("p", { class: "notice" }, "The fleet has more segments than this page has room for. Some that have no alert are left out."));
+  show("source", live
+    ? [html("span", { class: fleet.current && !problem ? "pulse" : "" }, problem ? "out of date" : fleet.current ? "live" : "starting"),
+      html("a", { href: "metrics" }, "Metrics"), html("a", { href: "api/v1/monitors" }, "JSON")]
+    : html("span", {}, "Replay of ", named(data.input.files.at(-1).split(/[\\/]/).at(-1)), ", as the data ended"));
+  const worst = STATES_WORST_FIRST.find((state) => fleet.counts[state] > 0);
+  document.title = [problem ? "Out of date" : worst && `${count(fleet.counts[worst])} ${words(worst)}`, "Ville"].filter(Boolean).join(" · ");
+  showFleet(fleet, filter, shown.monitor);
+  showSeries(shown.series, fleet.now, absence(shown));
+  show("input", !live && inputCard(data.input));
+}
+
+/** An answer that a later request has overtaken is dropped. */
+async function refresh(known) {
+  const mine = ++round;
+  clearTimeout(timer);
+  let next;
+  try {
+    const fleet = known ?? await source.fleet(filter);
+    const [monitor, segment] = selection(fleet);
+    const series = monitor === null ? null : await source.series(monitor, segment);
+    next = { fleet, series, monitor, segment, answered: true, answeredAt: Date.now() };
+  } catch {
+    next = { answered: false };
+  }
+  if (mine !== round) return;
+  Object.assign(shown, next);
+  if (live) timer = setTimeout(() => refresh(), REFRESH_MS * (document.hidden ? 10 : 1));
+  draw();
+}
+
+function narrowTo(change) {
+  Object.assign(filter, change);
+  refresh();
+}
+
+byId("search").addEventListener("input", (event) => narrowTo({ text: event.target.value }));
+byId("more").addEventListener("click", () => narrowTo({ rows: 4 * filter.rows }));
+byId("counts").addEventListener("click", ({ target: { dataset: { state } } }) => {
+  if (state) narrowTo({ state: state === filter.state ? "" : state });
+});
+byId("chart").addEventListener("click", ({ target: { dataset: { windows } } }) => {
+  if (windows) {
+    viewing.windows = Number(windows);
+    draw();
+  }
+});
+addEventListener("hashchange", async () => {
+  await refresh();
+  byId("summary").scrollIntoView({ block: "nearest" });
+});
+addEventListener("resize", () => showChart(shown.series, live));
+document.addEventListener("visibilitychange", () => refresh());
+refresh(live ? data.fleet : undefined);

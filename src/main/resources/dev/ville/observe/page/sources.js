@@ -1,0 +1,29 @@
+// Where the documents come from: the server that sent the page, or the report's own file.
+
+const PATIENCE_MS = 10000;
+
+function serverSource() {
+  async function get(path) {
+    const response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+    return response.json();
+  }
+  return {
+    fleet: (filter) => get(`page/fleet?${new URLSearchParams(filter)}`),
+    series: (monitor, segment) => get(`page/series?${selector(monitor, segment)}`),
+    absence: "has no status record that this instance can read.",
+  };
+}
+
+function reportSource({ fleet, series }) {
+  return {
+    async fleet({ text, state, rows }) {
+      const matches = fleet.rows.filter((row) => (!state || row.state === state) && row.name.toLowerCase().includes(text.toLowerCase()));
+      return { ...fleet, matched: text || state ? matches.length : fleet.total, rows: matches.slice(0, rows) };
+    },
+    async series(monitor, segment) {
+      return series.find(({ status }) => status.monitor === monitor && status.segment === segment) ?? null;
+    },
+    absence: "has no chart in this report, which stays small by drawing only the worst series. Replay its rows alone to get one.",
+  };
+}

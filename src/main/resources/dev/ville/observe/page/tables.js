@@ -1,0 +1,113 @@
+// The tables under the chart. Each function returns a card, or nothing if it has nothing to say.
+
+const faint = (...children) => html("div", { class: "faint" }, children);
+
+const alertPills = (kinds = []) => kinds.map((kind) => pill(kind));
+
+const stateCell = (row) => [pill(row.state), row.was && html("span", { class: "faint" }, `was ${words(row.was)}`)];
+
+function segmentsCard({ status, segments = [], segment_count: total }) {
+  return segments.length > 0 && card("Segments, worst first",
+    table(["Segment", "State", "Against the threshold", "True recent risk", "Observed", "Samples", "Alerts", "Incidents"],
+      segments.map((row) => [
+        html("a", { href: linkTo(status.monitor, row.name) }, named(row.name)),
+        stateCell(row), gauge(row), intervalText(row.lower, row.upper), plain(row.mean), count(row.n),
+        alertPills(row.firing), count(row.incidents),
+      ])),
+    total > segments.length && note(`These are the worst ${count(segments.length)} of ${count(total)}.`),
+    status.unsegmented > 0 &&
+      note(`${count(status.unsegmented, "sample")} of further segments count in the whole only; max-segments raises the cap.`));
+}
+
+const VERDICTS = new Map([["better", "proven better"], ["worse", "proven worse"]]);
+
+function modelsCard({ status, models = [] }) {
+  const { champion, challengers = [], best, gibbs } = status.comparison ?? {};
+  return models.length > 0 && card("Champion and challengers",
+    table(["Model", "Verdict", "True risk minus the champion's", "True risk", "Observed", "Samples"],
+      models.map((model) => {
+        const pair = challengers.find((each) => each.model === model.model);
+        return [
+          named(model.model),
+          model.model === champion ? "champion" : pair && pill(pair.verdict, VERDICTS.get(pair.verdict)),
+          pair && intervalText(pair.lower, pair.upper),
+          intervalText(model.lower, model.upper), plain(model.mean), count(model.n),
+        ];
+      })),
+    best && note("Allowing for its having been picked, the true risk of the best so far, ", named(best.model),
+      `, is at most ${upperText(best.certificate)}. That of drawing a model for each sample, the better ones more often,`,
+      ` is at most ${upperText(gibbs.certificate)}.`),
+    !status.comparison && note("Verdicts need a bounded loss that counts the same samples for every model."));
+}
+
+function incidentsCard({ status, incidents, history }) {
+  const at = ([n, second]) => [`sample ${count(n)}`, faint(timeText(second))];
+  if (incidents.length === 0) {
+    const known = status.firing.length === 0 && history !== "reading" && history !== "failed";
+    return known && card("Incidents", note("None on record."));
+  }
+  const newestFirst = [...incidents].reverse();
+  return card("Incidents",
+    table(["Alert", "Fired", "Resolved", "Estimated onset", "What happened"],
+      [...newestFirst.filter((each) => !each.end), ...newestFirst.filter((each) => each.end)].map((incident) => [
+        [pill(incident.kind), incident.epoch !== status.epoch && faint(`epoch ${incident.epoch}`)],
+        at(incident.start),
+        incident.end ? at(incident.end) : html("b", {}, "still firing"),
+        exists(incident.onset) && `sample ${count(incident.onset)}`,
+        html("div", { class: "prose" },
+          incident.count > 1 && html("b", {}, `${count(incident.count, "incident")} in this stretch. The first: `),
+          incident.message, incident.ending && faint(incident.ending)),
+      ])));
+}
+
+function posteriorsCard({ status }) {
+  return status.posteriors.length > 0 && card("Retrained models (posteriors)",
+    table(["Version", "Certificate: risk at most", "Observed", "Covered samples", "Mean weights: risk at most", "Samples since activation", "KL"],
+      status.posteriors.map((posterior) => [
+        `v${posterior.version}`, html("b", {}, upperText(posterior.certificate)), plain(posterior.mean), count(posterior.n),
+        upperText(posterior.deployed_upper), count(posterior.deployed_n), plain(posterior.kl),
+      ])),
+    note(`A certificate bounds the true ${riskName(status)} of the randomised predictor, which draws its weights afresh for`,
+      " each sample, over the covered samples. The mean weights are what you would deploy. KL is how far training moved the",
+      " model; the certificate has already paid for it."));
+}
+
+const COUNTS = [
+  ["samples", "measured"],
+  ["unlabelled", "without a label"],
+  ["waiting", "waiting for a label"],
+  ["late", "labelled too late"],
+  ["unmatched", "labels with no prediction"],
+  ["unscored", "with no prediction to measure"],
+  ["excluded", "outside the loss's condition"],
+  ["duplicates", "repeats of an id"],
+  ["ignored", "with no sample"],
+];
+
+const tallies = (pairs) =>
+  html("ul", { class: "tallies" }, pairs.map(([number, text]) => html("li", {}, html("b", {}, count(number)), ` ${text}`)));
+
+const rejections = (byReason) => Object.entries(byReason).map(([reason, number]) => [number, `rejected: ${words(reason)}`]);
+
+function recordsCard({ status }) {
+  return exists(status.samples) && card("What became of the records",
+    tallies([
+      ...COUNTS.filter(([field]) => field === "samples" || status[field] > 0).map(([field, text]) => [status[field], text]),
+      ...rejections(status.rejected),
+    ]),
+    exists(status.label_delay_mean_seconds) &&
+      note(`Labels came after ${duration(status.label_delay_mean_seconds)} on average, and`,
+        ` ${duration(status.label_delay_max_seconds)} at most.`));
+}
+
+function inputCard({ files, counts, rejected, examples }) {
+  const total = Object.values(rejected).reduce((sum, number) => sum + number, 0);
+  return card("The input, and its rejected rows",
+    html("p", {}, files.map((file, place) => [place > 0 && ", ", named(file)])),
+    html("p", {}, counts),
+    total > 0 && [
+      tallies(rejections(rejected)),
+      html("ul", { class: "examples" }, examples.map((example) => html("li", {}, named(example)))),
+      note(total > examples.length && `These are the first ${examples.length}. `, "No bound says anything about a rejected row."),
+    ]);
+}
