@@ -140,7 +140,10 @@ class MonitorIT {
                             .hasSize(3000));
             assertThat(monitor.get("/metrics").body().lines().filter(line -> line.startsWith("ville_samples_total")))
                     .hasSize(3001);
-            assertThat(monitor.get("/").body()).contains("&lt;m7&gt;").doesNotContain("<m7>");
+            await().atMost(Service.PATIENCE)
+                    .untilAsserted(() -> assertThat(monitor.get("/").body())
+                            .contains("\"total\":3001", "\\u003cm0>")
+                            .doesNotContain("<m0>"));
 
             ville.send(List.of("{\"loss\": 1}"), "--topic=late.log");
             assertThat(ville.awaitSamples("late", 1).get("mean").asDouble()).isEqualTo(1);

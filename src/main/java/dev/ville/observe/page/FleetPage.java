@@ -111,7 +111,7 @@ public final class FleetPage {
             Documents.addParts(
                     document,
                     statuses.parts(whole, "segment")
-                            .map(part -> new Ranked(part.standing(), stale, 0))
+                            .map(part -> Ranked.segment(part.standing(), stale))
                             .toList(),
                     history.incidentsOfSegments(),
                     statuses.parts(whole, "model")

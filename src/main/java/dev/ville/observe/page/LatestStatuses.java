@@ -89,7 +89,7 @@ final class LatestStatuses {
         for (Status monitor : monitors.values()) {
             int breached =
                     parts.isEmpty() ? 0 : Documents.breached(parts(monitor, "segment").map(Status::standing));
-            all.add(new Ranked(monitor.standing(), monitor.standing().isStaleAt(now), breached));
+            all.add(new Ranked(monitor.standing(), monitor.standing().isStaleAt(now), breached, 0));
         }
         all.sort(null);
         return all;

@@ -3,11 +3,21 @@ package dev.ville.observe.page;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 
-/** A series' place in a list, worst first. A segment is stale when its monitor is. */
-record Ranked(Standing standing, boolean stale, int breachedSegments) implements Comparable<Ranked> {
+/**
+ * A series' place in a list, worst first.
+ *
+ * @param stale for a segment, whether its monitor is
+ * @param breaches how many it and its segments ever had; counted in a report, which is about the past, and 0 elsewhere
+ */
+record Ranked(Standing standing, boolean stale, int breachedSegments, int breaches) implements Comparable<Ranked> {
     private static final Comparator<Ranked> WORST_FIRST = Comparator.comparingInt(Ranked::rank)
+            .thenComparingInt(each -> -each.breaches())
             .thenComparingDouble(each -> -each.standing().strain())
             .thenComparing(Ranked::name);
+
+    static Ranked segment(Standing standing, boolean stale) {
+        return new Ranked(standing, stale, 0, 0);
+    }
 
     String name() {
         return standing.name();
@@ -19,18 +29,19 @@ record Ranked(Standing standing, boolean stale, int breachedSegments) implements
     }
 
     /** A breach that has gone quiet is still the first thing to look at. */
-    int rank() {
+    private int rank() {
         if (standing.isBreached()) {
             return 0;
         }
         if (breachedSegments > 0) {
             return 1;
         }
+        boolean calm = standing.firing().isEmpty() && breaches == 0;
         return switch (state()) {
             case "uncertified" -> 3;
-            case "warming_up" -> standing.firing().isEmpty() ? 5 : 4;
-            case "no_threshold" -> standing.firing().isEmpty() ? 6 : 4;
-            case "certified" -> standing.firing().isEmpty() ? 7 : 4;
+            case "warming_up" -> calm ? 5 : 4;
+            case "no_threshold" -> calm ? 6 : 4;
+            case "certified" -> calm ? 7 : 4;
             default -> 2;
         };
     }
@@ -44,6 +55,9 @@ record Ranked(Standing standing, boolean stale, int breachedSegments) implements
         ObjectNode row = standing.json().put("state", state());
         if (stale) {
             row.put("was", standing.state());
+        }
+        if (breaches > 0) {
+            row.put("breaches", breaches);
         }
         return breachedSegments == 0 ? row : row.put("breached_segments", breachedSegments);
     }

@@ -14,7 +14,6 @@ import dev.ville.engine.SeriesStatus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,10 +48,10 @@ public final class Report {
     }
 
     public String html(Input input, List<MonitorStatus> statuses, List<Alert> alerts) {
-        Map<Ranked, MonitorStatus> worstFirst = new TreeMap<>();
-        statuses.forEach(status -> worstFirst.put(ranked(status), status));
         Map<SeriesName, List<Alert>> bySeries = alerts.stream()
                 .collect(Collectors.groupingBy(alert -> alert.figures().name()));
+        Map<Ranked, MonitorStatus> worstFirst = new TreeMap<>();
+        statuses.forEach(status -> worstFirst.put(ranked(status, bySeries), status));
 
         ObjectNode data = Json.MAPPER.createObjectNode();
         data.set("input", Json.MAPPER.valueToTree(input));
@@ -83,15 +82,13 @@ public final class Report {
         for (SeriesStatus part : status.parts()) {
             SeriesName name = part.bound().name();
             if (name.segment() != null) {
-                incidents.put(name.segment(), (int) alerts.getOrDefault(name, List.of()).stream()
-                        .filter(Alert::firing)
-                        .count());
+                incidents.put(name.segment(), (int) fired(part, alerts).count());
             }
         }
         Documents.addParts(
                 document,
                 parts(status, "segment")
-                        .map(part -> new Ranked(Standing.of(part), status.stale(), 0))
+                        .map(part -> Ranked.segment(Standing.of(part), status.stale()))
                         .toList(),
                 incidents,
                 parts(status, "model").toList());
@@ -101,9 +98,9 @@ public final class Report {
     private Stream<Map.Entry<Ranked, Supplier<ObjectNode>>> segments(
             MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
         return status.parts().stream()
-                .filter(part -> Objects.nonNull(part.bound().name().segment()))
+                .filter(part -> part.bound().name().segment() != null)
                 .map(part -> Map.entry(
-                        new Ranked(Standing.of(record(part)), status.stale(), 0),
+                        new Ranked(Standing.of(record(part)), status.stale(), 0, breaches(part, alerts)),
                         () -> series(record(part), status.stale(), alerts)));
     }
 
@@ -115,11 +112,20 @@ public final class Report {
         return Documents.series(status, stale, sampler.points(name), incidents, settings.apply(name.monitor()));
     }
 
-    private static Ranked ranked(MonitorStatus status) {
+    private static Ranked ranked(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
         return new Ranked(
                 Standing.of(OutputFormat.parse(OutputFormat.status(status))),
                 status.stale(),
-                Documents.breached(parts(status, "segment").map(Standing::of)));
+                Documents.breached(parts(status, "segment").map(Standing::of)),
+                breaches(status.whole(), alerts) + status.parts().stream().mapToInt(part -> breaches(part, alerts)).sum());
+    }
+
+    private static int breaches(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {
+        return (int) fired(series, alerts).filter(alert -> alert.kind() == Alert.Kind.BREACH).count();
+    }
+
+    private static Stream<Alert> fired(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {
+        return alerts.getOrDefault(series.bound().name(), List.of()).stream().filter(Alert::firing);
     }
 
     private static Stream<JsonNode> parts(MonitorStatus status, String field) {

@@ -34,7 +34,7 @@ function frameOf(series, width) {
   };
 }
 
-function axes({ status, points, narrow, left, right, foot, highest, from, x, y }) {
+function axes({ status, points, left, right, foot, highest, from, x, y }) {
   const days = (points.at(-1).second - points[0].second) / 86400;
   const when = (n) => {
     const [date, time] = dateAndTime(secondAt(points, n)) ?? [];
@@ -46,7 +46,7 @@ function axes({ status, points, narrow, left, right, foot, highest, from, x, y }
       svg("line", { class: "grid", x1: left, x2: right, y1: y(value), y2: y(value) }),
       svg("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, brief(value)),
     ]),
-    ticks(from, status.n, (right - left) / (narrow ? 80 : 105), 1).map((n) => {
+    ticks(from, status.n, (right - left) / 110, 1).map((n) => {
       const anchor = x(n) > right - 24 ? "end" : "middle";
       return [
         svg("line", { class: "grid", x1: x(n), x2: x(n), y1: foot, y2: foot + 5 }),

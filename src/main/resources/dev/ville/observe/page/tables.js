@@ -40,11 +40,12 @@ function modelsCard({ status, models = [] }) {
     !status.comparison && note("Verdicts need a bounded loss that counts the same samples for every model."));
 }
 
-function incidentsCard({ status, incidents, history }) {
+function incidentsCard({ status, incidents, history, segments = [] }) {
   const at = ([n, second]) => [`sample ${count(n)}`, faint(timeText(second))];
   if (incidents.length === 0) {
     const known = status.firing.length === 0 && history !== "reading" && history !== "failed";
-    return known && card("Incidents", note("None on record."));
+    const elsewhere = segments.some((segment) => segment.incidents > 0);
+    return known && card("Incidents", note(elsewhere ? "None of the whole monitor. Open a segment to see its own." : "None on record."));
   }
   const newestFirst = [...incidents].reverse();
   return card("Incidents",
