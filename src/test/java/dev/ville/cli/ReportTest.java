@@ -1,0 +1,225 @@
+package dev.ville.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.Browser;
+import dev.ville.HostileNames;
+import dev.ville.Run;
+import dev.ville.Samples;
+import dev.ville.engine.Figures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code replay --report}, as a browser shows it. */
+class ReportTest {
+    @TempDir
+    static Path folder;
+
+    private static Browser browser;
+
+    private Path report;
+
+    @AfterEach
+    void noScriptFailedAndNothingWasFetched() {
+        if (browser != null && report != null) {
+            assertThat(browser.faults).isEmpty();
+            assertThat(browser.requests).allMatch(address -> address.startsWith("data:") || address.startsWith(report.toUri().toString()));
+        }
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    private static Path file(List<String> rows) throws IOException {
+        return Files.write(Files.createTempFile(folder, "rows", ".jsonl"), rows);
+    }
+
+    private Run show(List<String> rows, Object... flags) throws IOException {
+        if (browser == null) {
+            browser = Browser.start(folder);
+        }
+        report = Files.createTempFile(folder, "report", ".html");
+        Run run = Run.of(Stream.concat(Stream.of("replay", file(rows), "--report", report), Stream.of(flags))
+                        .toArray())
+                .succeeded();
+        browser.open(report.toUri(), 1300);
+        return run;
+    }
+
+    private static double box(String selector, String side) {
+        return browser.of(selector, "getBBox()." + side).asDouble();
+    }
+
+    @Test
+    void aDriftIsDrawnWhereItsAlertsSayItWas() throws IOException {
+        List<String> rows = new ArrayList<>(Samples.drifting("churn", 9000, 0.05, 5000, 0.4));
+        rows.add(2, "not json");
+        JsonNode result = show(rows, "--threshold=0.15", "--window=1000", "--format=json").json();
+        JsonNode last = result.at("/series/0");
+        JsonNode breach = result.get("alerts").valueStream()
+                .filter(alert -> alert.get("kind").asText().equals("breach"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(browser.text("#summary"))
+                .contains("churn", "breached", "is at least", interval(last, "recent_"), interval(last, ""));
+        double left = box(".threshold", "x");
+        double perSample = box(".threshold", "width") / 9000;
+        assertThat(box(".incident[data-kind=breach]", "x"))
+                .isCloseTo(left + perSample * breach.get("n").asInt(), within(0.2));
+        assertThat(box(".onset", "x")).isCloseTo(left + perSample * breach.get("onset").asInt(), within(0.2));
+        double zero = box(".grid", "y");
+        double perRisk = (zero - box(".threshold", "y")) / 0.15;
+        assertThat(box(".whisker", "y")).isCloseTo(zero - perRisk * last.get("recent_upper").asDouble(), within(0.5));
+        assertThat(browser.texts("#incidents tbody tr"))
+                .hasSize(3)
+                .anySatisfy(row -> assertThat(row)
+                        .contains("breach", "still firing", Figures.count(breach.get("n").asLong()), "2026-03-01 13:")
+                        .contains(Figures.count(breach.get("onset").asLong())));
+        assertThat(browser.text("#input")).contains("1 rejected: malformed", "line 3");
+        assertThat(browser.text("#assumptions")).contains("at most 5%", "No loss exceeds 1", "An onset is an estimate");
+
+        browser.hover(".incident[data-kind=breach]");
+        browser.awaitText("#tip", "proven range", "breach");
+    }
+
+    private static String interval(JsonNode record, String prefix) {
+        return Figures.interval(record.get(prefix + "lower").asDouble(), record.get(prefix + "upper").asDouble());
+    }
+
+    @Test
+    void segmentsChallengersAndLabelCoverageAreShownOnANarrowScreenToo() throws IOException {
+        var random = new Random(1);
+        List<String> rows = new ArrayList<>();
+        List<String> labels = new ArrayList<>();
+        for (int i = 0; i < 8000; i++) {
+            boolean bad = i % 8 == 1;
+            rows.add("{\"id\":%d,\"country\":\"%s\",\"predictions\":{\"champion\":%d,\"next\":%d}}"
+                    .formatted(i, bad ? "BR" : "DE", random.nextDouble() < (bad ? 0.6 : 0.03) ? 0 : 1, random.nextDouble() < 0.02 ? 0 : 1));
+            if (i % 4 != 0) {
+                labels.add("{\"id\":" + i + ",\"label\":1}");
+            }
+        }
+        JsonNode challenger = show(rows, "--labels", file(labels), "--threshold=0.25", "--window=1000", "--segment-by=country", "--format=json")
+                .json()
+                .at("/series/0/comparison/challengers/0");
+        browser.open(report.toUri(), 360);
+
+        assertThat(browser.text("#summary")).contains("certified", "1 segment of this monitor is breached", "75%", "of 8,000 predictions");
+        assertThat(browser.texts("#segments tbody .pill:first-child")).startsWith("breached").endsWith("certified");
+        assertThat(challenger.get("upper").asDouble()).isNegative();
+        assertThat(browser.text("#models")).contains("proven better", interval(challenger, ""));
+        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt()).isLessThanOrEqualTo(360);
+
+        browser.click("#segments a");
+        browser.awaitText("#summary", "country=BR", "is at least");
+        assertThat(browser.text("#incidents")).contains("breach");
+        assertThat(browser.texts(".band")).hasSize(1);
+    }
+
+    @Test
+    void aCertificateIsSaidToBeOfTheRandomisedPredictor() throws IOException {
+        JsonNode newest = show(Samples.drifting("churn", 2500, 0.05, 0, 0.05), "--threshold=0.15", "--train", "--train-every=1000", "--format=json")
+                .json()
+                .at("/series/0/posteriors/0");
+        for (String place : List.of("#summary", "#posteriors")) {
+            assertThat(browser.text(place))
+                    .contains(Figures.upper(newest.get("certificate").asDouble()), "randomised predictor", "covered samples");
+        }
+        assertThat(browser.text(".legend")).contains("randomised predictor", "covered samples");
+        assertThat(browser.texts(".plot .version")).containsExactly("v0", "v1");
+    }
+
+    @Test
+    void clippingAndDeclaredLimitsAreSaid() throws IOException {
+        List<String> rows = IntStream.range(0, 100)
+                .mapToObj(i -> "{\"prediction\":0,\"label\":" + (i % 10 == 0 ? 3 : 1) + "}")
+                .toList();
+        show(rows, "--loss=squared", "--clip=4", "--threshold=2");
+        assertThat(browser.text("#summary")).contains("clipped at 4: 10 of the losses were larger");
+        assertThat(browser.text("#chart h3")).contains("clipped at 4");
+
+        show(rows, "--loss=squared", "--rms-limit=5", "--threshold=2");
+        assertThat(browser.text("#assumptions")).contains("root mean square is at most 5");
+
+        show(rows, "--loss=squared");
+        assertThat(browser.text("#summary")).contains("no threshold", "at least");
+        assertThat(browser.text("#assumptions")).contains("there is no upper end");
+    }
+
+    @Test
+    void namesStayTextInTheReportAndOnTheTerminal() throws IOException {
+        List<String> rows = new ArrayList<>();
+        for (String name : HostileNames.ALL) {
+            String quoted = HostileNames.quoted(name);
+            rows.add("{\"monitor\":" + quoted + ",\"group\":" + quoted + ",\"label\":1,\"predictions\":{\"champion\":1," + quoted + ":1}}");
+        }
+        rows.add("{\"monitor\":\"<b>\\u001b[2J\\nforged\",\"label\":1,\"prediction\":1}");
+        rows.add("{\"monitor\":\"__proto__\",\"group\":\"\\u001b[2J\\nforged\",\"label\":1,\"prediction\":1}");
+        Run run = show(rows, "--threshold=0.5", "--segment-by=group");
+
+        assertThat(run.out() + run.err()).contains(HostileNames.ALL).contains("forged").doesNotContain("\u001b", "\nforged");
+        assertThat(browser.text("#input")).contains("'<b> [2J forged'");
+        List<String> listed = browser.texts("#rows .name");
+        assertThat(listed).containsExactlyInAnyOrderElementsOf(HostileNames.ALL);
+        for (int place = 0; place < listed.size(); place++) {
+            browser.click(".row:nth-child(" + (place + 1) + ")");
+            browser.awaitText("h2", listed.get(place));
+            assertThat(browser.texts("#models .name")).contains(listed.get(place));
+            assertThat(browser.text("#segments")).contains(listed.get(place).replace("\\", "\\\\"));
+        }
+        assertThat(browser.texts("img, script")).as("the data and the page's script").hasSize(2);
+    }
+
+    @Test
+    void thousandsOfMonitorsAreListedAndTheWorstAreDrawnInASmallFile() throws IOException {
+        Stream<String> healthy = IntStream.range(0, 60_000).mapToObj(i -> "{\"monitor\":\"m" + i % 3000 + "\",\"loss\":0}");
+        Stream<String> recovered = IntStream.range(0, 400).mapToObj(i -> "{\"monitor\":\"zed\",\"loss\":" + (i < 50 ? 1 : 0) + "}");
+        show(Stream.concat(healthy, recovered).toList(), "--threshold=0.5", "--window=100");
+
+        assertThat(Files.size(report)).isLessThan(2_000_000);
+        assertThat(browser.text(".row:first-child")).contains("zed", "certified", "1 breach in all");
+        assertThat(browser.text("#incidents")).contains("The breach is over");
+        assertThat(browser.text("#more")).contains("50 of 3,001");
+        browser.type("#search", "M999");
+        browser.awaitText("#rows", "m999");
+        browser.awaitText("#summary", "m999 has no chart in this report");
+    }
+
+    @Test
+    void aReportThatCannotBeWrittenIsRefusedBeforeAnyRowIsRead() throws IOException {
+        Path rows = file(List.of("not json", "{\"loss\":0}"));
+        for (Path path : List.of(folder.resolve("absent/report.html"), folder, rows.resolve("report.html"), rows)) {
+            Run run = Run.of("replay", rows, "--report", path);
+            run.failedWith(2, "cannot write the report to " + path);
+            assertThat(run.err()).hasLineCount(1);
+        }
+        assertThat(rows).content().startsWith("not json");
+    }
+
+    @Test
+    void aReplayThatFailsLeavesTheOldReportAndMakesNoNewOne() throws IOException {
+        Path rows = file(List.of("not json"));
+        Path old = Files.writeString(folder.resolve("old.html"), "old");
+        Run.of("replay", rows, "--report", old).failedWith(2, "no row was usable");
+        Run.of("replay", rows, "--report", folder.resolve("new.html")).failedWith(2, "no row was usable");
+        assertThat(old).hasContent("old");
+        assertThat(folder.resolve("new.html")).doesNotExist();
+    }
+}

@@ -1,0 +1,223 @@
+package dev.ville.observe.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.Browser;
+import dev.ville.Configurations;
+import dev.ville.HostileNames;
+import dev.ville.Run;
+import dev.ville.engine.Figures;
+import dev.ville.engine.MonitorSettings;
+import dev.ville.engine.Rig;
+import dev.ville.engine.Wording;
+import dev.ville.observe.HttpRoutes;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The live page and the API, given status records and a clock. */
+class FleetPageTest {
+    private static final MonitorSettings SETTINGS =
+            Configurations.of("defaults: {threshold: 0.5}").defaults().settings();
+
+    @TempDir
+    static Path folder;
+
+    private static Browser browser;
+
+    private volatile Instant now = Rig.START;
+    private final FleetPage page = new FleetPage(name -> SETTINGS, () -> now);
+    private HttpRoutes routes;
+    private String address;
+    private boolean opened;
+
+    @BeforeEach
+    void listen() throws IOException {
+        routes = new HttpRoutes("127.0.0.1", 0);
+        routes.show(page);
+        address = routes.address();
+        page.completeAsOf(now);
+    }
+
+    @AfterEach
+    void noScriptFailedAndOnlyTheServerWasAsked() {
+        routes.close();
+        if (opened) {
+            assertThat(browser.faults).isEmpty();
+            assertThat(browser.requests).contains(address).allMatch(each -> each.startsWith(address) || each.startsWith("data:"));
+        }
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    private void open() throws IOException {
+        if (browser == null) {
+            browser = Browser.start(folder);
+        }
+        browser.open(address, 1300);
+        opened = true;
+    }
+
+    private void take(ObjectNode... records) {
+        for (ObjectNode record : records) {
+            page.take(Statuses.key(record), Statuses.bytes(record));
+        }
+    }
+
+    private HttpResponse<String> get(String path) throws IOException, InterruptedException {
+        return HttpClient.newHttpClient()
+                .send(HttpRequest.newBuilder(URI.create(address + path)).build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    private List<String> api() throws IOException, InterruptedException {
+        return Run.parse(get("api/v1/monitors").body())
+                .valueStream()
+                .map(record -> Records.name(record).text())
+                .toList();
+    }
+
+    @Test
+    void theApiGivesEveryRecordWorstFirst() throws Exception {
+        ObjectNode spiking = Statuses.of("spiking", "certified");
+        spiking.putArray("firing").add("spike");
+        take(
+                Statuses.of("a", "certified"),
+                Statuses.of("nearer", "certified").put("recent_mean", 0.3),
+                Statuses.of("new", "warming_up"),
+                spiking,
+                Statuses.of("unsure", "uncertified"),
+                Statuses.of("quiet", "certified").put("stale", true),
+                Statuses.of("split", "certified"),
+                Statuses.segment("split", "x", "breached"),
+                Statuses.segment("a", "of another epoch", "breached").put("epoch", 7),
+                Statuses.of("worst", "breached"));
+        assertThat(api()).containsExactly("worst", "split", "split [x]", "quiet", "unsure", "spiking", "new", "nearer", "a");
+
+        page.take("split\tsegment\tx", null);
+        assertThat(api()).endsWith("nearer", "a", "split");
+    }
+
+    @Test
+    void aRecordThatCannotBeReadIsListedAsSuchAndHidesNoOther() throws Exception {
+        take(Statuses.of("a", "certified"), Statuses.of("newer", "certified").put("format", 99));
+        page.take("junk", "[1".getBytes(UTF_8));
+        assertThat(page.fleet("", "unreadable", 10).findValuesAsText("name")).containsExactly("junk", "newer");
+        assertThat(api()).containsExactly("a");
+        assertThat(get("page/series?monitor=junk").body()).isEqualTo("null");
+        assertThat(Run.parse(get("page/fleet?rows=many&text").body()).get("rows")).hasSize(3);
+    }
+
+    @Test
+    void aMonitorThatNobodyRunsGoesStaleWithItsSegments() throws Exception {
+        take(Statuses.of("a", "certified"), Statuses.segment("a", "x", "certified"), Statuses.of("b", "certified"));
+        open();
+        assertThat(browser.texts("[data-state=certified]")).isNotEmpty();
+
+        now = now.plus(Duration.ofDays(2));
+        page.completeAsOf(now);
+        browser.awaitText("#summary", Wording.STALE, "last label 2 days ago", "The state was certified");
+        browser.awaitText("#counts", "2 stale");
+        assertThat(browser.texts("[data-state=certified]")).isEmpty();
+        assertThat(Run.parse(get("api/v1/monitors").body()).findValuesAsText("stale")).containsExactly("true", "true", "true");
+    }
+
+    @Test
+    void aLostKafkaOrALostServerTakesTheColourOutOfThePage() throws Exception {
+        take(Statuses.of("a", "certified"));
+        open();
+        String filter = "getComputedStyle(document.getElementById('columns')).filter";
+        assertThat(browser.evaluate(filter).asText()).isEqualTo("none");
+
+        now = now.plusSeconds(30);
+        browser.awaitText("#notices", "not been able to read Kafka since 2026-03-01 12:00:00 UTC");
+        assertThat(browser.evaluate(filter).asText()).isEqualTo("grayscale(1)");
+        assertThat(get("api/v1/monitors").statusCode()).isEqualTo(503);
+
+        page.completeAsOf(now);
+        browser.awaitText("#source", "live");
+        routes.close();
+        browser.awaitText("#notices", "has not answered since");
+        assertThat(browser.evaluate("document.title").asText()).startsWith("Out of date");
+    }
+
+    @Test
+    void theChartGrowsAndThePageTurnsToAMonitorThatBreaches() throws Exception {
+        open();
+        assertThat(browser.text("#summary")).contains("No monitor has had a sample yet");
+        take(Statuses.of("a", "certified"), Statuses.of("b", "certified"));
+        browser.awaitText("#chart", "joins 1 of");
+        take(Statuses.of("a", "certified").put("n", 500), Statuses.of("a", "certified").put("n", 900));
+        browser.awaitText("#chart", "joins 3 of");
+        browser.click("[data-windows='2']");
+        browser.awaitText("#chart", "of 200 records");
+
+        take(Statuses.of("b", "breached"));
+        browser.awaitText("#summary .heading", "b\nbreached");
+    }
+
+    @Test
+    void tenThousandMonitorsAreCountedSearchedAndFiltered() throws Exception {
+        for (int i = 0; i < 10_000; i++) {
+            take(Statuses.of("m" + i, i % 2500 == 7 ? "breached" : "certified"));
+        }
+        HostileNames.ALL.forEach(name -> take(Statuses.of(name, "uncertified")));
+        assertThat(get("").body().length()).isLessThan(80_000);
+        open();
+        assertThat(browser.texts("#counts button")).containsExactly("4 breached", "8 uncertified", "9,996 certified");
+        assertThat(browser.texts("#rows .name")).hasSize(50).startsWith("m2507", "m5007", "m7", "m7507");
+        browser.click("#more");
+        browser.awaitText("#more", "200 of 10,008");
+
+        browser.click("#counts [data-state=uncertified]");
+        await().untilAsserted(() -> assertThat(browser.texts("#rows .name")).containsExactlyInAnyOrderElementsOf(HostileNames.ALL));
+        for (String name : HostileNames.ALL) {
+            browser.type("#search", name);
+            await().untilAsserted(() -> assertThat(browser.texts("#rows .name")).containsExactly(name));
+            browser.click(".row");
+            browser.awaitText("h2", name);
+        }
+    }
+
+    @Test
+    void theScriptRoundsBoundsAsTheTerminalDoes() throws Exception {
+        ObjectNode status = Statuses.of("a", "certified");
+        var challengers = status.putObject("comparison").putArray("challengers");
+        var random = new Random(1);
+        List<Double> values = new ArrayList<>(List.of(0.0, 0.1235, 0.99999, -0.99999, 0.1 + 0.2, 1.1, 12345.6));
+        random.doubles(100, -2, 2).forEach(values::add);
+        for (int i = 0; i < values.size(); i++) {
+            String model = "v" + (1000 + i);
+            challengers.addObject().put("model", model).put("verdict", "undecided").put("lower", values.get(i)).put("upper", values.get(i));
+            take(Statuses.of("a", "certified").put("model", model));
+        }
+        take(status);
+        open();
+        assertThat(browser.texts("#models td:nth-child(3)"))
+                .containsExactlyElementsOf(values.stream().map(value -> Figures.interval(value, value)).toList());
+
+        JsonNode point = new Point(0, 1, 0, 0.12349, 0.12345, 0.12341, 3, 0.20001).json();
+        assertThat(point).hasToString("[1,0,0.1234,0.1234,0.1235,3,0.2001]");
+    }
+}

@@ -1,0 +1,44 @@
+package dev.ville.observe.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.OutputFormat;
+import dev.ville.engine.Rig;
+
+/** Status records as the engine writes them, to be changed by a test. */
+final class Statuses {
+    private static final ObjectNode CERTIFIED = certified();
+
+    private Statuses() {}
+
+    private static ObjectNode certified() {
+        var rig = new Rig("threshold: 0.5, window: 100");
+        for (int i = 0; i < 100; i++) {
+            rig.send("{'loss': " + (i % 10 == 0 ? 1 : 0) + "}");
+        }
+        return (ObjectNode) OutputFormat.parse(OutputFormat.status(rig.monitor.status()));
+    }
+
+    /** It goes stale a day after {@link Rig#START}. */
+    static ObjectNode of(String monitor, String state) {
+        return CERTIFIED.deepCopy().put("monitor", monitor).put("state", state);
+    }
+
+    static ObjectNode segment(String monitor, String segment, String state) {
+        ObjectNode record = of(monitor, state).put("segment", segment);
+        record.remove("stale_at");
+        if (state.equals("breached")) {
+            record.putArray("firing").add("breach");
+        }
+        return record;
+    }
+
+    static byte[] bytes(ObjectNode record) {
+        return record.toString().getBytes(UTF_8);
+    }
+
+    static String key(ObjectNode record) {
+        return OutputFormat.statusKey(Records.name(record));
+    }
+}
