@@ -107,7 +107,8 @@ public final class Browser implements AutoCloseable {
 
     /** The rendered text of each element that the CSS selector finds. */
     public List<String> texts(String selector) {
-        return evaluate("[...document.querySelectorAll(" + quoted(selector) + ")].map(e => e.innerText ?? e.textContent)")
+        return evaluate("[...document.querySelectorAll(" + quoted(selector)
+                        + ")].map(e => e.innerText ?? e.textContent)")
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
@@ -199,8 +200,8 @@ public final class Browser implements AutoCloseable {
 
     @Override
     public void close() {
-        List<ProcessHandle> all =
-                Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+        List<ProcessHandle> all = Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
         socket.abort();
         all.forEach(ProcessHandle::destroyForcibly);
         process.onExit().join();

@@ -52,7 +52,10 @@ final class ReplayCommand implements Callable<Integer> {
             description = "Labels to join by id; may be repeated. Samples keep the order of the predictions.")
     private List<String> labelFiles = new ArrayList<>();
 
-    @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the charts and incidents as one HTML file.")
+    @Option(
+            names = "--report",
+            paramLabel = "FILE.html",
+            description = "Also write the charts and incidents as one HTML file.")
     private @Nullable Path reportPath;
 
     @Option(names = "--train", description = "Run the trainer in step.")
@@ -112,7 +115,8 @@ final class ReplayCommand implements Callable<Integer> {
         }
         if (reportFile != null) {
             out.flush();
-            reportFile.write(result.html(report, all.stream().map(FileOptions::name).toList()));
+            reportFile.write(
+                    result.html(report, all.stream().map(FileOptions::name).toList()));
             err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {

@@ -88,7 +88,8 @@ final class ReplayResult {
     }
 
     String html(Report report, List<String> files) {
-        return report.html(new Report.Input(files, counts(), rows.rejectedByReason(), rows.firstRejected()), statuses, alerts);
+        return report.html(
+                new Report.Input(files, counts(), rows.rejectedByReason(), rows.firstRejected()), statuses, alerts);
     }
 
     ObjectNode json() {

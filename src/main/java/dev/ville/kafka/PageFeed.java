@@ -61,7 +61,8 @@ public final class PageFeed implements AutoCloseable {
     }
 
     private void follow() throws InterruptedException {
-        KafkaConsumer<String, byte[]> consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 1 << 20));
+        KafkaConsumer<String, byte[]> consumer =
+                cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 1 << 20));
         try {
             boolean failing = false;
             while (!Thread.currentThread().isInterrupted()) {

@@ -37,10 +37,14 @@ final class TopicArchive implements Archive, AutoCloseable {
         topics = cluster.topics();
         // A probe needs one batch, and must not queue behind a fetch that waits at the topic's end.
         consumer = cluster.consumer(Map.of(
-                ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 64 << 10,
-                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10,
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 100,
-                ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis()));
+                ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+                64 << 10,
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                10,
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                100,
+                ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                (int) PATIENCE.toMillis()));
     }
 
     @Override
@@ -56,7 +60,12 @@ final class TopicArchive implements Archive, AutoCloseable {
         for (int probe = 1; probe <= probes && use != Use.TOO_OLD; probe++) {
             double depth = Math.pow((double) probe / probes, 2);
             long from = extent.end() - Math.round(depth * (double) (extent.end() - extent.start()));
-            use = read(extent.partition(), key, from, Math.min(until, from + OFFSETS_PER_PROBE), record -> reader.apply(record.value()));
+            use = read(
+                    extent.partition(),
+                    key,
+                    from,
+                    Math.min(until, from + OFFSETS_PER_PROBE),
+                    record -> reader.apply(record.value()));
             until = from;
         }
     }
@@ -88,7 +97,12 @@ final class TopicArchive implements Archive, AutoCloseable {
     }
 
     /** Offers the key's records between two offsets, until one is not passed over. */
-    private Use read(TopicPartition partition, String key, long from, long until, Function<ConsumerRecord<String, byte[]>, Use> reader) {
+    private Use read(
+            TopicPartition partition,
+            String key,
+            long from,
+            long until,
+            Function<ConsumerRecord<String, byte[]>, Use> reader) {
         consumer.seek(partition, from);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (consumer.position(partition) < until) {

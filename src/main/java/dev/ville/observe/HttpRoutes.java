@@ -73,17 +73,32 @@ public final class HttpRoutes implements AutoCloseable {
         routes.put("/page/fleet", exchange -> {
             Map<String, String> query = query(exchange);
             int rows = Math.max(0, NumberUtils.toInt(query.get("rows"), FleetPage.USUAL_ROWS));
-            reply(exchange, 200, JSON, page.fleet(query.getOrDefault("text", ""), query.getOrDefault("state", ""), rows).toString());
+            reply(
+                    exchange,
+                    200,
+                    JSON,
+                    page.fleet(query.getOrDefault("text", ""), query.getOrDefault("state", ""), rows)
+                            .toString());
         });
         routes.put("/page/series", exchange -> {
             Map<String, String> query = query(exchange);
-            reply(exchange, 200, JSON, page.series(query.getOrDefault("monitor", ""), query.get("segment")).map(Object::toString).orElse("null"));
+            reply(
+                    exchange,
+                    200,
+                    JSON,
+                    page.series(query.getOrDefault("monitor", ""), query.get("segment"))
+                            .map(Object::toString)
+                            .orElse("null"));
         });
     }
 
     private static void statuses(HttpExchange exchange, FleetPage page) throws IOException {
         if (!page.awaitCurrent()) {
-            reply(exchange, 503, TEXT, "This instance has not been able to read the monitors' status from Kafka lately.\n");
+            reply(
+                    exchange,
+                    503,
+                    TEXT,
+                    "This instance has not been able to read the monitors' status from Kafka lately.\n");
             return;
         }
         if (page.isPartial()) {
@@ -97,7 +112,8 @@ public final class HttpRoutes implements AutoCloseable {
     /** The server has refused a request whose escapes are malformed. */
     private static Map<String, String> query(HttpExchange exchange) {
         Map<String, String> query = new HashMap<>();
-        for (String pair : Objects.toString(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
+        for (String pair :
+                Objects.toString(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
             String[] sides = pair.split("=", 2);
             if (sides.length == 2) {
                 query.put(sides[0], URLDecoder.decode(sides[1], StandardCharsets.UTF_8));

@@ -34,7 +34,9 @@ class PageIT {
             try (var monitor = ville.start("serve").ready()) {
                 ville.send(rows);
                 await().atMost(Service.PATIENCE)
-                        .untilAsserted(() -> assertThat(Run.parse(monitor.get("/api/v1/monitors").body()).findValuesAsText("n"))
+                        .untilAsserted(() -> assertThat(Run.parse(
+                                                monitor.get("/api/v1/monitors").body())
+                                        .findValuesAsText("n"))
                                 .hasSize(1 + HostileNames.ALL.size())
                                 .startsWith("6000"));
                 String metrics = monitor.get("/metrics").body();
@@ -46,18 +48,27 @@ class PageIT {
             Map<Long, JsonNode> bounds = ville.read("bounds", "churn").stream()
                     .collect(Collectors.toMap(record -> record.get("n").asLong(), record -> record));
             try (var cluster = ville.connect()) {
-                var page = new FleetPage(name -> cluster.configuration().monitor(name).settings(), InstantSource.system());
+                var page = new FleetPage(
+                        name -> cluster.configuration().monitor(name).settings(), InstantSource.system());
                 try (var feed = new PageFeed(cluster, page)) {
                     await().atMost(Service.PATIENCE).until(page::awaitCurrent);
-                    assertThat(page.fleet("", "", 50).findValuesAsText("name")).startsWith("churn").containsAll(HostileNames.ALL);
+                    assertThat(page.fleet("", "", 50).findValuesAsText("name"))
+                            .startsWith("churn")
+                            .containsAll(HostileNames.ALL);
                     JsonNode series = await().atMost(Service.PATIENCE)
-                            .until(() -> page.series("churn", null).orElseThrow(), each -> each.get("history").asText().equals("read"));
-                    assertThat(series.get("incidents").findValuesAsText("kind")).containsExactlyInAnyOrder("spike", "uncertified", "breach");
+                            .until(
+                                    () -> page.series("churn", null).orElseThrow(),
+                                    each -> each.get("history").asText().equals("read"));
+                    assertThat(series.get("incidents").findValuesAsText("kind"))
+                            .containsExactlyInAnyOrder("spike", "uncertified", "breach");
                     assertThat(series.at("/points/0/0").asInt()).isOne();
                     assertThat(series.get("points"))
                             .hasSizeGreaterThan(150)
                             .allSatisfy(point -> assertThat(point.get(4).asText())
-                                    .isEqualTo(Figures.upper(bounds.get(point.get(0).asLong()).get("recent_upper").asDouble())));
+                                    .isEqualTo(Figures.upper(
+                                            bounds.get(point.get(0).asLong())
+                                                    .get("recent_upper")
+                                                    .asDouble())));
                 }
             }
         }

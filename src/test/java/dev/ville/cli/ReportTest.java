@@ -35,7 +35,9 @@ class ReportTest {
     void noScriptFailedAndNothingWasFetched() {
         if (browser != null && report != null) {
             assertThat(browser.faults).isEmpty();
-            assertThat(browser.requests).allMatch(address -> address.startsWith("data:") || address.startsWith(report.toUri().toString()));
+            assertThat(browser.requests)
+                    .allMatch(address -> address.startsWith("data:")
+                            || address.startsWith(report.toUri().toString()));
         }
     }
 
@@ -70,9 +72,11 @@ class ReportTest {
     void aDriftIsDrawnWhereItsAlertsSayItWas() throws IOException {
         List<String> rows = new ArrayList<>(Samples.drifting("churn", 9000, 0.05, 5000, 0.4));
         rows.add(2, "not json");
-        JsonNode result = show(rows, "--threshold=0.15", "--window=1000", "--format=json").json();
+        JsonNode result =
+                show(rows, "--threshold=0.15", "--window=1000", "--format=json").json();
         JsonNode last = result.at("/series/0");
-        JsonNode breach = result.get("alerts").valueStream()
+        JsonNode breach = result.get("alerts")
+                .valueStream()
                 .filter(alert -> alert.get("kind").asText().equals("breach"))
                 .findFirst()
                 .orElseThrow();
@@ -83,14 +87,20 @@ class ReportTest {
         double perSample = box(".threshold", "width") / 9000;
         assertThat(box(".incident[data-kind=breach]", "x"))
                 .isCloseTo(left + perSample * breach.get("n").asInt(), within(0.2));
-        assertThat(box(".onset", "x")).isCloseTo(left + perSample * breach.get("onset").asInt(), within(0.2));
+        assertThat(box(".onset", "x"))
+                .isCloseTo(left + perSample * breach.get("onset").asInt(), within(0.2));
         double zero = box(".grid", "y");
         double perRisk = (zero - box(".threshold", "y")) / 0.15;
-        assertThat(box(".whisker", "y")).isCloseTo(zero - perRisk * last.get("recent_upper").asDouble(), within(0.5));
+        assertThat(box(".whisker", "y"))
+                .isCloseTo(zero - perRisk * last.get("recent_upper").asDouble(), within(0.5));
         assertThat(browser.texts("#incidents tbody tr"))
                 .hasSize(3)
                 .anySatisfy(row -> assertThat(row)
-                        .contains("breach", "still firing", Figures.count(breach.get("n").asLong()), "2026-03-01 13:")
+                        .contains(
+                                "breach",
+                                "still firing",
+                                Figures.count(breach.get("n").asLong()),
+                                "2026-03-01 13:")
                         .contains(Figures.count(breach.get("onset").asLong())));
         assertThat(browser.text("#input")).contains("1 rejected: malformed", "line 3");
         assertThat(browser.text("#assumptions")).contains("at most 5%", "No loss exceeds 1", "An onset is an estimate");
@@ -100,7 +110,9 @@ class ReportTest {
     }
 
     private static String interval(JsonNode record, String prefix) {
-        return Figures.interval(record.get(prefix + "lower").asDouble(), record.get(prefix + "upper").asDouble());
+        return Figures.interval(
+                record.get(prefix + "lower").asDouble(),
+                record.get(prefix + "upper").asDouble());
     }
 
     @Test
@@ -111,36 +123,59 @@ class ReportTest {
         for (int i = 0; i < 8000; i++) {
             boolean bad = i % 8 == 1;
             rows.add("{\"id\":%d,\"country\":\"%s\",\"predictions\":{\"champion\":%d,\"next\":%d}}"
-                    .formatted(i, bad ? "BR" : "DE", random.nextDouble() < (bad ? 0.6 : 0.03) ? 0 : 1, random.nextDouble() < 0.02 ? 0 : 1));
+                    .formatted(
+                            i,
+                            bad ? "BR" : "DE",
+                            random.nextDouble() < (bad ? 0.6 : 0.03) ? 0 : 1,
+                            random.nextDouble() < 0.02 ? 0 : 1));
             if (i % 4 != 0) {
                 labels.add("{\"id\":" + i + ",\"label\":1}");
             }
         }
-        JsonNode challenger = show(rows, "--labels", file(labels), "--threshold=0.25", "--window=1000", "--segment-by=country", "--format=json")
+        JsonNode challenger = show(
+                        rows,
+                        "--labels",
+                        file(labels),
+                        "--threshold=0.25",
+                        "--window=1000",
+                        "--segment-by=country",
+                        "--format=json")
                 .json()
                 .at("/series/0/comparison/challengers/0");
         browser.open(report.toUri(), 360);
 
-        assertThat(browser.text("#summary")).contains("certified", "1 segment of this monitor is breached", "75%", "of 8,000 predictions");
-        assertThat(browser.texts("#segments tbody .pill:first-child")).startsWith("breached").endsWith("certified");
+        assertThat(browser.text("#summary"))
+                .contains("certified", "1 segment of this monitor is breached", "75%", "of 8,000 predictions");
+        assertThat(browser.texts("#segments tbody .pill:first-child"))
+                .startsWith("breached")
+                .endsWith("certified");
         assertThat(challenger.get("upper").asDouble()).isNegative();
         assertThat(browser.text("#models")).contains("proven better", interval(challenger, ""));
-        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt()).isLessThanOrEqualTo(360);
+        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                .isLessThanOrEqualTo(360);
 
         browser.click("#segments a");
         browser.awaitText("#summary", "country=BR", "is at least");
         assertThat(browser.text("#incidents")).contains("breach");
-        assertThat(browser.texts(".band")).hasSize(1);
+        assertThat(browser.texts(".plot .band")).hasSize(1);
     }
 
     @Test
     void aCertificateIsSaidToBeOfTheRandomisedPredictor() throws IOException {
-        JsonNode newest = show(Samples.drifting("churn", 2500, 0.05, 0, 0.05), "--threshold=0.15", "--train", "--train-every=1000", "--format=json")
+        JsonNode newest = show(
+                        Samples.drifting("churn", 2500, 0.05, 0, 0.05),
+                        "--threshold=0.15",
+                        "--train",
+                        "--train-every=1000",
+                        "--format=json")
                 .json()
                 .at("/series/0/posteriors/0");
         for (String place : List.of("#summary", "#posteriors")) {
             assertThat(browser.text(place))
-                    .contains(Figures.upper(newest.get("certificate").asDouble()), "randomised predictor", "covered samples");
+                    .contains(
+                            Figures.upper(newest.get("certificate").asDouble()),
+                            "randomised predictor",
+                            "covered samples");
         }
         assertThat(browser.text(".legend")).contains("randomised predictor", "covered samples");
         assertThat(browser.texts(".plot .version")).containsExactly("v0", "v1");
@@ -168,13 +203,17 @@ class ReportTest {
         List<String> rows = new ArrayList<>();
         for (String name : HostileNames.ALL) {
             String quoted = HostileNames.quoted(name);
-            rows.add("{\"monitor\":" + quoted + ",\"group\":" + quoted + ",\"label\":1,\"predictions\":{\"champion\":1," + quoted + ":1}}");
+            rows.add("{\"monitor\":" + quoted + ",\"group\":" + quoted + ",\"label\":1,\"predictions\":{\"champion\":1,"
+                    + quoted + ":1}}");
         }
         rows.add("{\"monitor\":\"<b>\\u001b[2J\\nforged\",\"label\":1,\"prediction\":1}");
         rows.add("{\"monitor\":\"__proto__\",\"group\":\"\\u001b[2J\\nforged\",\"label\":1,\"prediction\":1}");
         Run run = show(rows, "--threshold=0.5", "--segment-by=group");
 
-        assertThat(run.out() + run.err()).contains(HostileNames.ALL).contains("forged").doesNotContain("\u001b", "\nforged");
+        assertThat(run.out() + run.err())
+                .contains(HostileNames.ALL)
+                .contains("forged")
+                .doesNotContain("\u001b", "\nforged");
         assertThat(browser.text("#input")).contains("'<b> [2J forged'");
         List<String> listed = browser.texts("#rows .name");
         assertThat(listed).containsExactlyInAnyOrderElementsOf(HostileNames.ALL);
@@ -184,13 +223,17 @@ class ReportTest {
             assertThat(browser.texts("#models .name")).contains(listed.get(place));
             assertThat(browser.text("#segments")).contains(listed.get(place).replace("\\", "\\\\"));
         }
-        assertThat(browser.texts("img, script")).as("the data and the page's script").hasSize(2);
+        assertThat(browser.texts("img, script"))
+                .as("the data and the page's script")
+                .hasSize(2);
     }
 
     @Test
     void thousandsOfMonitorsAreListedAndTheWorstAreDrawnInASmallFile() throws IOException {
-        Stream<String> healthy = IntStream.range(0, 60_000).mapToObj(i -> "{\"monitor\":\"m" + i % 3000 + "\",\"loss\":0}");
-        Stream<String> recovered = IntStream.range(0, 400).mapToObj(i -> "{\"monitor\":\"zed\",\"loss\":" + (i < 50 ? 1 : 0) + "}");
+        Stream<String> healthy =
+                IntStream.range(0, 60_000).mapToObj(i -> "{\"monitor\":\"m" + i % 3000 + "\",\"loss\":0}");
+        Stream<String> recovered =
+                IntStream.range(0, 400).mapToObj(i -> "{\"monitor\":\"zed\",\"loss\":" + (i < 50 ? 1 : 0) + "}");
         show(Stream.concat(healthy, recovered).toList(), "--threshold=0.5", "--window=100");
 
         assertThat(Files.size(report)).isLessThan(2_000_000);

@@ -101,9 +101,10 @@ public final class FleetPage {
             return statuses.parts(whole, "segment")
                     .filter(part -> part.standing().name().equals(segment))
                     .findFirst()
-                    .flatMap(part -> record(part, stale).map(record -> histories
-                            .look(new SeriesName(monitor, segment, null), part.bytes)
-                            .document(record, stale, settings.apply(monitor))));
+                    .flatMap(part -> record(part, stale)
+                            .map(record -> histories
+                                    .look(new SeriesName(monitor, segment, null), part.bytes)
+                                    .document(record, stale, settings.apply(monitor))));
         }
         return record(whole, stale).map(record -> {
             SeriesHistory history = histories.look(SeriesName.of(monitor), whole.bytes);

@@ -87,8 +87,9 @@ final class LatestStatuses {
     List<Ranked> worstFirst(Instant now) {
         List<Ranked> all = new ArrayList<>();
         for (Status monitor : monitors.values()) {
-            int breached =
-                    parts.isEmpty() ? 0 : Documents.breached(parts(monitor, "segment").map(Status::standing));
+            int breached = parts.isEmpty()
+                    ? 0
+                    : Documents.breached(parts(monitor, "segment").map(Status::standing));
             all.add(new Ranked(monitor.standing(), monitor.standing().isStaleAt(now), breached, 0));
         }
         all.sort(null);

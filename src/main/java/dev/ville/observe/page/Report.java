@@ -57,13 +57,18 @@ public final class Report {
         data.set("input", Json.MAPPER.valueToTree(input));
         data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, MOST_LISTED));
         ArrayNode series = data.putArray("series");
-        fill(series, CHARACTERS_FOR_MONITORS, worstFirst.values().stream()
-                .map(status -> () -> monitor(status, bySeries)));
-        fill(series, CHARACTERS_FOR_SEGMENTS, worstFirst.values().stream()
-                .limit(series.size())
-                .flatMap(status -> segments(status, bySeries))
-                .sorted(Map.Entry.comparingByKey())
-                .map(Map.Entry::getValue));
+        fill(
+                series,
+                CHARACTERS_FOR_MONITORS,
+                worstFirst.values().stream().map(status -> () -> monitor(status, bySeries)));
+        fill(
+                series,
+                CHARACTERS_FOR_SEGMENTS,
+                worstFirst.values().stream()
+                        .limit(series.size())
+                        .flatMap(status -> segments(status, bySeries))
+                        .sorted(Map.Entry.comparingByKey())
+                        .map(Map.Entry::getValue));
         return Html.of(data);
     }
 
@@ -117,11 +122,16 @@ public final class Report {
                 Standing.of(OutputFormat.parse(OutputFormat.status(status))),
                 status.stale(),
                 Documents.breached(parts(status, "segment").map(Standing::of)),
-                breaches(status.whole(), alerts) + status.parts().stream().mapToInt(part -> breaches(part, alerts)).sum());
+                breaches(status.whole(), alerts)
+                        + status.parts().stream()
+                                .mapToInt(part -> breaches(part, alerts))
+                                .sum());
     }
 
     private static int breaches(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {
-        return (int) fired(series, alerts).filter(alert -> alert.kind() == Alert.Kind.BREACH).count();
+        return (int) fired(series, alerts)
+                .filter(alert -> alert.kind() == Alert.Kind.BREACH)
+                .count();
     }
 
     private static Stream<Alert> fired(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {

@@ -41,7 +41,7 @@ function draw() {
   document.body.classList.toggle("out-of-date", Boolean(problem));
   show("notices",
     problem && html("p", { class: "notice" }, problem, " What follows is the last known, and may no longer be true."),
-    fleet.partial && html("p", { class: "notice" }, "The fleet has more segments than this page has room for. Some that have no alert are left out."));
+    fleet.partial && html("p", { class: "notice" }, "The fleet has more segments than this page has room for. Some that have no alert may be missing."));
   show("source", live
     ? [html("span", { class: fleet.current && !problem ? "pulse" : "" }, problem ? "out of date" : fleet.current ? "live" : "starting"),
       html("a", { href: "metrics" }, "Metrics"), html("a", { href: "api/v1/monitors" }, "JSON")]

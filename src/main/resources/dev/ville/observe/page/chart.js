@@ -87,10 +87,11 @@ function certificates({ points, right, left, x, y }) {
   const roomy = (right - left) / runs.length > 30;
   return runs.map((run) => {
     const [cx, cy] = [x(run[0].n), y(run[0].certificate)];
+    const rising = run.at(-1).certificate > 1.2 * run[0].certificate;
     return [
       svg("polyline", { class: "certificate", points: through(run, x, (point) => y(point.certificate)) }),
       svg("circle", { class: "posterior", cx, cy, r: roomy ? 3 : 1.5 }),
-      roomy && cx < right - 16 && svg("text", { class: "version", x: cx + 3, y: cy - 7 }, `v${run[0].posterior}`),
+      roomy && cx < right - 16 && svg("text", { class: "version", x: cx + 3, y: rising ? cy + 15 : cy - 7 }, `v${run[0].posterior}`),
     ];
   });
 }

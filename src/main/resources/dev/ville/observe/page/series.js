@@ -6,8 +6,8 @@ const tile = (label, value, detail) =>
   html("div", { class: "tile" }, html("div", { class: "label" }, label), html("div", { class: "value" }, value), faint(detail));
 
 function coverageTile(status) {
-  const all = status.predictions ?? status.samples + status.unlabelled;
-  const labelled = status.labelled ?? status.samples;
+  const labelled = status.labelled ?? status.samples + status.unscored + status.excluded;
+  const all = status.predictions ?? labelled + status.unlabelled;
   return all > 0 && (exists(status.label_coverage) || status.unlabelled > 0) &&
     tile("Label coverage", `${lowerText((100 * labelled) / all)}%`, `of ${count(all, "prediction")}`);
 }

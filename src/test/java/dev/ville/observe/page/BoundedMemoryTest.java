@@ -24,8 +24,18 @@ class BoundedMemoryTest {
         return () -> {
             asked++;
             return new BoundRecord(
-                    name, new Epoch(epoch, null, Epoch.Subject.SERVED), null, 0, "zero-one", 0.5, null, 0, 0,
-                    new SeriesReport(n, 0, 0, 1, n, 0, 0, 1, 0, 0, 1, null, false), List.of(), null);
+                    name,
+                    new Epoch(epoch, null, Epoch.Subject.SERVED),
+                    null,
+                    0,
+                    "zero-one",
+                    0.5,
+                    null,
+                    0,
+                    0,
+                    new SeriesReport(n, 0, 0, 1, n, 0, 0, 1, 0, 0, 1, null, false),
+                    List.of(),
+                    null);
         };
     }
 
@@ -62,7 +72,8 @@ class BoundedMemoryTest {
     @Test
     void monitorsThatComeLaterTakeRoomFromTheEarlierOnes() {
         var sampler = new Sampler();
-        List<SeriesName> names = IntStream.range(0, 2000).mapToObj(i -> SeriesName.of("m" + i)).toList();
+        List<SeriesName> names =
+                IntStream.range(0, 2000).mapToObj(i -> SeriesName.of("m" + i)).toList();
         for (SeriesName name : names) {
             for (n = 1; n <= 500; n++) {
                 sampler.offer(name, record(name));
@@ -99,7 +110,10 @@ class BoundedMemoryTest {
         }
         List<JsonNode> entries = log.json().valueStream().toList();
         assertThat(entries).hasSize(IncidentLog.MOST);
-        assertThat(entries.stream().mapToInt(entry -> entry.get("count").asInt()).sum()).isEqualTo(1001);
+        assertThat(entries.stream()
+                        .mapToInt(entry -> entry.get("count").asInt())
+                        .sum())
+                .isEqualTo(1001);
         assertThat(entries.get(0).has("end")).as("the one that stands").isFalse();
         assertThat(IntStream.rangeClosed(1, 333).map(i -> 300 * i))
                 .allMatch(fired -> entries.stream()
@@ -109,7 +123,11 @@ class BoundedMemoryTest {
     }
 
     private static JsonNode alert(String kind, int number, String status, long at) {
-        return Statuses.of("m", "certified").put("kind", kind).put("incident", "i" + number).put("status", status).put("n", at);
+        return Statuses.of("m", "certified")
+                .put("kind", kind)
+                .put("incident", "i" + number)
+                .put("status", status)
+                .put("n", at);
     }
 
     @Test
@@ -117,7 +135,8 @@ class BoundedMemoryTest {
         var statuses = new LatestStatuses(10_000);
         statuses.put("m", Statuses.bytes(Statuses.of("m", "certified")));
         for (int i = 0; i < 100; i++) {
-            assertThat(statuses.isPartial()).isEqualTo(statuses.parts(statuses.monitor("m"), "segment").count() < i);
+            assertThat(statuses.isPartial())
+                    .isEqualTo(statuses.parts(statuses.monitor("m"), "segment").count() < i);
             ObjectNode segment = Statuses.segment("m", "s" + i, i == 99 ? "breached" : "certified");
             statuses.put(Statuses.key(segment), Statuses.bytes(segment));
         }

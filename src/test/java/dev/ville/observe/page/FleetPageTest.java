@@ -61,7 +61,9 @@ class FleetPageTest {
         routes.close();
         if (opened) {
             assertThat(browser.faults).isEmpty();
-            assertThat(browser.requests).contains(address).allMatch(each -> each.startsWith(address) || each.startsWith("data:"));
+            assertThat(browser.requests)
+                    .contains(address)
+                    .allMatch(each -> each.startsWith(address) || each.startsWith("data:"));
         }
     }
 
@@ -113,7 +115,8 @@ class FleetPageTest {
                 Statuses.segment("split", "x", "breached"),
                 Statuses.segment("a", "of another epoch", "breached").put("epoch", 7),
                 Statuses.of("worst", "breached"));
-        assertThat(api()).containsExactly("worst", "split", "split [x]", "quiet", "unsure", "spiking", "new", "nearer", "a");
+        assertThat(api())
+                .containsExactly("worst", "split", "split [x]", "quiet", "unsure", "spiking", "new", "nearer", "a");
 
         page.take("split\tsegment\tx", null);
         assertThat(api()).endsWith("nearer", "a", "split");
@@ -126,7 +129,8 @@ class FleetPageTest {
         assertThat(page.fleet("", "unreadable", 10).findValuesAsText("name")).containsExactly("junk", "newer");
         assertThat(api()).containsExactly("a");
         assertThat(get("page/series?monitor=junk").body()).isEqualTo("null");
-        assertThat(Run.parse(get("page/fleet?rows=many&text").body()).get("rows")).hasSize(3);
+        assertThat(Run.parse(get("page/fleet?rows=many&text").body()).get("rows"))
+                .hasSize(3);
     }
 
     @Test
@@ -140,7 +144,8 @@ class FleetPageTest {
         browser.awaitText("#summary", Wording.STALE, "last label 2 days ago", "The state was certified");
         browser.awaitText("#counts", "2 stale");
         assertThat(browser.texts("[data-state=certified]")).isEmpty();
-        assertThat(Run.parse(get("api/v1/monitors").body()).findValuesAsText("stale")).containsExactly("true", "true", "true");
+        assertThat(Run.parse(get("api/v1/monitors").body()).findValuesAsText("stale"))
+                .containsExactly("true", "true", "true");
     }
 
     @Test
@@ -168,7 +173,9 @@ class FleetPageTest {
         assertThat(browser.text("#summary")).contains("No monitor has had a sample yet");
         take(Statuses.of("a", "certified"), Statuses.of("b", "certified"));
         browser.awaitText("#chart", "joins 1 of");
-        take(Statuses.of("a", "certified").put("n", 500), Statuses.of("a", "certified").put("n", 900));
+        take(
+                Statuses.of("a", "certified").put("n", 500),
+                Statuses.of("a", "certified").put("n", 900));
         browser.awaitText("#chart", "joins 3 of");
         browser.click("[data-windows='2']");
         browser.awaitText("#chart", "of 200 records");
@@ -191,7 +198,8 @@ class FleetPageTest {
         browser.awaitText("#more", "200 of 10,008");
 
         browser.click("#counts [data-state=uncertified]");
-        await().untilAsserted(() -> assertThat(browser.texts("#rows .name")).containsExactlyInAnyOrderElementsOf(HostileNames.ALL));
+        await().untilAsserted(() ->
+                assertThat(browser.texts("#rows .name")).containsExactlyInAnyOrderElementsOf(HostileNames.ALL));
         for (String name : HostileNames.ALL) {
             browser.type("#search", name);
             await().untilAsserted(() -> assertThat(browser.texts("#rows .name")).containsExactly(name));
@@ -209,13 +217,20 @@ class FleetPageTest {
         random.doubles(100, -2, 2).forEach(values::add);
         for (int i = 0; i < values.size(); i++) {
             String model = "v" + (1000 + i);
-            challengers.addObject().put("model", model).put("verdict", "undecided").put("lower", values.get(i)).put("upper", values.get(i));
+            challengers
+                    .addObject()
+                    .put("model", model)
+                    .put("verdict", "undecided")
+                    .put("lower", values.get(i))
+                    .put("upper", values.get(i));
             take(Statuses.of("a", "certified").put("model", model));
         }
         take(status);
         open();
         assertThat(browser.texts("#models td:nth-child(3)"))
-                .containsExactlyElementsOf(values.stream().map(value -> Figures.interval(value, value)).toList());
+                .containsExactlyElementsOf(values.stream()
+                        .map(value -> Figures.interval(value, value))
+                        .toList());
 
         JsonNode point = new Point(0, 1, 0, 0.12349, 0.12345, 0.12341, 3, 0.20001).json();
         assertThat(point).hasToString("[1,0,0.1234,0.1234,0.1235,3,0.2001]");
