@@ -63,6 +63,9 @@ final class DemoCommand implements Runnable {
     @Option(names = "--data-dir", paramLabel = "FOLDER", description = "Where to put the demo's temporary folder.")
     private Path parent = Path.of(System.getProperty("java.io.tmpdir"));
 
+    @Option(names = "--send-only", description = "Start nothing: send the stream to --bootstrap-servers.")
+    private boolean sendOnly;
+
     @Mixin
     private FileOptions reading;
 
@@ -76,6 +79,10 @@ final class DemoCommand implements Runnable {
         }
         if (file != null) {
             FileOptions.requireReadable(file);
+        }
+        if (sendOnly) {
+            send();
+            return;
         }
         Configuration configuration = configuration();
         PrintWriter out = command.commandLine().getOut();
@@ -96,6 +103,18 @@ final class DemoCommand implements Runnable {
             monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(MonitorView.of(status))));
             out.flush();
         }
+    }
+
+    private void send() {
+        Configuration configuration = ConfigurationOptions.read(command);
+        if (!BrokerOptions.isExternal(configuration)) {
+            throw new InputException("--send-only needs --bootstrap-servers, the Kafka that 'ville serve' uses");
+        }
+        try (var stop = new Stop();
+                var cluster = Cluster.connect(configuration)) {
+            feed(cluster, stop);
+        }
+        command.commandLine().getOut().println("Sent " + Figures.count(sent.get(), "sample") + ".");
     }
 
     private void show(MonitorProcess monitor, HttpRoutes routes, Stop stop) {
@@ -172,7 +191,7 @@ final class DemoCommand implements Runnable {
         }
         Configuration untrained = ConfigurationOptions.read(command, base);
         if (BrokerOptions.isExternal(untrained)) {
-            throw new InputException("the demo runs a broker of its own; for yours use 'ville serve' and 'ville send'");
+            throw new InputException("the demo runs a broker of its own; for yours use 'ville serve' and --send-only");
         }
         try {
             return ConfigurationOptions.read(

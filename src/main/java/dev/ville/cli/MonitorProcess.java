@@ -5,9 +5,11 @@ import dev.ville.kafka.Cluster;
 import dev.ville.kafka.EmbeddedBroker;
 import dev.ville.kafka.MonitorService;
 import dev.ville.kafka.PageFeed;
+import dev.ville.kafka.PipelineWatch;
 import dev.ville.kafka.Watchdog;
 import dev.ville.observe.Fleet;
 import dev.ville.observe.HttpRoutes;
+import dev.ville.observe.PipelineMeters;
 import dev.ville.observe.page.FleetPage;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,6 +41,7 @@ final class MonitorProcess implements AutoCloseable {
             closers.push(service::close);
             closers.push(new PageFeed(cluster, page)::close);
             closers.push(new Watchdog(cluster)::close);
+            closers.push(new PipelineWatch(cluster, service::state, new PipelineMeters(routes.registry()))::close);
         } catch (RuntimeException e) {
             close();
             throw e;

@@ -71,6 +71,10 @@ public final class MonitorService implements AutoCloseable {
         return settings;
     }
 
+    public KafkaStreams.State state() {
+        return streams.state();
+    }
+
     public boolean isRunning() {
         return streams.state() == KafkaStreams.State.RUNNING;
     }

@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.Run;
 import dev.ville.Samples;
-import dev.ville.kafka.EmbeddedBroker;
+import dev.ville.kafka.SecuredBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -17,50 +16,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A broker that requires SASL over TLS, where the user {@code guest} may do nothing. */
 class SecuredBrokerIT {
-    private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required";
-    private static final String SECRET = "s3cret-for-tests";
+    private static final String SECRET = SecuredBroker.SECRET;
 
     @TempDir
     static Path folder;
 
-    private static Path keys;
-    private static EmbeddedBroker broker;
+    private static SecuredBroker broker;
 
     @BeforeAll
     static void startBroker() throws Exception {
-        keys = folder.resolve("keys.p12");
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=test",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        keys.toString(),
-                        "-storepass",
-                        SECRET)
-                .start();
-        assertThat(keytool.waitFor()).isZero();
-        Map<String, String> settings = new HashMap<>();
-        settings.put("listener.security.protocol.map", "CLIENT:SASL_SSL,CONTROLLER:PLAINTEXT");
-        settings.put("sasl.enabled.mechanisms", "PLAIN");
-        settings.put("sasl.mechanism.inter.broker.protocol", "PLAIN");
-        settings.put(
-                "listener.name.client.plain.sasl.jaas.config",
-                LOGIN
-                        + " username=\"ville\" password=\"%1$s\" user_ville=\"%1$s\" user_guest=\"%1$s\";"
-                                .formatted(SECRET));
-        for (String store : new String[] {"ssl.keystore", "ssl.truststore"}) {
-            settings.put(store + ".location", keys.toString());
-            settings.put(store + ".password", SECRET);
-        }
-        settings.put("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
-        settings.put("super.users", "User:ville;User:ANONYMOUS");
-        broker = EmbeddedBroker.start(folder.resolve("broker"), 0, settings);
+        broker = new SecuredBroker(folder, List.of("guest"));
     }
 
     @AfterAll
@@ -70,17 +35,9 @@ class SecuredBrokerIT {
 
     private static String as(String login) throws IOException {
         return "--config="
-                + Files.writeString(Files.createTempFile(folder, "ville", ".yaml"), """
-                kafka:
-                  bootstrap.servers: %s
-                  security.protocol: SASL_SSL
-                  sasl.mechanism: PLAIN
-                  sasl.jaas.config: %s %s
-                  ssl.truststore.location: %s
-                  ssl.truststore.password: %s
-                defaults: {trainer: {every: 500}}
-                """.formatted(
-                                broker.bootstrapServers(), LOGIN, login, keys, SECRET));
+                + Files.writeString(
+                        Files.createTempFile(folder, "ville", ".yaml"),
+                        broker.configuration(SecuredBroker.MODULE + login) + "defaults: {trainer: {every: 500}}\n");
     }
 
     @Test
@@ -93,8 +50,18 @@ class SecuredBrokerIT {
                     .succeeded();
             monitor.awaitMetric("ville_posterior_certificate");
             assertThat(Run.of("status", configuration).succeeded().out()).contains("500");
-            assertThat(monitor.log() + trainer.log() + monitor.get("/metrics").body())
-                    .doesNotContain(SECRET);
+            Run check = Run.of("check", configuration, "--verbose").succeeded();
+            assertThat(check.out()).contains("sasl.jaas.config", "ville.samples");
+            assertThat(monitor.log()).as("Kafka's clients log their settings").contains("sasl.jaas.config");
+            assertThat(List.of(
+                            monitor.log(),
+                            trainer.ready().log(),
+                            monitor.get("/metrics").body(),
+                            trainer.get("/metrics").body(),
+                            monitor.get("/").body(),
+                            monitor.get("/api/v1/monitors").body(),
+                            check.out() + check.err()))
+                    .allSatisfy(shown -> assertThat(shown).isNotEmpty().doesNotContain(SECRET));
         }
     }
 

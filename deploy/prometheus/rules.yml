@@ -1,0 +1,225 @@
+# Ville's alerts. docs/alerts.md has a runbook for each, and the folder tests has their tests.
+# Labels of the instance are dropped, so an alert stays the same alert when its monitor moves.
+groups:
+  - name: ville-models
+    rules:
+      # The incidents that stand. While no instance exports a monitor they are held, for up to an hour, so that a
+      # restart neither announces a recovery nor pages a second time.
+      - record: monitor:ville_alert_firing:held
+        expr: |
+          max without (instance, pod) (ville_alert_firing == 1)
+          or (
+            monitor:ville_alert_firing:held
+            unless ignoring (kind, segment) max without (instance, pod) (ville_epoch)
+            and ignoring (kind, segment) max without (instance, pod) (last_over_time(ville_epoch[1h]))
+          )
+
+      # A breach is already a proof, so waiting would only delay the page.
+      - alert: VilleBreached
+        expr: monitor:ville_alert_firing:held{kind="breach"}
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} is proven worse than its threshold of
+            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            Its recent mean loss is
+            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
+            and its true risk at least
+            {{ with query (printf "ville_risk_lower_bound{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+          description: The model is too bad, and luck does not explain it. Find what changed, or roll back.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villebreached'
+
+      - alert: VilleUncertified
+        expr: monitor:ville_alert_firing:held{kind="uncertified", segment=""}
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            {{ $labels.monitor }} is not proven to be within its threshold of
+            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            Its recent mean loss is
+            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
+            and its upper bound
+            {{ with query (printf "ville_risk_upper_bound{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+          description: The model is near or over its threshold, or the window is too small to tell.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeuncertified'
+
+      - alert: VilleSpike
+        expr: monitor:ville_alert_firing:held{kind="spike", segment=""}
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            {{ $labels.monitor }} has had a run of losses above its threshold of
+            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            Its recent mean loss is
+            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+          description: An early warning. If the rise lasts, a breach follows.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villespike'
+
+      # A first certificate rests on few samples, and is loose.
+      - alert: VilleCertificateOverThreshold
+        expr: |
+          monitor:ville_alert_firing:held{kind="certificate"}
+          unless ignoring (kind) max without (instance, pod, state) (ville_state{state="warming_up"} == 1)
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            The retrained model of {{ $labels.monitor }} has a certificate of
+            {{ with query (printf "ville_posterior_certificate{age='0',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
+            against a threshold of
+            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+          description: Do not deploy that retrained model. This says nothing about the model that you serve.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villecertificateoverthreshold'
+
+      - alert: VilleAssumptionBroken
+        expr: monitor:ville_alert_firing:held{kind="assumption"}
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} has larger losses than its rms-limit allows.
+            Its recent mean loss is
+            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+          description: Upper bounds are withheld while this lasts. Breaches are still detected.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeassumptionbroken'
+
+      - alert: VilleLabelsStopped
+        expr: monitor:ville_alert_firing:held{kind="stale"}
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            {{ $labels.monitor }} has had no labelled sample
+            {{ with query (printf "floor(time() - ville_last_sample_timestamp_seconds{%s})" $of) -}}
+            for {{ . | first | value | humanizeDuration }}{{ else }}within its stale-after{{ end }}.
+          description: Its figures are about old samples, and a breach would go unseen. Check the producers.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villelabelsstopped'
+
+      - alert: VilleClassMismatch
+        expr: max without (instance, pod) (ville_class_mismatch) == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            The predictions and labels of {{ $labels.monitor }} share no class. Its recent mean loss is
+            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+          description: They are probably spelled differently, so that every prediction counts as wrong.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeclassmismatch'
+
+  - name: ville-pipeline
+    rules:
+      # Counts follow their monitor between instances, fall a little when a transaction aborts, and start above zero.
+      # increase() misreads all three, so the rules below subtract earlier counts. Records of no monitor are counted
+      # by partition, so their instances add up.
+      - record: monitor:ville_records:count
+        expr: max without (instance, pod) (ville_records_total)
+      - record: monitor:ville_rejected:count
+        expr: |
+          sum without (reason) (max without (instance, pod) (ville_rejected_total{monitor!=""}))
+          or sum without (instance, pod, reason) (ville_rejected_total{monitor=""})
+          or 0 * monitor:ville_records:count
+      - record: monitor:ville_records:increase10m
+        expr: clamp_min(monitor:ville_records:count - max_over_time(monitor:ville_records:count[1h] offset 10m), 0)
+      - record: monitor:ville_rejected:increase10m
+        expr: clamp_min(monitor:ville_rejected:count - max_over_time(monitor:ville_rejected:count[1h] offset 10m), 0)
+
+      - alert: VilleRecordsRejected
+        expr: |
+          monitor:ville_rejected:increase10m >= 10
+          unless monitor:ville_rejected:increase10m <= 0.05 * (monitor:ville_rejected:increase10m + monitor:ville_records:increase10m)
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ printf "%.0f" $value }} records of {{ or $labels.monitor "no known monitor" }} were rejected in 10 minutes.
+          description: The bounds leave them out. The topic of rejected records has each one, with the reason.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villerecordsrejected'
+
+      # More than five minutes of work, at the pace of the last ten.
+      - alert: VilleConsumerLag
+        expr: |
+          sum without (topic) (max without (instance, pod) (ville_consumer_lag_records)) > 1000
+          unless sum without (topic) (max without (instance, pod) (ville_consumer_lag_records))
+            <= sum without (monitor) (monitor:ville_records:increase10m) / 2
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            Ville is {{ printf "%.0f" $value }} records behind.
+          description: States and alerts come late. Add instances, or find what slows them.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeconsumerlag'
+
+      - alert: VilleMonitorDown
+        expr: |
+          (
+            group without (instance, pod) (last_over_time(up{job="ville"}[1h]))
+            unless max without (instance, pod, state) (ville_stream_state{state="running"}) == 1
+          )
+          or absent_over_time(up{job="ville"}[1h])
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            No instance of Ville is running, so no model is watched.
+          description: Samples wait in Kafka, and are processed when an instance is back.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villemonitordown'
+
+      - alert: VilleInstanceDown
+        expr: up{job="ville"} == 0 or max without (state) (ville_stream_state{state="running"}) == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            Ville's instance {{ or $labels.pod $labels.instance }} is down, or its stream is not running.
+          description: The other instances take over a dead one's monitors. One that is stuck may still hold some.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeinstancedown'
+
+      - alert: VilleKafkaUnreachable
+        expr: max without (instance, pod) (ville_kafka_reachable) == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            No instance of Ville gets its offsets from Kafka, so its figures may be old.
+          description: The brokers are away, or a partition that Ville reads has no leader.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villekafkaunreachable'
+
+      # The trainer is optional: with no such job this stays silent.
+      - alert: VilleTrainerDown
+        expr: max without (instance, pod) (up{job="ville-trainer"}) == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            No instance of Ville's trainer is up, so no model is retrained.
+          description: Bounds and alerts go on without it.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villetrainerdown'
+
+      - alert: VilleTrainerFailing
+        expr: sum without (instance, pod, outcome) (increase(ville_trainer_jobs_total{outcome="failed"}[1h])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ printf "%.0f" $value }} of the trainer's jobs failed in the last hour.
+          description: The trainer's log names the monitor and the cause.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villetrainerfailing'

@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: ville
+    folder: Ville
+    type: file
+    options:
+      path: /etc/grafana/dashboards

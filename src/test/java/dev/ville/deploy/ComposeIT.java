@@ -1,0 +1,265 @@
+package dev.ville.deploy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
+import dev.ville.Configurations;
+import dev.ville.Run;
+import dev.ville.codec.Json;
+import dev.ville.kafka.Cluster;
+import dev.ville.kafka.EmbeddedBroker;
+import dev.ville.kafka.Sender;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The whole path from a sample to a page, on the Compose file's commands and configuration. */
+@DisabledOnOs(OS.WINDOWS)
+class ComposeIT {
+    /** Debian has its own name for it. */
+    private static final String ALERTMANAGER =
+            Program.isInstalled("alertmanager") ? "alertmanager" : "prometheus-alertmanager";
+
+    private static final boolean ALERTING = Program.isInstalled("prometheus") && Program.isInstalled(ALERTMANAGER);
+    private static final Map<String, Program> RUNNING = new HashMap<>();
+    private static final List<JsonNode> PAGES = new CopyOnWriteArrayList<>();
+
+    @TempDir
+    static Path folder;
+
+    private static HttpServer webhook;
+    private static Compose compose;
+    private static Images images;
+    private static EmbeddedBroker kafka;
+
+    @BeforeAll
+    static void upAndDrift() throws Exception {
+        webhook = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        webhook.createContext("/", exchange -> {
+            try (exchange) {
+                if (exchange.getRequestURI().getPath().equals("/page")) {
+                    Json.MAPPER
+                            .readTree(exchange.getRequestBody())
+                            .get("alerts")
+                            .forEach(PAGES::add);
+                }
+                exchange.sendResponseHeaders(200, -1);
+            }
+        });
+        webhook.start();
+        compose = new Compose(
+                folder,
+                file -> file.replace("# webhook_configs", "webhook_configs")
+                        .replace(
+                                "https://example.com",
+                                "http://127.0.0.1:" + webhook.getAddress().getPort())
+                        .replaceAll("((scrape|evaluation|group)_interval|group_wait): \\w+", "$1: 1s"));
+        images = new Images(folder);
+        kafka = compose.startKafka();
+        for (String service : List.of("monitor", "trainer")) {
+            RUNNING.put(service, images.start(compose.image(service), compose.command(service), Map.of()));
+        }
+        if (ALERTING) {
+            start("prometheus", "prometheus");
+            start("alertmanager", ALERTMANAGER);
+        }
+        RUNNING.forEach((service, program) -> program.awaitOk(compose.healthCheck(service)));
+        try (var demo = images.start(compose.image("demo"), demo(14_000), Map.of())) {
+            sendWhatTheDemoLacks();
+            assertThat(demo.exitStatus()).as(demo.log()).isZero();
+        }
+        RUNNING.get("monitor")
+                .awaiting()
+                .untilAsserted(() -> assertThat(scrape("monitor"))
+                        .contains(
+                                "ville_samples_total{monitor=\"demo\"} 14000.0",
+                                "ville_posterior_certificate{age=\"0\",monitor=\"demo\"}",
+                                "ville_samples_total{monitor=\"late\"} 200.0",
+                                "ville_samples_total{monitor=\"plain\"} 1.0",
+                                "ville_rejected_total{monitor=\"late\""));
+    }
+
+    private static void start(String service, String program) throws IOException {
+        var builder = new ProcessBuilder(program);
+        builder.command().addAll(compose.command(service));
+        RUNNING.put(service, new Program(folder, builder));
+    }
+
+    /** The stream starts well each time, and drifts after 10,000 samples. */
+    private static List<String> demo(int samples) throws IOException {
+        return Stream.concat(
+                        compose.command("demo").stream().filter(flag -> !flag.startsWith("--rate")),
+                        Stream.of("--rate=0", "--samples=" + samples))
+                .toList();
+    }
+
+    /** A new monitor with a challenger, late labels and a bad record, and a plain one. Both are still warming up. */
+    private static void sendWhatTheDemoLacks() throws IOException {
+        List<String> rows = new ArrayList<>(List.of("{\"monitor\": \"plain\", \"prediction\": 1, \"label\": 1}"));
+        long now = Instant.now().getEpochSecond();
+        for (int id = 0; id < 200; id++) {
+            String start = "{\"monitor\": \"late\", \"id\": " + id + ", \"time\": ";
+            rows.add(start + (now - 60) + ", \"predictions\": {\"champion\": 1, \"challenger\": " + id % 2 + "}}");
+            rows.add(start + now + ", \"label\": " + (id % 8 == 0 ? 0 : 1) + "}");
+        }
+        try (var cluster = Cluster.connect(
+                        Configurations.of("kafka: {bootstrap.servers: '" + compose.moved("127.0.0.1:9092") + "'}"));
+                var sender = new Sender(cluster)) {
+            rows.forEach(row -> sender.send("ville.samples", "late", row.getBytes(UTF_8)));
+            sender.send("ville.samples", "late", "not JSON".getBytes(UTF_8));
+        }
+    }
+
+    @AfterAll
+    static void down() throws InterruptedException {
+        for (Program program : RUNNING.values()) {
+            program.close();
+        }
+        if (kafka != null) {
+            kafka.close();
+        }
+        webhook.stop(0);
+    }
+
+    private static String scrape(String service) throws IOException, InterruptedException {
+        return Program.get(compose.healthCheck(service).replace("/health/ready", "/metrics"))
+                .body();
+    }
+
+    @Test
+    void aDriftPagesWithItsFiguresAndARunbookAndThenResolves() throws Exception {
+        assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
+        JsonNode page = awaitPage("firing");
+        assertThat(page.at("/labels/alertname").asText()).isEqualTo("VilleBreached");
+        assertThat(page.at("/annotations/summary").asText())
+                .matches("demo is proven worse than its threshold of 0.15. Its recent mean loss is 0\\.\\d+,"
+                        + " and its true risk at least 0\\.\\d+\\.");
+        assertThat(Program.get(page.at("/annotations/runbook_url").asText()).body())
+                .contains("## VilleBreached");
+
+        Run.of(demo(7000).toArray()).succeeded();
+        assertThat(awaitPage("resolved").get("fingerprint")).isEqualTo(page.get("fingerprint"));
+        assertThat(PAGES)
+                .as("the models that are warming up paged nobody")
+                .allMatch(each -> each.at("/labels/monitor").asText().equals("demo"));
+    }
+
+    private static JsonNode awaitPage(String status) {
+        return RUNNING.get("alertmanager")
+                .awaiting()
+                .until(
+                        () -> PAGES.stream()
+                                .filter(page -> page.get("status").asText().equals(status)
+                                        && !page.get("labels").has("segment"))
+                                .toList(),
+                        found -> !found.isEmpty())
+                .get(0);
+    }
+
+    @Test
+    void everyQueryOfEveryPanelFindsData() throws IOException {
+        assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
+        // The mean weights get their bound from samples that come after the posterior.
+        Run.of(demo(100).toArray()).succeeded();
+        for (JsonNode panel : Documents.panels()) {
+            for (String query : panel.get("targets").findValuesAsText("expr")) {
+                RUNNING.get("prometheus")
+                        .awaiting()
+                        .pollDelay(Duration.ZERO)
+                        .untilAsserted(() -> assertThat(values(query, "demo") + values(query, "late"))
+                                .as("%s: %s", panel.get("title"), query)
+                                .isPositive());
+            }
+        }
+    }
+
+    /** How many numbers a query gives, at the address that Grafana is provisioned with. */
+    private static long values(String query, String monitor) throws IOException, InterruptedException {
+        String filled = query.replace("$monitor", monitor).replace("$__rate_interval", "40s");
+        JsonNode source = Documents.tree("grafana/provisioning/datasources/prometheus.yml");
+        var answer = Program.get(compose.moved(source.at("/datasources/0/url").asText()) + "/api/v1/query?query="
+                + URLEncoder.encode(filled, UTF_8));
+        if (answer.statusCode() != 200) {
+            throw new IllegalArgumentException(filled + ": " + answer.body());
+        }
+        return Run.parse(answer.body())
+                .at("/data/result")
+                .valueStream()
+                .filter(series -> !series.at("/value/1").asText().matches("NaN|.Inf"))
+                .count();
+    }
+
+    @Test
+    void promtoolAcceptsBothScrapes() throws Exception {
+        assumeTrue(Program.isInstalled("promtool"), "promtool is not installed");
+        for (String service : List.of("monitor", "trainer")) {
+            Path scrape = Files.writeString(folder.resolve(service + ".scrape"), scrape(service));
+            assertThat(scrape).content().contains("\nville_");
+            Program.run(folder, new ProcessBuilder("promtool", "check", "metrics").redirectInput(scrape.toFile()));
+        }
+    }
+
+    @Test
+    void theRulesReadOnlyMetricsAndLabelsThatAreExported() throws Exception {
+        List<String> exported = Program.series(scrape("monitor") + scrape("trainer"));
+        List<MatchResult> selectors = Pattern.compile(
+                        "(?<![:.\\w])(ville_\\w+)(?:\\{(\\w+=[\"'][^\"']+[\"']))?|held\\{(kind=\"\\w+\")")
+                .matcher(Documents.text(Documents.RULES))
+                .results()
+                .toList();
+        assertThat(selectors).isNotEmpty().allSatisfy(selector -> {
+            String name = selector.group(1) == null ? "ville_alert_firing" : selector.group(1);
+            String label = selector.group(1) == null ? selector.group(3) : selector.group(2);
+            assertThat(exported.stream()
+                            .filter(line -> line.matches(name + "[{ ].*"))
+                            .anyMatch(line -> label == null || line.contains(label.replace('\'', '"'))))
+                    .as(selector.group())
+                    .isTrue();
+        });
+    }
+
+    @Test
+    void aMonitorAndASegmentHaveAsManySeriesAsTheManualSays() throws Exception {
+        List<String> series = Program.series(scrape("monitor"));
+        long plain = series.stream().filter(line -> line.contains("\"plain\"")).count();
+        long segment =
+                series.stream().filter(line -> line.contains("\"plan=team\"")).count();
+        assertThat(Documents.text("docs/metrics.md"))
+                .contains("| a monitor | " + plain + " |", "| each segment | " + segment + " |");
+    }
+
+    @Test
+    void onlyTheTrainersImageHoldsNd4j() {
+        assertThat(libraries("trainer")).contains("nd4j-api", "openblas");
+        assertThat(libraries("monitor")).contains("kafka-streams").doesNotContain("nd4j", "openblas", "javacpp");
+    }
+
+    private static String libraries(String service) {
+        return Documents.in(images.home(compose.image(service)).resolve("lib")).stream()
+                .map(Path::getFileName)
+                .toList()
+                .toString();
+    }
+}
