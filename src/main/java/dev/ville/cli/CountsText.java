@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
 
 /** What became of the records, in words. */
 final class CountsText {
@@ -15,12 +16,16 @@ final class CountsText {
 
     /** Such as {@code 98 measured, 2 unlabelled}. */
     static String of(List<MonitorView> monitors) {
+        return of(count -> sum(monitors, count));
+    }
+
+    static String of(ToLongFunction<Count> total) {
         var text = new StringJoiner(", ");
-        text.add(Figures.count(sum(monitors, Count.SAMPLES)) + " measured");
-        text.add(Figures.count(sum(monitors, Count.UNLABELLED)) + " unlabelled");
+        text.add(Figures.count(total.applyAsLong(Count.SAMPLES)) + " measured");
+        text.add(Figures.count(total.applyAsLong(Count.UNLABELLED)) + " unlabelled");
         BiConsumer<Count, String> mention = (count, words) -> {
-            if (sum(monitors, count) > 0) {
-                text.add(Figures.count(sum(monitors, count)) + " " + words);
+            if (total.applyAsLong(count) > 0) {
+                text.add(Figures.count(total.applyAsLong(count)) + " " + words);
             }
         };
         mention.accept(Count.UNSCORED, "with no prediction to measure");

@@ -3,6 +3,7 @@ package dev.ville.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.OutputFormat;
 import dev.ville.engine.MonitorStatus;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,6 +13,21 @@ record MonitorView(JsonNode whole, List<JsonNode> parts) {
         List<JsonNode> records =
                 OutputFormat.statuses(status).stream().map(OutputFormat::parse).toList();
         return new MonitorView(records.get(0), records.subList(1, records.size()));
+    }
+
+    /** Makes a view only when it is asked for: those of a large fleet take more room than the fleet does. */
+    static List<MonitorView> each(List<MonitorStatus> statuses) {
+        return new AbstractList<>() {
+            @Override
+            public MonitorView get(int index) {
+                return of(statuses.get(index));
+            }
+
+            @Override
+            public int size() {
+                return statuses.size();
+            }
+        };
     }
 
     static boolean isWhole(JsonNode record) {

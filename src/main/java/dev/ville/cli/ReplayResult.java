@@ -27,7 +27,7 @@ final class ReplayResult {
 
     ReplayResult(Replay replay, Rows rows) {
         statuses = replay.statuses();
-        views = statuses.stream().map(MonitorView::of).toList();
+        views = MonitorView.each(statuses);
         alerts = replay.alerts();
         suggestions = replay.suggestions();
         this.rows = rows;
@@ -128,7 +128,7 @@ final class ReplayResult {
     }
 
     String counts() {
-        return Figures.count(rows.taken() + rows.rejected(), "row") + ": " + CountsText.of(views) + ", "
+        return Figures.count(rows.taken() + rows.rejected(), "row") + ": " + CountsText.of(this::sum) + ", "
                 + rows.rejectedText() + "."
                 + (rows.ignored() == 0
                         ? ""

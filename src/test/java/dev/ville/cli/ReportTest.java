@@ -238,6 +238,7 @@ class ReportTest {
 
         assertThat(Files.size(report)).isLessThan(2_000_000);
         assertThat(browser.text(".row:first-child")).contains("zed", "certified", "1 breach in all");
+        assertThat(browser.text("#summary")).contains("Earlier in the data: 1 breach");
         assertThat(browser.text("#incidents")).contains("The breach is over");
         assertThat(browser.text("#more")).contains("50 of 3,001");
         browser.type("#search", "M999");

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * spans both, so a series that flaps takes little room and no troubled stretch looks calm.
  */
 final class IncidentLog {
-    static final int MOST = 60;
+    static final int MOST = 250;
 
     /** This many of the newest entries are never merged. */
     private static final int EXACT = 10;

@@ -114,7 +114,7 @@ function bar({ left, x }, span, attributes) {
 function onsets({ spans, from, top, bottom, left, x }) {
   const places = [...new Set(spans.map((span) => span.onset).filter((onset) => exists(onset) && onset >= from))];
   return places.map((onset) => [
-    svg("line", { class: "onset", x1: x(onset), x2: x(onset), y1: top, y2: bottom }),
+    svg("line", { class: "onset", x1: x(onset), x2: x(onset), y1: places.length <= 8 ? top : bottom - 10, y2: bottom }),
     places.length <= 3 && x(onset) > left + 70 &&
       svg("text", { class: "onset-label", x: x(onset) - 5, y: top + 13, "text-anchor": "end" }, "rise began"),
   ]);
@@ -127,7 +127,7 @@ function alertLanes(frame) {
     return [
       svg("rect", { class: "lane", x: left, width: right - left, y: top, height: LANE - 5, rx: 3 }),
       spans.filter((span) => span.kind === kind)
-        .map((span) => bar(frame, span, { class: "incident", "data-kind": kind, y: top, height: LANE - 5, rx: 3 })),
+        .map((span) => bar(frame, span, { class: span.count > 1 ? "incident merged" : "incident", "data-kind": kind, y: top, height: LANE - 5, rx: 3 })),
       svg("text", { class: "lane-label", x: narrow ? 0 : left - 8, y: top + 10, "text-anchor": narrow ? "start" : "end" }, kind),
     ];
   });
@@ -138,7 +138,7 @@ function plot(frame) {
   const label = `The true ${riskName(status)} over ${count(status.n, "sample")}`;
   return svg("svg", { class: "plot", width, height: foot + AXIS, role: "img", "aria-label": label },
     svg("clipPath", { id: "inside" }, svg("rect", { x: left, y: top, width: right - left, height: bottom - top })),
-    spans.filter((span) => span.kind === "breach").map((span) => bar(frame, span, { class: "breach", y: top, height: bottom - top })),
+    spans.filter((span) => span.kind === "breach" && span.count === 1).map((span) => bar(frame, span, { class: "breach", y: top, height: bottom - top })),
     axes(frame),
     svg("g", { "clip-path": "url(#inside)" }, interval(frame), certificates(frame)),
     onsets(frame), threshold(frame), latest(frame), alertLanes(frame),
@@ -152,6 +152,7 @@ function legend({ status, points, spans }) {
     key("mean", "observed"),
     exists(status.threshold) && key("threshold", "threshold"),
     spans.some((span) => span.kind === "breach") && key("breach", "breached"),
+    spans.some((span) => exists(span.onset)) && key("onset", "estimated onset"),
     points.some((point) => exists(point.certificate)) &&
       key("certificate", "certificate of a retrained model (randomised predictor, over its covered samples)"));
 }
@@ -196,7 +197,9 @@ function showChart(series, live) {
     html("div", { id: "canvas" }, plot(frame), html("div", { id: "tip", hidden: "" })),
     legend(frame),
     note(`Along the bottom: labelled samples${exists(frame.points[0].second) ? ", and their time in UTC" : ""}.`,
-      ` The band joins ${count(frame.points.length)} of ${count(status.n - frame.from, "record")}.`, HISTORY_NOTES.get(series.history))));
+      ` The band joins ${count(frame.points.length)} of ${count(status.n - frame.from, "record")}.`,
+      frame.spans.some((span) => span.count > 1) && " A pale bar stands for several incidents and the calm between them.",
+      HISTORY_NOTES.get(series.history))));
   const canvas = byId("canvas");
   const move = (pointer) => {
     viewing.pointer = pointer;

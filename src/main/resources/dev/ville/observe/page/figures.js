@@ -27,6 +27,8 @@ function count(number, noun) {
   return noun ? `${digits} ${noun}${number === 1 ? "" : "s"}` : digits;
 }
 
+const breaches = (number) => (number === 1 ? "1 breach" : `${count(number)} breaches`);
+
 function duration(seconds) {
   const [size, unit] = [[86400, "day"], [3600, "hour"], [60, "minute"]].find(([each]) => seconds >= 2 * each) ?? [1, "second"];
   return count(Math.floor(Math.max(0, seconds) / size), unit);

@@ -7,7 +7,7 @@ function fleetRow(row, selected) {
   const trouble = [
     row.was && `was ${words(row.was)}`,
     row.breached_segments && `${count(row.breached_segments, "segment")} breached`,
-    row.breaches && (row.breaches === 1 ? "1 breach in all" : `${count(row.breaches)} breaches in all`),
+    row.breaches > (row.state === "breached" ? 1 : 0) + (row.breached_segments ?? 0) && `${breaches(row.breaches)} in all`,
     others.length > 0 && `${others.join(", ")} alert`,
   ].filter(Boolean);
   return html("a", { class: "row", href: linkTo(row.name), "aria-current": row.name === selected && "true" },

@@ -24,8 +24,10 @@ function tiles({ status }) {
       `randomised predictor, ${count(newest.n, "covered sample")}`));
 }
 
-function remarks({ status, stale, breached_segments: breached }) {
+function remarks({ status, stale, incidents, breached_segments: breached }, live) {
+  const past = incidents.filter((each) => each.kind === "breach" && each.end).reduce((sum, each) => sum + each.count, 0);
   return [
+    !live && past > 0 && `Earlier in the data: ${breaches(past)}, since resolved.`,
     stale && status.n > 0 && `The figures below are the last known. The state was ${words(status.state ?? "undecided")}.`,
     breached > 0 && `${count(breached, "segment")} of this monitor ${breached === 1 ? "is" : "are"} breached.`,
     status.spike && status.state !== "breached" && "Early warning: the risk has been above the threshold, at least for a while.",
@@ -54,7 +56,7 @@ function summaryCard(series, now) {
       html("span", { class: "aside" },
         [status.firing.length > 0 && `firing: ${status.firing.join(", ")}`, lastLabel(status, now)].filter(Boolean).join(" · "))),
     html("p", { class: "meaning" }, status.message),
-    remarks(series),
+    remarks(series, Boolean(now)),
     tiles(series));
 }
 
