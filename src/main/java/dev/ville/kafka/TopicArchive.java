@@ -5,10 +5,12 @@ import dev.ville.engine.SeriesName;
 import dev.ville.observe.page.Archive;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -28,45 +30,44 @@ final class TopicArchive implements Archive, AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private record Extent(TopicPartition partition, long start, long end) {}
+    private record Extent(TopicPartition partition, long start, long end) {
+        /** The offset that lies the square of this share of the way back from the end. */
+        long back(double share) {
+            return end - Math.round(share * share * (double) (end - start));
+        }
+    }
 
     private final KafkaConsumer<String, byte[]> consumer;
     private final Topics topics;
+    private final Deque<ConsumerRecord<String, byte[]>> fetched = new ArrayDeque<>();
+
+    /** Whether the consumer has been given a position since the partition was opened. */
+    private boolean placed;
 
     TopicArchive(Cluster cluster) {
         topics = cluster.topics();
-        // A probe needs one batch, and must not queue behind a fetch that waits at the topic's end.
+        // A probe needs few batches, and must not queue behind a fetch that waits at the topic's end.
         consumer = cluster.consumer(Map.of(
                 ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-                64 << 10,
+                256 << 10,
                 ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                 10,
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                100,
                 ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
                 (int) PATIENCE.toMillis()));
     }
 
     @Override
-    public void sample(SeriesName series, Function<byte[], Use> reader) {
+    public void sample(SeriesName series, Predicate<byte[]> reader) {
         probe(topics.status(), OutputFormat.statusKey(series), PROBES_OF_STATUS, reader);
         probe(topics.bounds(), series.monitor(), PROBES_OF_BOUNDS, reader);
     }
 
-    private void probe(String topic, String key, int probes, Function<byte[], Use> reader) {
+    private void probe(String topic, String key, int probes, Predicate<byte[]> reader) {
         Extent extent = open(topic, key);
-        long until = extent.end();
-        Use use = Use.PASSED;
-        for (int probe = 1; probe <= probes && use != Use.TOO_OLD; probe++) {
-            double depth = Math.pow((double) probe / probes, 2);
-            long from = extent.end() - Math.round(depth * (double) (extent.end() - extent.start()));
-            use = read(
-                    extent.partition(),
-                    key,
-                    from,
-                    Math.min(until, from + OFFSETS_PER_PROBE),
-                    record -> reader.apply(record.value()));
-            until = from;
+        for (int left = probes; left > 0; left--) {
+            long from = extent.back((double) left / probes);
+            long until = Math.min(from + OFFSETS_PER_PROBE, extent.back((left - 1.0) / probes));
+            read(extent.partition(), key, from, until, record -> reader.test(record.value()));
         }
     }
 
@@ -76,7 +77,7 @@ final class TopicArchive implements Archive, AutoCloseable {
         long from = Math.max(position, Math.max(extent.start(), extent.end() - MOST_ALERT_OFFSETS));
         read(extent.partition(), monitor, from, extent.end(), record -> {
             reader.accept(record.value(), record.offset() + 1);
-            return Use.PASSED;
+            return false;
         });
         return extent.end();
     }
@@ -90,35 +91,40 @@ final class TopicArchive implements Archive, AutoCloseable {
                 topic, Utils.toPositive(Utils.murmur2(key.getBytes(StandardCharsets.UTF_8))) % partitions);
         List<TopicPartition> only = List.of(partition);
         consumer.assign(only);
+        placed = false;
         return new Extent(
                 partition,
                 consumer.beginningOffsets(only).getOrDefault(partition, 0L),
                 consumer.endOffsets(only).getOrDefault(partition, 0L));
     }
 
-    /** Offers the key's records between two offsets, until one is not passed over. */
-    private Use read(
-            TopicPartition partition,
-            String key,
-            long from,
-            long until,
-            Function<ConsumerRecord<String, byte[]>, Use> reader) {
-        consumer.seek(partition, from);
+    /** Offers the key's records between two offsets, until one is taken. Calls must move forward through the partition. */
+    private void read(
+            TopicPartition partition, String key, long from, long until, Predicate<ConsumerRecord<String, byte[]>> reader) {
+        // A seek throws away what has been fetched, so a short way is read through.
+        if (from < until && (!placed || from - consumer.position(partition) > OFFSETS_PER_PROBE)) {
+            consumer.seek(partition, from);
+            fetched.clear();
+            placed = true;
+        }
+        while (from < until && fetch(partition, until) && fetched.element().offset() < until) {
+            ConsumerRecord<String, byte[]> record = fetched.remove();
+            if (record.offset() >= from && key.equals(record.key()) && record.value() != null && reader.test(record)) {
+                return;
+            }
+        }
+    }
+
+    /** Returns false if no record is in hand, and none is left before the offset. */
+    private boolean fetch(TopicPartition partition, long until) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (consumer.position(partition) < until) {
+        while (fetched.isEmpty() && consumer.position(partition) < until) {
             if (System.nanoTime() - deadline > 0) {
                 throw new KafkaFailure("Kafka stopped answering while " + partition.topic() + " was being read");
             }
-            for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
-                if (record.offset() < until && key.equals(record.key()) && record.value() != null) {
-                    Use use = reader.apply(record);
-                    if (use != Use.PASSED) {
-                        return use;
-                    }
-                }
-            }
+            consumer.poll(POLL).forEach(fetched::add);
         }
-        return Use.PASSED;
+        return !fetched.isEmpty();
     }
 
     @Override

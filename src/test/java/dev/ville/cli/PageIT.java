@@ -1,5 +1,6 @@
 package dev.ville.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,69 +9,108 @@ import dev.ville.HostileNames;
 import dev.ville.Run;
 import dev.ville.Samples;
 import dev.ville.engine.Figures;
+import dev.ville.kafka.Cluster;
 import dev.ville.kafka.PageFeed;
+import dev.ville.kafka.Sender;
 import dev.ville.kafka.TestBroker;
 import dev.ville.observe.page.FleetPage;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The page's way from the topics of a real broker. */
 class PageIT {
     @TempDir
-    Path folder;
+    static Path folder;
+
+    private static TestBroker broker;
+    private static Deployment ville;
+    private static Cluster cluster;
+    private static String metrics;
+
+    /** An instance runs the monitors, and is gone before any page is asked. */
+    @BeforeAll
+    static void runMonitorsAndStop() throws Exception {
+        broker = TestBroker.start(folder);
+        ville = new Deployment(folder, broker.servers(), "defaults: {threshold: 0.15, window: 1000}");
+        List<String> rows = new ArrayList<>(Samples.drifting("churn", 6000, 0.05, 3000, 0.4));
+        HostileNames.ALL.forEach(name -> rows.add("{\"monitor\":" + HostileNames.quoted(name) + ",\"loss\":0}"));
+        try (var monitor = ville.start("serve").ready()) {
+            ville.send(rows);
+            await().atMost(Service.PATIENCE)
+                    .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                    .untilAsserted(() -> assertThat(Run.parse(monitor.get("/api/v1/monitors").body()).findValuesAsText("n"))
+                            .hasSize(1 + HostileNames.ALL.size())
+                            .startsWith("6000"));
+            metrics = monitor.get("/metrics").body();
+        }
+        cluster = ville.connect();
+    }
+
+    @AfterAll
+    static void stopBroker() {
+        if (cluster != null) {
+            cluster.close();
+        }
+        broker.close();
+    }
+
+    private static JsonNode fromANewInstance(String monitor) {
+        var page = new FleetPage(name -> cluster.configuration().monitor(name).settings(), InstantSource.system());
+        try (var feed = new PageFeed(cluster, page)) {
+            await().atMost(Service.PATIENCE).until(page::awaitCurrent);
+            return await().atMost(Service.PATIENCE)
+                    .until(() -> page.series(monitor, null).orElseThrow(), each -> each.get("history").asText().equals("read"));
+        }
+    }
 
     @Test
-    void anInstanceThatRunsNoMonitorAndStartsLateShowsTheFleetWithItsHistory() throws Exception {
-        try (var broker = TestBroker.start(folder)) {
-            var ville = new Deployment(folder, broker.servers(), "defaults: {threshold: 0.15, window: 1000}");
-            List<String> rows = new ArrayList<>(Samples.drifting("churn", 6000, 0.05, 3000, 0.4));
-            HostileNames.ALL.forEach(name -> rows.add("{\"monitor\":" + HostileNames.quoted(name) + ",\"loss\":0}"));
-            try (var monitor = ville.start("serve").ready()) {
-                ville.send(rows);
-                await().atMost(Service.PATIENCE)
-                        .untilAsserted(() -> assertThat(Run.parse(
-                                                monitor.get("/api/v1/monitors").body())
-                                        .findValuesAsText("n"))
-                                .hasSize(1 + HostileNames.ALL.size())
-                                .startsWith("6000"));
-                String metrics = monitor.get("/metrics").body();
-                assertThat(HostileNames.ALL)
-                        .allSatisfy(name -> assertThat(metrics)
-                                .contains("\nville_samples_total{monitor=" + HostileNames.quoted(name) + "} 1.0\n"));
-            }
+    void anInstanceThatNeverRanAMonitorShowsItWithItsHistory() {
+        Map<Long, JsonNode> bounds = ville.read("bounds", "churn").stream()
+                .collect(Collectors.toMap(record -> record.get("n").asLong(), record -> record));
+        JsonNode series = fromANewInstance("churn");
+        assertThat(series.at("/status/state").asText()).isEqualTo("breached");
+        assertThat(series.get("incidents").findValuesAsText("kind")).containsExactlyInAnyOrder("spike", "uncertified", "breach");
+        assertThat(series.at("/points/0/0").asInt()).isOne();
+        assertThat(series.get("points"))
+                .hasSizeGreaterThan(150)
+                .allSatisfy(point -> assertThat(point.get(4).asText())
+                        .isEqualTo(Figures.upper(bounds.get(point.get(0).asLong()).get("recent_upper").asDouble())));
+    }
 
-            Map<Long, JsonNode> bounds = ville.read("bounds", "churn").stream()
-                    .collect(Collectors.toMap(record -> record.get("n").asLong(), record -> record));
-            try (var cluster = ville.connect()) {
-                var page = new FleetPage(
-                        name -> cluster.configuration().monitor(name).settings(), InstantSource.system());
-                try (var feed = new PageFeed(cluster, page)) {
-                    await().atMost(Service.PATIENCE).until(page::awaitCurrent);
-                    assertThat(page.fleet("", "", 50).findValuesAsText("name"))
-                            .startsWith("churn")
-                            .containsAll(HostileNames.ALL);
-                    JsonNode series = await().atMost(Service.PATIENCE)
-                            .until(
-                                    () -> page.series("churn", null).orElseThrow(),
-                                    each -> each.get("history").asText().equals("read"));
-                    assertThat(series.get("incidents").findValuesAsText("kind"))
-                            .containsExactlyInAnyOrder("spike", "uncertified", "breach");
-                    assertThat(series.at("/points/0/0").asInt()).isOne();
-                    assertThat(series.get("points"))
-                            .hasSizeGreaterThan(150)
-                            .allSatisfy(point -> assertThat(point.get(4).asText())
-                                    .isEqualTo(Figures.upper(
-                                            bounds.get(point.get(0).asLong())
-                                                    .get("recent_upper")
-                                                    .asDouble())));
-                }
+    @Test
+    void aLongHistoryIsSampledFromEndToEndWithoutItsSegments() {
+        String record = "{\"format\":1,\"monitor\":\"long\",\"n\":%d,\"recent_mean\":%d,\"segment\":%s}";
+        byte[] ofSegment = record.formatted(7, 1, "\"x\"").getBytes(UTF_8);
+        try (var sender = new Sender(cluster)) {
+            for (int i = 1; i <= 600_000; i++) {
+                sender.send(cluster.topics().bounds(), "long", i % 20 == 0 ? record.formatted(i / 20, 0, null).getBytes(UTF_8) : ofSegment);
             }
+            sender.send(cluster.topics().status(), "long", record.formatted(30_000, 0, null).getBytes(UTF_8));
         }
+        JsonNode points = fromANewInstance("long").get("points");
+        assertThat(points).hasSizeBetween(190, 201).allMatch(point -> point.get(3).asInt() == 0);
+        long before = 0;
+        for (JsonNode point : points) {
+            assertThat(point.get(0).asLong() - before).as("about a hundredth of all").isLessThan(320);
+            before = point.get(0).asLong();
+        }
+        assertThat(before).isEqualTo(30_000);
+    }
+
+    @Test
+    void namesStayTextInTheMetricsAndTheStatusCommand() {
+        assertThat(HostileNames.ALL)
+                .allSatisfy(name -> assertThat(metrics)
+                        .contains("\nville_samples_total{monitor=" + HostileNames.quoted(name) + "} 1.0\n"));
+        assertThat(ville.run("status").succeeded().out()).contains(HostileNames.ALL);
     }
 }

@@ -3,6 +3,7 @@ package dev.ville.observe.page;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.bounds.LossRange;
 import dev.ville.codec.Json;
 import dev.ville.engine.MonitorSettings;
@@ -26,7 +27,8 @@ final class Documents {
         counts.forEach(fleet.putObject("counts")::put);
         List<Ranked> matched = worstFirst.stream().filter(wanted).toList();
         ArrayNode rows = fleet.put("matched", matched.size()).putArray("rows");
-        matched.stream().limit(most).forEach(each -> rows.add(each.json()));
+        // As text, a report's ten thousand rows take a sixth of the room.
+        matched.stream().limit(most).forEach(each -> rows.addRawValue(new RawValue(each.json().toString())));
         return fleet;
     }
 

@@ -3,6 +3,7 @@ package dev.ville.observe.page;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.codec.Json;
 import dev.ville.codec.OutputFormat;
 import dev.ville.engine.Alert;
@@ -75,9 +76,9 @@ public final class Report {
     private static void fill(ArrayNode series, int characters, Stream<Supplier<ObjectNode>> wanted) {
         int left = characters;
         for (var each = wanted.iterator(); left > 0 && each.hasNext(); ) {
-            ObjectNode document = each.next().get();
-            series.add(document);
-            left -= document.toString().length();
+            String document = each.next().get().toString();
+            series.addRawValue(new RawValue(document));
+            left -= document.length();
         }
     }
 

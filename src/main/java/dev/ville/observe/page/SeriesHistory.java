@@ -7,6 +7,7 @@ import dev.ville.engine.SeriesName;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,12 +36,11 @@ final class SeriesHistory {
         this.name = name;
     }
 
-    /** Takes a bound or a status record. */
-    synchronized Archive.Use take(byte[] bytes) {
-        return Records.parse(bytes)
-                .filter(record -> Records.name(record).equals(name))
-                .map(record -> trace.add(Point.of(record)) ? Archive.Use.TAKEN : Archive.Use.TOO_OLD)
-                .orElse(Archive.Use.PASSED);
+    /** Takes a bound or a status record, unless it is of another series. */
+    synchronized boolean take(byte[] bytes) {
+        Optional<JsonNode> own = Records.parse(bytes).filter(record -> Records.name(record).equals(name));
+        own.map(Point::of).ifPresent(trace::add);
+        return own.isPresent();
     }
 
     /** Reads the alerts that have come since the last time, and the first time the chart's past. */

@@ -15,10 +15,9 @@ final class Trace {
     private final List<Point> points = new ArrayList<>();
     private int epoch;
 
-    /** Returns false for a point of an earlier epoch. */
-    boolean add(Point point) {
+    void add(Point point) {
         if (point.epoch() < epoch) {
-            return false;
+            return;
         }
         if (point.epoch() > epoch) {
             epoch = point.epoch();
@@ -33,7 +32,6 @@ final class Trace {
         if (points.size() > MOST) {
             points.remove(leastMissed());
         }
-        return true;
     }
 
     private int leastMissed() {

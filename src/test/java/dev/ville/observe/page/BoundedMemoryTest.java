@@ -93,8 +93,8 @@ class BoundedMemoryTest {
         assertThat(trace.points()).hasSize(Trace.MOST).startsWith(point(1, 500));
         assertThat(gaps(trace.points())).endsWith(500L, 500L, 500L).allMatch(gap -> gap < 5_000_000 / 50);
 
-        assertThat(trace.add(point(0, 7))).isFalse();
         trace.add(point(2, 9));
+        trace.add(point(1, 7));
         trace.add(point(2, 4));
         assertThat(trace.points()).containsExactly(point(2, 4), point(2, 9));
     }
