@@ -100,7 +100,11 @@ final class TopicArchive implements Archive, AutoCloseable {
 
     /** Offers the key's records between two offsets, until one is taken. Calls must move forward through the partition. */
     private void read(
-            TopicPartition partition, String key, long from, long until, Predicate<ConsumerRecord<String, byte[]>> reader) {
+            TopicPartition partition,
+            String key,
+            long from,
+            long until,
+            Predicate<ConsumerRecord<String, byte[]>> reader) {
         // A seek throws away what has been fetched, so a short way is read through.
         if (from < until && (!placed || from - consumer.position(partition) > OFFSETS_PER_PROBE)) {
             consumer.seek(partition, from);

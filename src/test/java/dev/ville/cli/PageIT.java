@@ -47,7 +47,9 @@ class PageIT {
             ville.send(rows);
             await().atMost(Service.PATIENCE)
                     .ignoreExceptionsInstanceOf(UncheckedIOException.class)
-                    .untilAsserted(() -> assertThat(Run.parse(monitor.get("/api/v1/monitors").body()).findValuesAsText("n"))
+                    .untilAsserted(() -> assertThat(
+                                    Run.parse(monitor.get("/api/v1/monitors").body())
+                                            .findValuesAsText("n"))
                             .hasSize(1 + HostileNames.ALL.size())
                             .startsWith("6000"));
             metrics = monitor.get("/metrics").body();
@@ -68,7 +70,9 @@ class PageIT {
         try (var feed = new PageFeed(cluster, page)) {
             await().atMost(Service.PATIENCE).until(page::awaitCurrent);
             return await().atMost(Service.PATIENCE)
-                    .until(() -> page.series(monitor, null).orElseThrow(), each -> each.get("history").asText().equals("read"));
+                    .until(
+                            () -> page.series(monitor, null).orElseThrow(),
+                            each -> each.get("history").asText().equals("read"));
         }
     }
 
@@ -78,12 +82,15 @@ class PageIT {
                 .collect(Collectors.toMap(record -> record.get("n").asLong(), record -> record));
         JsonNode series = fromANewInstance("churn");
         assertThat(series.at("/status/state").asText()).isEqualTo("breached");
-        assertThat(series.get("incidents").findValuesAsText("kind")).containsExactlyInAnyOrder("spike", "uncertified", "breach");
+        assertThat(series.get("incidents").findValuesAsText("kind"))
+                .containsExactlyInAnyOrder("spike", "uncertified", "breach");
         assertThat(series.at("/points/0/0").asInt()).isOne();
         assertThat(series.get("points"))
                 .hasSizeGreaterThan(150)
                 .allSatisfy(point -> assertThat(point.get(4).asText())
-                        .isEqualTo(Figures.upper(bounds.get(point.get(0).asLong()).get("recent_upper").asDouble())));
+                        .isEqualTo(Figures.upper(bounds.get(point.get(0).asLong())
+                                .get("recent_upper")
+                                .asDouble())));
     }
 
     @Test
@@ -92,15 +99,25 @@ class PageIT {
         byte[] ofSegment = record.formatted(7, 1, "\"x\"").getBytes(UTF_8);
         try (var sender = new Sender(cluster)) {
             for (int i = 1; i <= 600_000; i++) {
-                sender.send(cluster.topics().bounds(), "long", i % 20 == 0 ? record.formatted(i / 20, 0, null).getBytes(UTF_8) : ofSegment);
+                sender.send(
+                        cluster.topics().bounds(),
+                        "long",
+                        i % 20 == 0 ? record.formatted(i / 20, 0, null).getBytes(UTF_8) : ofSegment);
             }
-            sender.send(cluster.topics().status(), "long", record.formatted(30_000, 0, null).getBytes(UTF_8));
+            sender.send(
+                    cluster.topics().status(),
+                    "long",
+                    record.formatted(30_000, 0, null).getBytes(UTF_8));
         }
         JsonNode points = fromANewInstance("long").get("points");
-        assertThat(points).hasSizeBetween(190, 201).allMatch(point -> point.get(3).asInt() == 0);
+        assertThat(points)
+                .hasSizeBetween(190, 201)
+                .allMatch(point -> point.get(3).asInt() == 0);
         long before = 0;
         for (JsonNode point : points) {
-            assertThat(point.get(0).asLong() - before).as("about a hundredth of all").isLessThan(320);
+            assertThat(point.get(0).asLong() - before)
+                    .as("about a hundredth of all")
+                    .isLessThan(320);
             before = point.get(0).asLong();
         }
         assertThat(before).isEqualTo(30_000);

@@ -28,7 +28,9 @@ final class Documents {
         List<Ranked> matched = worstFirst.stream().filter(wanted).toList();
         ArrayNode rows = fleet.put("matched", matched.size()).putArray("rows");
         // As text, a report's ten thousand rows take a sixth of the room.
-        matched.stream().limit(most).forEach(each -> rows.addRawValue(new RawValue(each.json().toString())));
+        matched.stream()
+                .limit(most)
+                .forEach(each -> rows.addRawValue(new RawValue(each.json().toString())));
         return fleet;
     }
 

@@ -38,7 +38,8 @@ final class SeriesHistory {
 
     /** Takes a bound or a status record, unless it is of another series. */
     synchronized boolean take(byte[] bytes) {
-        Optional<JsonNode> own = Records.parse(bytes).filter(record -> Records.name(record).equals(name));
+        Optional<JsonNode> own =
+                Records.parse(bytes).filter(record -> Records.name(record).equals(name));
         own.map(Point::of).ifPresent(trace::add);
         return own.isPresent();
     }

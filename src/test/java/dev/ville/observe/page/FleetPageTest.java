@@ -126,7 +126,8 @@ class FleetPageTest {
     void aRecordThatCannotBeReadIsListedAsSuchAndHidesNoOther() throws Exception {
         take(Statuses.of("a", "certified"), Statuses.of("newer", "certified").put("format", 99));
         page.take("junk", "[1".getBytes(UTF_8));
-        assertThat(Run.parse(get("page/fleet?state=unreadable").body()).findValuesAsText("name")).containsExactly("junk", "newer");
+        assertThat(Run.parse(get("page/fleet?state=unreadable").body()).findValuesAsText("name"))
+                .containsExactly("junk", "newer");
         assertThat(api()).containsExactly("a");
         assertThat(get("page/series?monitor=junk").body()).isEqualTo("null");
         assertThat(Run.parse(get("page/fleet?rows=many&text").body()).get("rows"))
