@@ -40,6 +40,8 @@ services:
     healthcheck:
       <<: *health
       test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "kafka:19092"]
+      # Each check starts a JVM.
+      interval: 30s
       timeout: 30s
 
   monitor:

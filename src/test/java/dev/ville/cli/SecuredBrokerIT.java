@@ -59,6 +59,7 @@ class SecuredBrokerIT {
                             monitor.get("/metrics").body(),
                             trainer.get("/metrics").body(),
                             monitor.get("/").body(),
+                            monitor.get("/page/fleet").body(),
                             monitor.get("/api/v1/monitors").body(),
                             check.out() + check.err()))
                     .allSatisfy(shown -> assertThat(shown).isNotEmpty().doesNotContain(SECRET));

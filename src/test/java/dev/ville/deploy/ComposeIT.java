@@ -30,13 +30,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The whole path from a sample to a page, on the Compose file's commands and configuration. */
 @DisabledOnOs(OS.WINDOWS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ComposeIT {
     /** Debian has its own name for it. */
     private static final String ALERTMANAGER =
@@ -149,6 +153,34 @@ class ComposeIT {
     }
 
     @Test
+    void aSpikeIsATicketAndTheBreachMutesIt() {
+        assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
+        String spikes = compose.moved("http://alertmanager:9093") + "/api/v2/alerts?filter=alertname%3DVilleSpike";
+        RUNNING.get("alertmanager").awaiting().untilAsserted(() -> {
+            JsonNode spike = Run.parse(Program.get(spikes).body()).path(0);
+            assertThat(spike.at("/receivers/0/name").asText()).isEqualTo("ticket");
+            assertThat(spike.at("/status/inhibitedBy")).isNotEmpty();
+        });
+    }
+
+    @Test
+    void theFleetsTableRanksABreachedModelAboveThoseThatWarmUp() {
+        assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
+        JsonNode table = Documents.tree("grafana/dashboards/fleet.json").findParent("transformations");
+        assertThat(table.at("/options/sortBy/0")).isEqualTo(Run.parse("{\"displayName\": \"State\", \"desc\": true}"));
+        assertThat(table.findPath("Value #A").asText()).isEqualTo("State");
+        JsonNode names = table.at("/fieldConfig/overrides/0/properties/0/value/0/options");
+        String ranked = "sort_desc(" + table.at("/targets/0/expr").asText() + ")";
+        RUNNING.get("prometheus")
+                .awaiting()
+                .untilAsserted(() -> assertThat(values(ranked, ".+"))
+                        .extracting(value -> names.at("/" + value + "/text").asText())
+                        .containsExactly("breached", "warming up", "warming up"));
+    }
+
+    /** Last, because it ends the drift. */
+    @Test
+    @Order(Integer.MAX_VALUE)
     void aDriftPagesWithItsFiguresAndARunbookAndThenResolves() throws Exception {
         assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
         JsonNode page = awaitPage("firing");
@@ -188,15 +220,16 @@ class ComposeIT {
                 RUNNING.get("prometheus")
                         .awaiting()
                         .pollDelay(Duration.ZERO)
-                        .untilAsserted(() -> assertThat(values(query, "demo") + values(query, "late"))
+                        .untilAsserted(() -> assertThat(values(query, "demo").size()
+                                        + values(query, "late").size())
                                 .as("%s: %s", panel.get("title"), query)
                                 .isPositive());
             }
         }
     }
 
-    /** How many numbers a query gives, at the address that Grafana is provisioned with. */
-    private static long values(String query, String monitor) throws IOException, InterruptedException {
+    /** The numbers that a query gives, at the address that Grafana is provisioned with. */
+    private static List<String> values(String query, String monitor) throws IOException, InterruptedException {
         String filled = query.replace("$monitor", monitor).replace("$__rate_interval", "40s");
         JsonNode source = Documents.tree("grafana/provisioning/datasources/prometheus.yml");
         var answer = Program.get(compose.moved(source.at("/datasources/0/url").asText()) + "/api/v1/query?query="
@@ -207,8 +240,9 @@ class ComposeIT {
         return Run.parse(answer.body())
                 .at("/data/result")
                 .valueStream()
-                .filter(series -> !series.at("/value/1").asText().matches("NaN|.Inf"))
-                .count();
+                .map(series -> series.at("/value/1").asText())
+                .filter(value -> !value.matches("NaN|.Inf"))
+                .toList();
     }
 
     @Test

@@ -116,8 +116,8 @@ class KubernetesIT {
         List<String> args = new ArrayList<>(Documents.texts(spec.get("args")));
         for (JsonNode mount : spec.get("volumeMounts")) {
             String volume = mount.get("name").asText();
-            // Marked, so that one mount's folder is not taken for another's path.
             Path local = (volume.equals("configuration") ? folder : volumes).resolve(volume);
+            // The NUL keeps a later mount, such as /tmp, from matching this folder's path.
             args.replaceAll(each -> each.replace("=" + mount.get("mountPath").asText(), "=\0" + local));
         }
         assertThat(args).as("every path is mounted").noneMatch(each -> each.contains("=/"));
