@@ -23,11 +23,15 @@
     <rng.version>1.7</rng.version>
     <jmh.version>1.37</jmh.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <nd4j.backend>nd4j-native</nd4j.backend>
     <!-- Newer than ND4J's own, whose OpenBLAS does not know recent processors and runs far below their speed. -->
     <javacpp.version>1.5.13</javacpp.version>
     <openblas.version>0.3.31-1.5.13</openblas.version>
     <!-- One platform's native libraries; the profiles below pick the others. -->
     <native.platform>linux-x86_64</native.platform>
+    <!-- For exec:exec@paper-tables. -->
+    <fashion.data>/usr/share/datasets/fashion-mnist</fashion.data>
+    <network.steps>10000</network.steps>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
   </properties>
 
@@ -87,6 +91,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-rng-sampling</artifactId>
       <version>${rng.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.3</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -172,12 +181,12 @@
     </dependency>
     <dependency>
       <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
+      <artifactId>${nd4j.backend}</artifactId>
       <version>${nd4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
+      <artifactId>${nd4j.backend}</artifactId>
       <version>${nd4j.version}</version>
       <classifier>${native.platform}</classifier>
       <scope>runtime</scope>
@@ -427,6 +436,39 @@
                   </arguments>
                 </configuration>
               </execution>
+              <execution>
+                <id>training-benchmark</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <environmentVariables>
+                    <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
+                  </environmentVariables>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.ville.train.TrainingBenchmark</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>paper-tables</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <environmentVariables>
+                    <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
+                  </environmentVariables>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.ville.bench.PaperTables</argument>
+                    <argument>${ville.data}</argument>
+                    <argument>${fashion.data}</argument>
+                    <argument>${network.steps}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>
@@ -466,6 +508,23 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Trains on an NVIDIA card instead of the CPU. CUDA 11.6's own libraries must be installed. -->
+    <profile>
+      <id>cuda</id>
+      <properties>
+        <nd4j.backend>nd4j-cuda-11.6</nd4j.backend>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>cuda</artifactId>
+          <version>11.6-8.3-1.5.7</version>
+          <classifier>${native.platform}</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
     </profile>
 
     <profile>

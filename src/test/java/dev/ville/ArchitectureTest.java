@@ -22,7 +22,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "bounds,  bounds,                                           java",
+        "bounds,  bounds,                                           org.apache.commons.numbers",
         "model,   model bounds,                                     org.apache.commons.rng",
         "engine,  engine model bounds,                              java",
         "codec,   codec engine model bounds,                        com.fasterxml",

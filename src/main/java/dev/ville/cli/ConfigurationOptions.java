@@ -34,6 +34,7 @@ final class ConfigurationOptions {
             setting("clip", "LOSS", "A larger loss counts as this much."),
             setting("rms-limit", "LOSS", "The root mean square of an unbounded loss is at most this."),
             setting("alarm", "KIND", "window (default), or fast: a spike is a breach too."),
+            setting("alpha", "SLOPE", "The slope of the margin loss (default: 25)."),
             setting("cutoff", "P", "The least probability that predicts the positive class (default: 0.5)."),
             setting(
                     "positive-class",
@@ -127,6 +128,11 @@ final class ConfigurationOptions {
 
     /** The flags, over the file, over {@code base}. */
     static Configuration read(CommandSpec command, Setting base) {
+        return read(command, base, base(List.of()));
+    }
+
+    /** The same, with a command's own flags on top. */
+    static Configuration read(CommandSpec command, Setting base, Setting own) {
         String file = value(command, CONFIG);
         Setting settings = file == null ? base : base.overlaid(ConfigurationFile.read(Path.of(file), System.getenv()));
         for (Flag flag : FLAGS) {
@@ -135,7 +141,7 @@ final class ConfigurationOptions {
                 settings = settings.overlaid(at(flag.name(), flag.key(), value));
             }
         }
-        return Configuration.read(settings);
+        return Configuration.read(settings.overlaid(own));
     }
 
     /** A configuration that holds one value. */

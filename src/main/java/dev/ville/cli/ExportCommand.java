@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.FormatException;
 import dev.ville.codec.PosteriorFormat;
+import dev.ville.codec.PosteriorParts;
 import dev.ville.engine.Candidate;
+import dev.ville.engine.Store;
 import dev.ville.input.InputException;
 import dev.ville.kafka.Cluster;
 import dev.ville.kafka.TopicReader;
@@ -12,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,6 +49,23 @@ final class ExportCommand implements Runnable {
     @Mixin
     private BrokerOptions broker;
 
+    private record HeldParts(Map<String, byte[]> parts) implements Store {
+        @Override
+        public byte @Nullable [] get(String key) {
+            return parts.get(key);
+        }
+
+        @Override
+        public void put(String key, byte[] value) {
+            parts.put(key, value);
+        }
+
+        @Override
+        public void delete(String key) {
+            parts.remove(key);
+        }
+    }
+
     @Override
     public void run() {
         ObjectNode export;
@@ -69,10 +90,11 @@ final class ExportCommand implements Runnable {
     /** The monitor takes the first sound result of a job. */
     private Candidate find(Cluster cluster, long wanted, Optional<JsonNode> live) {
         List<Candidate> results = new ArrayList<>();
+        var parts = new PosteriorParts(new HeldParts(new HashMap<>()));
         try (var reader = new TopicReader(cluster, cluster.topics().posteriors())) {
             reader.drain((key, bytes) -> {
                 if (monitor.equals(key)) {
-                    parse(bytes)
+                    parse(parts, bytes)
                             .filter(candidate -> candidate.posterior().version() == wanted)
                             .ifPresent(results::add);
                 }
@@ -81,15 +103,15 @@ final class ExportCommand implements Runnable {
         return results.stream()
                 .filter(candidate -> live.isEmpty()
                         || live.get().path("kl").asDouble()
-                                == candidate.posterior().weights().kl())
+                                == candidate.posterior().kl())
                 .findFirst()
                 .orElseThrow(() -> new InputException(
                         cluster.topics().posteriors() + " holds no posterior " + wanted + " of " + monitor));
     }
 
-    private static Optional<Candidate> parse(byte[] bytes) {
+    private static Optional<Candidate> parse(PosteriorParts parts, byte[] bytes) {
         try {
-            return Optional.of(PosteriorFormat.read(bytes));
+            return parts.add(bytes).map(PosteriorFormat::read);
         } catch (FormatException e) {
             // The monitor has rejected this record, and said why.
             return Optional.empty();

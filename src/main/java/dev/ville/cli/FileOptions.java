@@ -55,25 +55,31 @@ final class FileOptions {
     void read(String file, Configuration configuration, RowHandler handler, @Nullable PrintWriter err) {
         boolean piped = file.equals(STANDARD_INPUT);
         InputStream in = piped ? System.in : TextInput.open(Path.of(file));
-        boolean shown = progress == null ? Boolean.getBoolean("ville.terminal") : progress;
-        if (err == null || !shown) {
+        if (err == null || !showsProgress()) {
             SampleFile.read(name(file), in, configuration, decimal, handler);
             return;
         }
         long size = piped ? 0 : new File(file).length();
-        var bar = new ProgressBarBuilder()
-                .setTaskName("Reading")
-                .setInitialMax(size > 0 ? size : -1)
-                .setUnit(" kB", KILOBYTE)
-                .setStyle(ProgressBarStyle.ASCII)
-                .setUpdateIntervalMillis(BAR_MILLIS)
-                .setConsumer(new DelegatingProgressBarConsumer(
-                        line -> err.append(line).append('\r').flush(), BAR_WIDTH));
+        var bar = bar("Reading", size > 0 ? size : -1, err).setUnit(" kB", KILOBYTE);
         try {
             SampleFile.read(name(file), ProgressBar.wrap(in, bar), configuration, decimal, handler);
         } finally {
             err.println();
         }
+    }
+
+    boolean showsProgress() {
+        return progress == null ? Boolean.getBoolean("ville.terminal") : progress;
+    }
+
+    static ProgressBarBuilder bar(String task, long total, PrintWriter err) {
+        return new ProgressBarBuilder()
+                .setTaskName(task)
+                .setInitialMax(total)
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(BAR_MILLIS)
+                .setConsumer(new DelegatingProgressBarConsumer(
+                        line -> err.append(line).append('\r').flush(), BAR_WIDTH));
     }
 
     /** Finds a wrong name before any slow work starts. */

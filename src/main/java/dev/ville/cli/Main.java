@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             StatusCommand.class,
             CheckCommand.class,
             PlanCommand.class,
+            CertifyCommand.class,
             ExportCommand.class,
             ResetCommand.class
         })

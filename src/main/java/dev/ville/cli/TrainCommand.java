@@ -1,10 +1,11 @@
 package dev.ville.cli;
 
+import dev.ville.engine.Trainer;
 import dev.ville.input.Configuration;
 import dev.ville.kafka.TrainerLoop;
 import dev.ville.kafka.Watchdog;
 import dev.ville.observe.TrainerMeters;
-import dev.ville.train.LinearTrainer;
+import dev.ville.train.Backend;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -44,14 +45,14 @@ final class TrainCommand implements Runnable {
         Configuration configuration = ConfigurationOptions.read(command);
         try (var stop = new Stop();
                 var routes = Wiring.listen(httpHost, httpPort)) {
-            LinearTrainer trainer = Wiring.trainer();
+            Trainer trainer = Wiring.trainer();
             try (var cluster = broker.connect(configuration);
                     var watchdog = new Watchdog(cluster);
                     var loop = new TrainerLoop(cluster, trainer, new TrainerMeters(routes.registry()))) {
                 routes.readyWhen(loop::isReady);
                 LOG.info(
                         "The trainer runs on {}, and takes the jobs that the monitor writes to {}. Its metrics: {}metrics",
-                        trainer.backend(),
+                        Backend.name(),
                         cluster.topics().training(),
                         routes.address());
                 loop.runUntil(stop::isRequested);

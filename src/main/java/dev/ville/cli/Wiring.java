@@ -1,9 +1,10 @@
 package dev.ville.cli;
 
+import dev.ville.engine.Trainer;
 import dev.ville.observe.HttpRoutes;
-import dev.ville.train.LinearTrainer;
+import dev.ville.train.Backend;
+import dev.ville.train.BoundTrainer;
 import java.io.IOException;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Starts the parts that several commands need, with one clear message if one cannot start. */
 final class Wiring {
@@ -22,15 +23,16 @@ final class Wiring {
         }
     }
 
-    static LinearTrainer trainer() {
+    static Trainer trainer() {
+        startBackend();
+        return new BoundTrainer();
+    }
+
+    static void startBackend() {
         try {
-            return new LinearTrainer();
-        } catch (LinkageError e) {
-            throw new Failure(
-                    "ND4J's native libraries do not load on " + System.getProperty("os.name") + " "
-                            + System.getProperty("os.arch") + " (" + ExceptionUtils.getRootCauseMessage(e)
-                            + "). An archive holds one platform's: build Ville on this one.",
-                    e);
+            Backend.start();
+        } catch (IllegalStateException e) {
+            throw new Failure(String.valueOf(e.getMessage()), e);
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.ville.codec;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.FeatureEncoder;
-import dev.ville.model.LinearModel;
+import dev.ville.model.Model;
 import dev.ville.model.Scaling;
 import dev.ville.model.Target;
 import java.io.IOException;
@@ -12,12 +12,16 @@ import java.util.List;
 /** The {@code model} field of a posterior: how features become inputs, and what the outputs mean. */
 final class ModelFormat {
     private static final String LINEAR = "linear";
+    private static final String NETWORK = "mlp";
 
     private ModelFormat() {}
 
-    static void write(JsonGenerator out, LinearModel model) throws IOException {
+    static void write(JsonGenerator out, Model model) throws IOException {
         out.writeObjectFieldStart("model");
-        out.writeStringField("type", LINEAR);
+        out.writeStringField("type", model.depth() == 0 ? LINEAR : NETWORK);
+        out.writeNumberField("width", model.width());
+        out.writeNumberField("depth", model.depth());
+        out.writeStringField("scaling", model.encoder().scale().label());
         out.writeNumberField("inputs", model.encoder().width());
         out.writeNumberField("outputs", model.target().outputs());
         out.writeArrayFieldStart("features");
@@ -39,10 +43,11 @@ final class ModelFormat {
         out.writeEndObject();
     }
 
-    static LinearModel read(JsonNode parent) {
+    static Model read(JsonNode parent) {
         JsonNode model = parent.path("model");
-        if (!Json.text(model, "type").equals(LINEAR)) {
-            throw new FormatException("the model's type is not " + LINEAR);
+        int depth = Json.smallWhole(model, "depth");
+        if (!Json.text(model, "type").equals(depth == 0 ? LINEAR : NETWORK)) {
+            throw new FormatException("the model's type is not " + LINEAR + " or " + NETWORK + ", as its depth says");
         }
         List<FeatureEncoder.Column> columns = Json.array(model, "features")
                 .valueStream()
@@ -52,9 +57,13 @@ final class ModelFormat {
                         readNames(column, "categories")))
                 .toList();
         Target target = model.has("classes")
-                ? new Target.Classes(readNames(model, "classes"))
+                ? new Target.Classes(readNames(model, "classes"), Json.smallWhole(model, "outputs"))
                 : new Target.Quantity(readScaling(model));
-        return new LinearModel(new FeatureEncoder(columns), target);
+        return new Model(
+                new FeatureEncoder(columns, FeatureEncoder.Scale.labelled(Json.text(model, "scaling"))),
+                target,
+                Json.smallWhole(model, "width"),
+                depth);
     }
 
     private static void writeScaling(JsonGenerator out, Scaling scaling) throws IOException {

@@ -204,6 +204,16 @@ public final class OutputFormat {
         out.writeNumberField("deployed_n", posterior.deployedN());
         Json.put(out, "deployed_mean", posterior.deployedMean());
         Json.put(out, "deployed_upper", posterior.deployedUpper());
+        Json.put(out, "flatness", posterior.flatness());
+        Json.put(out, "qsb_ratio", posterior.qsbRatio());
+        PosteriorReport.Objective objective = posterior.objective();
+        if (objective != null) {
+            out.writeObjectFieldStart("objective");
+            ClaimFormat.writeLabels(out, objective.claim());
+            out.writeNumberField("n", objective.n());
+            Json.put(out, "bound", objective.upper());
+            out.writeEndObject();
+        }
         out.writeEndObject();
     }
 }

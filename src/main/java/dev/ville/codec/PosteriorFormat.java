@@ -4,8 +4,11 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.Certificate;
+import dev.ville.bounds.Claim;
 import dev.ville.engine.Candidate;
-import dev.ville.model.GaussianWeights;
+import dev.ville.model.Evidence;
+import dev.ville.model.LimitedLoss;
+import dev.ville.model.LossSettings;
 import dev.ville.model.Posterior;
 import dev.ville.model.Split;
 import java.io.IOException;
@@ -13,7 +16,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.IntToDoubleFunction;
 
 /**
  * A posterior with its certificate and provenance, as published, stored and exported.
@@ -35,14 +37,15 @@ public final class PosteriorFormat {
         return Json.record(FORMAT, out -> {
             out.writeStringField("monitor", posterior.monitor());
             out.writeNumberField("version", posterior.version());
-            out.writeNumberField("kl", posterior.weights().kl());
+            out.writeNumberField("kl", posterior.kl());
             writeCertificate(out, candidate);
+            writeEvidence(out, posterior, candidate.evidence());
             LossFormat.write(out, posterior.loss());
             out.writeNumberField("delta", posterior.delta());
             out.writeNumberField("draws", posterior.draws());
             writeProvenance(out, posterior.split(), candidate.provenance());
             ModelFormat.write(out, posterior.model());
-            writeWeights(out, posterior.weights());
+            WeightsFormat.write(out, posterior.weights());
         });
     }
 
@@ -54,11 +57,12 @@ public final class PosteriorFormat {
         JsonNode node = Json.parse("posterior", bytes, FORMAT);
         try {
             JsonNode provenance = node.path("provenance");
-            JsonNode weights = node.path("weights");
+            LossSettings loss = LossFormat.read(node);
+            int draws = Json.smallWhole(node, "draws");
             var posterior = new Posterior(
                     Json.text(node, "monitor"),
                     Json.whole(node, "version"),
-                    LossFormat.read(node),
+                    loss,
                     Json.number(node, "delta"),
                     new Split(
                             Json.whole(provenance, "split"),
@@ -66,12 +70,12 @@ public final class PosteriorFormat {
                             Json.smallWhole(provenance, "history"),
                             Json.whole(provenance, "last_index")),
                     ModelFormat.read(node),
-                    new GaussianWeights(
-                            readNumbers(weights, "mean"),
-                            readNumbers(weights, "variance"),
-                            readNumbers(weights, "prior_mean"),
-                            Json.smallWhole(weights, "grid_point")),
-                    Json.smallWhole(node, "draws"));
+                    WeightsFormat.read(node),
+                    draws,
+                    node.has("objective")
+                            ? ClaimFormat.read(node.path("objective"), new LimitedLoss(loss).range(), draws)
+                            : null,
+                    Json.smallWhole(node, "block"));
             Map<String, String> notes = new HashMap<>();
             provenance.path("notes").forEachEntry((key, value) -> notes.put(key, value.asText()));
             return new Candidate(posterior, Base64.getDecoder().decode(Json.text(node, "sums")), notes);
@@ -91,6 +95,21 @@ public final class PosteriorFormat {
         out.writeBinaryField("sums", candidate.sums());
     }
 
+    private static void writeEvidence(JsonGenerator out, Posterior posterior, Evidence evidence) throws IOException {
+        Json.put(out, "flatness", evidence.flatness(posterior.weights()));
+        Json.put(out, "qsb_ratio", evidence.qsbRatio());
+        out.writeNumberField("block", posterior.block());
+        Claim claim = posterior.claim();
+        if (claim != null) {
+            out.writeObjectFieldStart("objective");
+            ClaimFormat.writeLabels(out, claim);
+            out.writeNumberField("n", evidence.streamN(claim));
+            Json.put(out, "bound", evidence.streamUpper(claim, posterior.jobDelta()));
+            ClaimFormat.writeTerms(out, claim);
+            out.writeEndObject();
+        }
+    }
+
     private static void writeProvenance(JsonGenerator out, Split split, Map<String, String> notes) throws IOException {
         out.writeObjectFieldStart("provenance");
         out.writeNumberField("first_index", split.firstIndex());
@@ -104,32 +123,5 @@ public final class PosteriorFormat {
         }
         out.writeEndObject();
         out.writeEndObject();
-    }
-
-    private static void writeWeights(JsonGenerator out, GaussianWeights weights) throws IOException {
-        out.writeObjectFieldStart("weights");
-        out.writeStringField("type", "gaussian");
-        writeNumbers(out, "mean", weights.size(), weights::mean);
-        writeNumbers(out, "variance", weights.size(), weights::variance);
-        writeNumbers(out, "prior_mean", weights.size(), weights::priorMean);
-        out.writeNumberField("prior_variance", GaussianWeights.gridVariance(weights.gridPoint()));
-        out.writeNumberField("grid_point", weights.gridPoint());
-        out.writeEndObject();
-    }
-
-    private static void writeNumbers(JsonGenerator out, String name, int size, IntToDoubleFunction value)
-            throws IOException {
-        out.writeArrayFieldStart(name);
-        for (int j = 0; j < size; j++) {
-            out.writeNumber(value.applyAsDouble(j));
-        }
-        out.writeEndArray();
-    }
-
-    private static double[] readNumbers(JsonNode node, String name) {
-        return Json.array(node, name)
-                .valueStream()
-                .mapToDouble(value -> value.isNumber() ? value.doubleValue() : Double.NaN)
-                .toArray();
     }
 }

@@ -10,6 +10,7 @@ import dev.ville.engine.Tally;
 import dev.ville.engine.TrainerSettings;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
+import dev.ville.model.Recipe;
 import dev.ville.model.UnusableRecord;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -89,6 +90,7 @@ public final class StateFormat {
         StateBytes.putFlag(out, trainer != null);
         if (trainer != null) {
             out.putInt(trainer.every()).putInt(trainer.history());
+            StateBytes.putTexts(out, trainer.recipe().texts());
         }
         LabelSettings labels = settings.labels();
         StateBytes.putFlag(out, labels != null);
@@ -119,7 +121,9 @@ public final class StateFormat {
                 loss,
                 series,
                 Duration.ofMillis(in.getLong()),
-                StateBytes.flag(in) ? new TrainerSettings(in.getInt(), in.getInt()) : null,
+                StateBytes.flag(in)
+                        ? new TrainerSettings(in.getInt(), in.getInt(), Recipe.parse(StateBytes.texts(in)))
+                        : null,
                 StateBytes.flag(in) ? readLabels(in) : null,
                 Duration.ofMillis(in.getLong()),
                 StateBytes.texts(in),

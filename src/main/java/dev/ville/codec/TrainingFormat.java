@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.engine.Job;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
+import dev.ville.model.Recipe;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -65,6 +66,8 @@ public final class TrainingFormat {
             out.writeNumberField("last_index", job.lastIndex());
             out.writeStringField("cause", job.cause());
             out.writeNumberField("delta", job.delta());
+            out.writeNumberField("block", job.block());
+            out.writePOJOField("recipe", job.recipe().texts());
             LossFormat.write(out, job.loss());
         });
     }
@@ -83,6 +86,11 @@ public final class TrainingFormat {
                         history,
                         LossFormat.read(node),
                         Json.number(node, "delta"),
+                        Recipe.parse(Json.array(node, "recipe")
+                                .valueStream()
+                                .map(JsonNode::asText)
+                                .toList()),
+                        Json.smallWhole(node, "block"),
                         Json.text(node, "cause")));
             } catch (IllegalArgumentException e) {
                 throw new FormatException("job", e);

@@ -1,7 +1,9 @@
 package dev.ville.engine;
 
 import dev.ville.bounds.Certificate;
+import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
+import dev.ville.model.Evidence;
 import dev.ville.model.Example;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.Posterior;
@@ -14,6 +16,7 @@ final class ActivePosterior {
     private final LimitedLoss loss;
     private final Scorer scorer;
     private final Certificate certificate;
+    private final Evidence evidence;
     private final LifetimeBound deployed;
 
     ActivePosterior(Candidate candidate) {
@@ -21,14 +24,17 @@ final class ActivePosterior {
         loss = new LimitedLoss(posterior.loss());
         scorer = new Scorer(posterior);
         certificate = candidate.certificate();
+        evidence = candidate.evidence();
         deployed = posterior.newDeployedBound();
     }
 
     /** Returns the loss of the mean weights, before clipping. */
     double score(Example example) {
-        double value = scorer.score(example, certificate);
-        deployed.add(loss.capped(value));
-        return value;
+        Scorer.Scores scores = scorer.score(example);
+        certificate.add(scores.losses());
+        evidence.add(scores);
+        deployed.add(loss.capped(scores.deployed()));
+        return scores.deployed();
     }
 
     long version() {
@@ -40,10 +46,11 @@ final class ActivePosterior {
     }
 
     PosteriorReport report() {
+        Claim claim = posterior.claim();
         return new PosteriorReport(
                 version(),
                 certificate.n(),
-                posterior.weights().kl(),
+                posterior.kl(),
                 certificate.mean(),
                 certificate.quadraticVariation(),
                 certificate.predictableVariation(),
@@ -51,16 +58,24 @@ final class ActivePosterior {
                 certificate.upper(),
                 deployed.n(),
                 deployed.mean(),
-                deployed.upper());
+                deployed.upper(),
+                evidence.flatness(posterior.weights()),
+                evidence.qsbRatio(),
+                claim == null
+                        ? null
+                        : new PosteriorReport.Objective(
+                                claim, evidence.streamN(claim), evidence.streamUpper(claim, posterior.jobDelta())));
     }
 
     void save(ByteBuffer out) {
         certificate.save(out);
+        evidence.save(out);
         deployed.save(out);
     }
 
     void load(ByteBuffer in) {
         certificate.load(in);
+        evidence.load(in);
         deployed.load(in);
     }
 }

@@ -1,6 +1,7 @@
 package dev.ville.engine;
 
 import dev.ville.model.LossSettings;
+import dev.ville.model.Recipe;
 
 /**
  * A monitor's request for one posterior. It carries all that the trainer needs besides the samples.
@@ -8,6 +9,7 @@ import dev.ville.model.LossSettings;
  * @param version j; the monitor accepts one result for it
  * @param firstUseful a hint that samples before this index came before a drift
  * @param lastIndex e, the last sample that training may see
+ * @param block the monitor's block of samples, at whose multiples it looks at a fixed-n bound
  * @param cause {@code schedule} or {@code breach}
  */
 public record Job(
@@ -18,4 +20,6 @@ public record Job(
         int history,
         LossSettings loss,
         double delta,
+        Recipe recipe,
+        int block,
         String cause) {}

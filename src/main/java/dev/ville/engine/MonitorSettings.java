@@ -43,6 +43,7 @@ public record MonitorSettings(
         }
         if (trainer != null) {
             var unused = limited.trainable();
+            var unusedRecipe = trainer.recipe().completed(loss);
         }
         if (maxSegments < 1 || maxSegments > MOST_SEGMENTS) {
             throw new IllegalArgumentException("max-segments must lie between 1 and " + MOST_SEGMENTS);

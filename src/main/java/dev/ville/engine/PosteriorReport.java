@@ -1,10 +1,16 @@
 package dev.ville.engine;
 
+import dev.ville.bounds.Claim;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An active posterior's figures. All but the deployed ones are about the randomised predictor, on the covered samples.
  *
  * @param n the number of covered samples
  * @param deployedN the number of samples since activation, on which the mean weights are measured
+ * @param flatness c_P · E‖∇ℓ‖²
+ * @param qsbRatio Σ Err² / Σ Err
+ * @param objective null if training minimised the certificate
  */
 public record PosteriorReport(
         long version,
@@ -17,4 +23,10 @@ public record PosteriorReport(
         double certificate,
         long deployedN,
         double deployedMean,
-        double deployedUpper) {}
+        double deployedUpper,
+        double flatness,
+        double qsbRatio,
+        @Nullable Objective objective) {
+    /** The bound that training minimised, over n samples. It drives no state and no alert. */
+    public record Objective(Claim claim, long n, double upper) {}
+}

@@ -1,13 +1,15 @@
 package dev.ville.engine;
 
+import dev.ville.model.Recipe;
+
 /**
- * When a monitor asks for a new posterior, and from how much data.
+ * When a monitor asks for a new posterior, from how much data, and of what kind.
  *
  * @param every the number of labelled samples between two jobs
  * @param history the most samples that a job may use
  */
-public record TrainerSettings(int every, int history) {
-    public static final TrainerSettings DEFAULTS = new TrainerSettings(5000, 50_000);
+public record TrainerSettings(int every, int history, Recipe recipe) {
+    public static final TrainerSettings DEFAULTS = new TrainerSettings(5000, 50_000, Recipe.DEFAULTS);
 
     private static final int LEAST_EVERY = 100;
     private static final int LEAST_HISTORY = 400;

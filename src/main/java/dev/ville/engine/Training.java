@@ -67,8 +67,17 @@ final class Training {
     private void issue(MonitorSettings settings, TrainerSettings trainer, String cause) {
         sinceJob = 0;
         double delta = settings.series().delta();
-        output.job(
-                new Job(monitor, nextVersion++, firstUseful, index, trainer.history(), settings.loss(), delta, cause));
+        output.job(new Job(
+                monitor,
+                nextVersion++,
+                firstUseful,
+                index,
+                trainer.history(),
+                settings.loss(),
+                delta,
+                trainer.recipe(),
+                settings.series().block(),
+                cause));
     }
 
     void activate(Candidate candidate, MonitorSettings settings) {

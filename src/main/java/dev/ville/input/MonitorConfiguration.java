@@ -7,6 +7,8 @@ import dev.ville.engine.MonitorSettings;
 import dev.ville.engine.TrainerSettings;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
+import dev.ville.model.Recipe;
+import dev.ville.model.RecipeKey;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -182,12 +185,16 @@ public record MonitorConfiguration(
                     ? Optional.of(TrainerSettings.DEFAULTS)
                     : Optional.empty();
         }
-        trainer.only(List.of("model", "every", "history"))
-                .get("model")
-                .ifPresent(model -> model.asOneOf(List.of("linear")));
+        trainer.only(Stream.concat(Stream.of("every", "history"), RecipeKey.labels().stream())
+                .toList());
+        Map<RecipeKey, String> choices = new EnumMap<>(RecipeKey.class);
+        for (RecipeKey key : RecipeKey.values()) {
+            trainer.get(key.label()).ifPresent(value -> choices.put(key, value.asText()));
+        }
         return Optional.of(new TrainerSettings(
                 trainer.get("every").map(Setting::asWhole).orElse(TrainerSettings.DEFAULTS.every()),
-                trainer.get("history").map(Setting::asWhole).orElse(TrainerSettings.DEFAULTS.history())));
+                trainer.get("history").map(Setting::asWhole).orElse(TrainerSettings.DEFAULTS.history()),
+                new Recipe(choices)));
     }
 
     private static Map<Role, String> named(Setting section, Predicate<Role> allowed) {

@@ -112,7 +112,7 @@ public final class SampleFile {
         return start.toString();
     }
 
-    private static InputException unreadable(String name, @Nullable IOException cause) {
+    static InputException unreadable(String name, @Nullable IOException cause) {
         String why = cause == null || cause instanceof EOFException ? "it is cut short" : cause.getMessage();
         return new InputException("cannot read " + name + ": " + why);
     }

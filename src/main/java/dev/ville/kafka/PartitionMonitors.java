@@ -3,9 +3,7 @@ package dev.ville.kafka;
 import dev.ville.codec.ControlFormat;
 import dev.ville.codec.Envelope;
 import dev.ville.codec.FormatException;
-import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.StateFormat;
-import dev.ville.engine.Candidate;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.MonitorSettings;
 import dev.ville.engine.Surroundings;
@@ -54,6 +52,7 @@ final class PartitionMonitors {
     private final String posteriorsTopic;
     private final String controlTopic;
     private final KeyValueStore<String, byte[]> states;
+    private final StoredPosteriors posteriors;
     private final Surroundings around;
     private final Payloads payloads;
     private final StatusBoard board;
@@ -80,10 +79,8 @@ final class PartitionMonitors {
         controlTopic = topics.control();
         states = context.getStateStore(Topics.STATE_STORE);
         output = new TopicOutput(context, topics);
-        around = new Surroundings(
-                new StoredEntries(context.getStateStore(Topics.ENTRY_STORE)),
-                new StoredPosteriors(context.getStateStore(Topics.POSTERIOR_STORE)),
-                output);
+        posteriors = new StoredPosteriors(new StoredEntries(context.getStateStore(Topics.POSTERIOR_STORE)));
+        around = new Surroundings(new StoredEntries(context.getStateStore(Topics.ENTRY_STORE)), posteriors, output);
         payloads = new Payloads(configuration.decoder());
         board = new StatusBoard(output, fleet);
         started = now();
@@ -138,8 +135,9 @@ final class PartitionMonitors {
 
     private void apply(String name, Envelope envelope, Instant now) {
         if (envelope.topic().equals(posteriorsTopic)) {
-            Candidate candidate = PosteriorFormat.read(envelope.body());
-            known(name).activate(candidate);
+            byte[] record = envelope.body();
+            Monitor monitor = known(name);
+            posteriors.receive(name, record).ifPresent(monitor::activate);
         } else if (envelope.topic().equals(controlTopic)) {
             Optional<String> reason = ControlFormat.resetReason(envelope.body());
             if (reason.isPresent()) {

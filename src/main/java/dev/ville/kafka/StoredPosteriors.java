@@ -1,40 +1,56 @@
 package dev.ville.kafka;
 
 import dev.ville.codec.PosteriorFormat;
+import dev.ville.codec.PosteriorParts;
 import dev.ville.engine.Candidate;
 import dev.ville.engine.PosteriorStore;
-import org.apache.kafka.streams.state.KeyValueStore;
+import dev.ville.engine.Store;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Optional;
 
-/** Active posteriors in a changelogged store, under {@code monitor#version}. */
-final class StoredPosteriors implements PosteriorStore {
-    private final KeyValueStore<String, byte[]> store;
-
-    StoredPosteriors(KeyValueStore<String, byte[]> store) {
-        this.store = store;
+/**
+ * Posteriors in a changelogged store: the active ones, and the parts of one that is still arriving. A changelog's record
+ * has Kafka's size limit too, so each is kept in pieces, which one transaction writes.
+ */
+record StoredPosteriors(Store store) implements PosteriorStore {
+    /** Takes a record of the topic of posteriors, and returns the posterior that it is or completes. */
+    Optional<Candidate> receive(String monitor, byte[] record) {
+        return new PosteriorParts(store.of(monitor)).add(record).map(PosteriorFormat::read);
     }
 
     @Override
     public void put(Candidate candidate) {
-        store.put(
-                key(candidate.posterior().monitor(), candidate.posterior().version()),
-                PosteriorFormat.write(candidate));
+        Store own = store.of(candidate.posterior().monitor());
+        List<byte[]> pieces = PosteriorParts.pieces(PosteriorFormat.write(candidate));
+        for (int piece = 0; piece < pieces.size(); piece++) {
+            own.put(key(candidate.posterior().version(), piece), pieces.get(piece));
+        }
     }
 
     @Override
     public Candidate get(String monitor, long version) {
-        byte[] bytes = store.get(key(monitor, version));
-        if (bytes == null) {
+        Store own = store.of(monitor);
+        var whole = new ByteArrayOutputStream();
+        int piece = 0;
+        for (byte[] bytes = own.get(key(version, 0)); bytes != null; bytes = own.get(key(version, ++piece))) {
+            whole.writeBytes(bytes);
+        }
+        if (piece == 0) {
             throw new IllegalArgumentException("the weights of posterior " + version + " are missing");
         }
-        return PosteriorFormat.read(bytes);
+        return PosteriorFormat.read(whole.toByteArray());
     }
 
     @Override
     public void delete(String monitor, long version) {
-        store.delete(key(monitor, version));
+        Store own = store.of(monitor);
+        for (int piece = 0; own.get(key(version, piece)) != null; piece++) {
+            own.delete(key(version, piece));
+        }
     }
 
-    private static String key(String monitor, long version) {
-        return monitor + "#" + version;
+    private static String key(long version, int piece) {
+        return version + "#" + piece;
     }
 }

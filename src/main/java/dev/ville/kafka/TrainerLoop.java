@@ -1,7 +1,7 @@
 package dev.ville.kafka;
 
-import dev.ville.codec.Envelope;
 import dev.ville.codec.PosteriorFormat;
+import dev.ville.codec.PosteriorParts;
 import dev.ville.engine.Candidate;
 import dev.ville.engine.Figures;
 import dev.ville.engine.Job;
@@ -130,9 +130,6 @@ public final class TrainerLoop implements AutoCloseable {
         try {
             candidate = trainer.train(job, pending.examples());
             bytes = PosteriorFormat.write(candidate);
-            if (bytes.length > Envelope.LARGEST_VALUE) {
-                throw new Trainer.Skipped("its posterior takes " + bytes.length + " bytes, too many for one record");
-            }
         } catch (Trainer.Skipped e) {
             meters.ended(TrainerMeters.Outcome.SKIPPED);
             LOG.warn("{}: job {} is skipped: {}.", job.monitor(), job.version(), e.getMessage());
@@ -142,15 +139,21 @@ public final class TrainerLoop implements AutoCloseable {
             LOG.error("{}: job {} failed.", job.monitor(), job.version(), e);
             return;
         }
-        sender.send(cluster.topics().posteriors(), job.monitor(), bytes);
+        for (byte[] part : PosteriorParts.split(job.monitor(), job.version(), bytes)) {
+            sender.send(cluster.topics().posteriors(), job.monitor(), part);
+        }
         sender.flush();
         meters.published(candidate, Duration.between(start, Instant.now()), Instant.now());
-        LOG.info(
-                "{}: posterior {} is published. Its randomised predictor's risk over {} is at most {}.",
-                job.monitor(),
-                job.version(),
-                Figures.count(candidate.certificate().n(), "covered sample"),
-                Figures.upper(candidate.certificate().upper()));
+        LOG.info("{}: posterior {} is published. {}", job.monitor(), job.version(), certificateText(candidate));
+    }
+
+    private static String certificateText(Candidate candidate) {
+        if (!candidate.posterior().certifiesTrainingSamples()) {
+            return "Its certificate starts with the samples that follow its activation.";
+        }
+        return "Its randomised predictor's risk over "
+                + Figures.count(candidate.certificate().n(), "covered sample") + " is at most "
+                + Figures.upper(candidate.certificate().upper()) + ".";
     }
 
     private void commit() {

@@ -1,83 +1,142 @@
 package dev.ville.model;
 
-import dev.ville.bounds.Certificate;
+import dev.ville.bounds.Claim;
 import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.apache.commons.rng.sampling.distribution.AhrensDieterMarsagliaTsangGammaSampler;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
 
 /**
- * Scores a posterior on samples, in plain Java.
- *
- * <p>Under Gaussian weights each output of a linear model is itself Gaussian, and independent of the others, so a draw
- * of the outputs is exactly a draw of the weights (local reparameterisation). The draws are seeded by monitor, version
- * and index, so a sample that is processed again scores the same. Not safe for use by several threads.
+ * Scores a randomised predictor on samples, in plain Java. The draws depend on the seed and the sample's index alone,
+ * so a sample that is processed again scores the same. Not safe for use by several threads.
  */
 public final class Scorer {
-    private final Posterior posterior;
+    /** One sample's scores. The next sample overwrites them. */
+    public static final class Scores {
+        final double[] losses;
+        double squaredGradient;
+        private double deployed;
+
+        Scores(int draws) {
+            losses = new double[draws];
+        }
+
+        /** The clipped losses of the D draws. */
+        public double[] losses() {
+            return losses;
+        }
+
+        /** ‖∇ℓ‖² at one more draw, for the loss in units of its limit. Zero-one loss has its smooth stand-in's. */
+        public double squaredGradient() {
+            return squaredGradient;
+        }
+
+        /** The loss of the mean weights, before clipping. */
+        public double deployed() {
+            return deployed;
+        }
+    }
+
+    private final Model model;
+    private final Weights weights;
     private final LimitedLoss limits;
     private final TrainableLoss loss;
-    private final Target target;
     private final long seed;
-    private final double[] centres;
-    private final double[] deviations;
-    private final double[] outputs;
-    private final double[] scores;
-    private final double[] losses;
+    private final Forward forward;
+    private final List<Forward> states;
+    private final boolean[] loaded;
+    private final double[] classScores;
+    private final double[] scoreGradient;
+    private final double[] outputGradient;
+    private final Scores scores;
 
     public Scorer(Posterior posterior) {
-        this.posterior = posterior;
-        limits = new LimitedLoss(posterior.loss());
+        this(
+                posterior.model(),
+                posterior.weights(),
+                posterior.loss(),
+                posterior.draws(),
+                Seeds.of(Seeds.Purpose.SCORING, posterior.monitor(), posterior.version()));
+    }
+
+    public Scorer(Model model, Weights weights, LossSettings settings, int draws, long seed) {
+        this.model = model;
+        this.weights = weights;
+        this.seed = seed;
+        limits = new LimitedLoss(settings);
         loss = limits.trainable();
-        target = posterior.model().target();
-        seed = Seeds.of(Seeds.Purpose.SCORING, posterior.monitor(), posterior.version());
-        centres = new double[target.outputs()];
-        deviations = new double[target.outputs()];
-        outputs = new double[target.outputs()];
-        scores = new double[target.scores()];
-        losses = new double[posterior.draws()];
+        forward = new Forward(model, weights, weights.variance(0) > 0);
+        states = weights instanceof Weights.Sampled sampled
+                ? sampled.states().stream()
+                        .map(state -> new Forward(model, state, false))
+                        .toList()
+                : List.of();
+        loaded = new boolean[states.size()];
+        classScores = new double[model.target().scores()];
+        scoreGradient = new double[classScores.length];
+        outputGradient = new double[model.target().outputs()];
+        scores = new Scores(draws);
     }
 
-    /**
-     * Adds the sample's D scores to the certificate. A label that the model cannot predict scores the top loss.
-     *
-     * @return the loss of the mean weights, before clipping
-     */
-    public double score(Example example, Certificate certificate) {
-        double label = target.encode(example.label());
+    /** A label that the model cannot predict scores the top loss. */
+    public Scores score(Example example) {
+        double label = model.target().encode(example.label());
         if (Double.isNaN(label)) {
-            Arrays.fill(losses, limits.capped(Double.POSITIVE_INFINITY));
-            certificate.add(losses);
-            return limits.clip() == null ? losses[0] : Double.POSITIVE_INFINITY;
+            Arrays.fill(scores.losses, limits.capped(Double.POSITIVE_INFINITY));
+            scores.squaredGradient = 0;
+            scores.deployed = limits.clip() == null ? scores.losses[0] : Double.POSITIVE_INFINITY;
+            return scores;
         }
-        forward(posterior.model().encoder().encode(example.features()));
-        var noise = ZigguratSampler.NormalizedGaussian.of(Seeds.stream(seed, example.index()));
-        for (int draw = 0; draw < losses.length; draw++) {
-            for (int k = 0; k < outputs.length; k++) {
-                outputs[k] = centres[k] + deviations[k] * noise.sample();
-            }
-            losses[draw] = limits.capped(lossOf(outputs, label));
+        FeatureEncoder.Inputs inputs = model.encoder().encode(example.features());
+        forward.load(inputs);
+        Arrays.fill(loaded, false);
+        UniformRandomProvider random = Seeds.stream(seed, example.index());
+        var noise = ZigguratSampler.NormalizedGaussian.of(random);
+        for (int draw = 0; draw < scores.losses.length; draw++) {
+            scores.losses[draw] = limits.capped(lossOf(pick(inputs, random).draw(noise, scale(random)), label));
         }
-        certificate.add(losses);
-        return lossOf(centres, label);
+        scores.squaredGradient = pick(inputs, random).squaredGradient(noise, scale(random), each -> slope(each, label));
+        scores.deployed = lossOf(forward.centre(), label);
+        return scores;
     }
 
-    private void forward(FeatureEncoder.Inputs inputs) {
-        GaussianWeights weights = posterior.weights();
-        for (int k = 0; k < centres.length; k++) {
-            double centre = 0;
-            double variance = 0;
-            for (int i = 0; i < inputs.size; i++) {
-                int j = inputs.places[i] * centres.length + k;
-                double value = inputs.values[i];
-                centre += weights.mean(j) * value;
-                variance += weights.variance(j) * value * value;
-            }
-            centres[k] = centre;
-            deviations[k] = Math.sqrt(variance);
+    private Forward pick(FeatureEncoder.Inputs inputs, UniformRandomProvider random) {
+        if (states.isEmpty()) {
+            return forward;
         }
+        int state = random.nextInt(states.size());
+        if (!loaded[state]) {
+            states.get(state).load(inputs);
+            loaded[state] = true;
+        }
+        return states.get(state);
     }
 
-    private double lossOf(double[] modelOutputs, double label) {
-        target.toScores(modelOutputs, scores);
-        return loss.of(scores, label);
+    private double scale(UniformRandomProvider random) {
+        return weights instanceof Weights.Student student ? studentScale(student.degrees(), random) : 1;
+    }
+
+    /** √(p/u) with u ~ χ²(p), which turns a Gaussian draw into a Student one. */
+    public static double studentScale(double degrees, UniformRandomProvider random) {
+        double chiSquared = AhrensDieterMarsagliaTsangGammaSampler.of(random, degrees / 2, 2)
+                .sample();
+        return Math.min(Weights.LARGEST, Math.sqrt(degrees / chiSquared));
+    }
+
+    private double[] slope(double[] outputs, double label) {
+        double value = lossOf(outputs, label);
+        loss.gradient(classScores, label, scoreGradient);
+        model.target().toOutputGradient(scoreGradient, outputGradient);
+        double factor = limits.capped(value) < value ? 0 : 1 / Claim.unit(limits.range());
+        for (int k = 0; k < outputGradient.length; k++) {
+            outputGradient[k] *= factor;
+        }
+        return outputGradient;
+    }
+
+    private double lossOf(double[] outputs, double label) {
+        model.target().toScores(outputs, classScores);
+        return loss.of(classScores, label);
     }
 }

@@ -10,7 +10,8 @@ public final class Seeds {
     public enum Purpose {
         PRIOR,
         POSTERIOR,
-        SCORING
+        SCORING,
+        SPLIT
     }
 
     private Seeds() {}

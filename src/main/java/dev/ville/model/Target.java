@@ -16,18 +16,21 @@ public sealed interface Target {
     /** Carries a gradient in the scores back to the outputs. */
     void toOutputGradient(double[] scoreGradient, double[] outputGradient);
 
-    /** One logit per class. With two classes the first is fixed at 0, which halves the weights. */
-    record Classes(List<String> names) implements Target {
+    /** One logit per class. If there is one output fewer, the first logit is fixed at 0. */
+    record Classes(List<String> names, int outputs) implements Target {
+        /** Two classes get one output, which halves the weights. */
+        public Classes(List<String> names) {
+            this(names, names.size() == 2 ? 1 : names.size());
+        }
+
         public Classes {
             names = List.copyOf(names);
             if (names.size() < 2) {
                 throw new IllegalArgumentException("a classifier needs two classes or more");
             }
-        }
-
-        @Override
-        public int outputs() {
-            return names.size() == 2 ? 1 : names.size();
+            if (outputs != names.size() && outputs != names.size() - 1) {
+                throw new IllegalArgumentException(names.size() + " classes cannot have " + outputs + " outputs");
+            }
         }
 
         @Override

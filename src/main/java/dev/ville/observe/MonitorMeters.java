@@ -207,5 +207,27 @@ final class MonitorMeters {
                 "A bound on the true risk of the mean weights, since activation.",
                 tags,
                 posterior.deployedUpper());
+        out.gauge(
+                "posterior.flatness",
+                "Its Poincare constant times the loss's mean squared gradient.",
+                tags,
+                posterior.flatness());
+        out.gauge(
+                "posterior.qsb.ratio",
+                "The least self-bounding constant that its scores allow.",
+                tags,
+                posterior.qsbRatio());
+        PosteriorReport.Objective objective = posterior.objective();
+        if (objective != null) {
+            out.gauge(
+                    "posterior.objective.bound",
+                    "The bound that training minimised, if that is not the certificate.",
+                    tags.and(
+                            "bound",
+                            objective.claim().inequality().label(),
+                            "guarantee",
+                            objective.claim().guarantee().label()),
+                    objective.upper());
+        }
     }
 }

@@ -1,12 +1,18 @@
 package dev.ville.train;
 
+import dev.ville.engine.Figures;
 import dev.ville.engine.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
 import dev.ville.model.FeatureEncoder;
-import dev.ville.model.LinearModel;
+import dev.ville.model.FeatureEncoder.Scale;
+import dev.ville.model.LossSettings;
+import dev.ville.model.Model;
+import dev.ville.model.Recipe;
+import dev.ville.model.RegressionLoss;
 import dev.ville.model.Scaling;
 import dev.ville.model.Target;
+import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,13 +20,19 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** Shapes the hypothesis class from the prior's samples: scalings, categories and classes. It must see no others. */
+/** Shapes the hypothesis class: scalings, categories and classes. */
 final class Hypotheses {
-    /** With its names, a posterior of this size fits one Kafka record. */
-    private static final int MOST_WEIGHTS = 8000;
+    private static final int MOST_INPUTS = 20_000;
+    private static final Scaling AS_IT_IS = new Scaling(0, 1);
+
+    /** Where names are taken as given, a column with more of them is an id, or free text. */
+    private static final int MOST_GIVEN_NAMES = 1000;
 
     private static final int MOST_CLASSES = 100;
     private static final int MOST_CATEGORIES = 100;
@@ -34,34 +46,111 @@ final class Hypotheses {
     private static final class Seen {
         final DoubleStream.Builder numbers = DoubleStream.builder();
         final Map<String, Integer> categories = new HashMap<>();
+        double least = Double.POSITIVE_INFINITY;
+        double most = Double.NEGATIVE_INFINITY;
         int count;
+
+        boolean varies(int samples) {
+            return least < most || categories.size() + (least == most ? 1 : 0) + (count < samples ? 1 : 0) > 1;
+        }
     }
 
     private Hypotheses() {}
 
-    static LinearModel from(List<Example> examples, boolean regression) throws Trainer.Skipped {
-        Target target = regression ? quantity(examples) : classes(examples);
+    /** Learns the class from the prior's samples. It must see no others. */
+    static Model learned(List<Example> examples, LossSettings loss, Recipe recipe, Scale scale) throws Trainer.Skipped {
+        Target target = isRegression(loss) ? quantity(examples) : classes(examples);
+        double upperLayers = Model.count(0, target.outputs(), recipe.width(), recipe.depth());
+        double perInput = recipe.depth() == 0 ? target.outputs() : recipe.width();
+        int room = (int) Math.min(MOST_INPUTS, (Model.MOST_WEIGHTS - upperLayers) / perInput) - 1;
+        List<FeatureEncoder.Column> columns =
+                columns(survey(examples, scale == Scale.STANDARD), Math.max(1, room), scale);
+        if (columns.isEmpty()) {
+            throw new Trainer.Skipped("the samples carry no feature that varies");
+        }
+        return model(columns, scale, target, recipe);
+    }
+
+    /**
+     * The class of a data-free prior. It depends on the samples only through their column, category and class names,
+     * which count as given: no count and no number decides anything but a refusal.
+     */
+    static Model given(List<Example> examples, LossSettings loss, Recipe recipe, Scale scale, Consumer<String> remarks)
+            throws Trainer.Skipped {
+        if (scale == Scale.STANDARD) {
+            throw new IllegalArgumentException("a data-free prior cannot standardise");
+        }
+        Target target = isRegression(loss) ? new Target.Quantity(AS_IT_IS) : givenClasses(examples);
+        List<FeatureEncoder.Column> columns = new ArrayList<>();
+        boolean varies = false;
+        for (Map.Entry<String, Seen> entry : survey(examples, false).entrySet()) {
+            Seen seen = entry.getValue();
+            if (seen.categories.size() > Math.min(MOST_GIVEN_NAMES, examples.size() / 2)) {
+                remarks.accept("The column " + UnusableRecord.quote(entry.getKey()) + " is left out: with "
+                        + Figures.count(seen.categories.size()) + " different names it looks like an id.");
+                continue;
+            }
+            varies |= seen.varies(examples.size());
+            columns.add(new FeatureEncoder.Column(
+                    entry.getKey(),
+                    seen.least <= seen.most ? AS_IT_IS : null,
+                    seen.categories.keySet().stream().sorted().toList()));
+        }
+        if (!varies) {
+            throw new Trainer.Skipped("the samples carry no feature that varies");
+        }
+        return model(columns, scale, target, recipe);
+    }
+
+    private static Model model(List<FeatureEncoder.Column> columns, Scale scale, Target target, Recipe recipe)
+            throws Trainer.Skipped {
+        try {
+            return new Model(new FeatureEncoder(columns, scale), target, recipe.width(), recipe.depth());
+        } catch (IllegalArgumentException e) {
+            throw new Trainer.Skipped(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static boolean isRegression(LossSettings loss) {
+        return loss.unlimited() instanceof RegressionLoss;
+    }
+
+    /** By name, so that the order of the columns owes nothing to the order of the samples. */
+    private static SortedMap<String, Seen> survey(List<Example> examples, boolean keepNumbers) {
         Map<String, Seen> seen = new HashMap<>();
         for (Example example : examples) {
             example.features().forEach((name, feature) -> {
                 Seen column = seen.computeIfAbsent(name, unused -> new Seen());
                 column.count++;
                 if (feature instanceof Feature.Numeric number) {
-                    column.numbers.add(number.value());
+                    column.least = Math.min(column.least, number.value());
+                    column.most = Math.max(column.most, number.value());
+                    if (keepNumbers) {
+                        column.numbers.add(number.value());
+                    }
                 } else if (feature instanceof Feature.Category category) {
                     column.categories.merge(category.name(), 1, Integer::sum);
                 }
             });
         }
-        List<FeatureEncoder.Column> columns = columns(seen, MOST_WEIGHTS / target.outputs() - 1);
-        if (columns.isEmpty()) {
-            throw new Trainer.Skipped("the samples carry no feature that varies");
+        return new TreeMap<>(seen);
+    }
+
+    private static Target givenClasses(List<Example> examples) throws Trainer.Skipped {
+        List<String> names =
+                examples.stream().map(Example::label).distinct().sorted().toList();
+        if (names.size() < 2) {
+            throw new Trainer.Skipped("the " + examples.size() + " samples hold only one class");
         }
-        return new LinearModel(new FeatureEncoder(columns), target);
+        if (names.size() > MOST_GIVEN_NAMES) {
+            throw new Trainer.Skipped("the label has " + Figures.count(names.size()) + " different values, too many"
+                    + " for classes; for a number, use the loss absolute or squared");
+        }
+        return new Target.Classes(names);
     }
 
     /** Takes the commonest columns first. Where room is short, categories give way before whole columns do. */
-    private static List<FeatureEncoder.Column> columns(Map<String, Seen> seen, int room) {
+    private static List<FeatureEncoder.Column> columns(Map<String, Seen> seen, int room, Scale scale) {
         var ranked = new ArrayList<>(seen.entrySet());
         ranked.sort(Comparator.comparing((Map.Entry<String, Seen> entry) -> -entry.getValue().count)
                 .thenComparing(Map.Entry::getKey));
@@ -73,9 +162,12 @@ final class Hypotheses {
         List<FeatureEncoder.Column> columns = new ArrayList<>();
         int left = room;
         for (Map.Entry<String, Seen> entry : ranked) {
+            Scaling unscaled = entry.getValue().least < entry.getValue().most ? AS_IT_IS : null;
             var column = new FeatureEncoder.Column(
                     entry.getKey(),
-                    scaling(entry.getValue().numbers.build().toArray()),
+                    scale == Scale.STANDARD
+                            ? scaling(entry.getValue().numbers.build().toArray())
+                            : unscaled,
                     commonest(entry.getValue().categories, RAREST_CATEGORY, each));
             if (column.width() > 0 && column.width() <= left) {
                 columns.add(column);

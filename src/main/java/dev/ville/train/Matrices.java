@@ -2,56 +2,87 @@ package dev.ville.train;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bytedeco.javacpp.DoublePointer;
+import org.bytedeco.javacpp.FloatPointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.concurrency.AffinityManager;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * Owns a fit's matrices. They live off the heap, where {@code -Xmx} does not cap them and the collector frees them
- * late, so each is allocated once, reused on every step, and freed on close. All are column-major, as BLAS wants.
+ * Owns a fit's matrices. ND4J's live off the heap, where {@code -Xmx} does not cap them and the collector frees them
+ * late, so each is allocated once, reused on every step, and freed on close.
+ *
+ * <p>ND4J does the products. Work on single elements is done on a copy in a Java array, where one loop does what would
+ * take ND4J many passes. Training is in single precision; no bound depends on its accuracy.
  */
 final class Matrices implements AutoCloseable {
     private final List<INDArray> owned = new ArrayList<>();
 
-    INDArray zeros(int rows, int columns) {
-        INDArray matrix = Nd4j.create(DataType.DOUBLE, new long[] {rows, columns}, 'f');
-        owned.add(matrix);
-        return matrix;
-    }
+    /** Row-major values in Java, and the same memory layout in ND4J, where it is the column-major transpose. */
+    static final class Matrix {
+        final float[] values;
+        private final INDArray transpose;
+        private final FloatPointer address;
 
-    INDArray zerosLike(INDArray other) {
-        return zeros(other.rows(), other.columns());
-    }
-
-    /** product = left · right. */
-    static void multiply(INDArray left, INDArray right, INDArray product) {
-        Nd4j.gemm(left, right, product, false, false, 1, 0);
-    }
-
-    /** product = leftᵀ · right. */
-    static void multiplyTransposed(INDArray left, INDArray right, INDArray product) {
-        Nd4j.gemm(left, right, product, true, false, 1, 0);
-    }
-
-    static void write(double[] columnMajor, INDArray matrix) {
-        new DoublePointer(matrix.data().addressPointer()).put(columnMajor, 0, columnMajor.length);
-        Nd4j.getAffinityManager().tagLocation(matrix, AffinityManager.Location.HOST);
-    }
-
-    static void read(INDArray matrix, double[] columnMajor) {
-        Nd4j.getAffinityManager().ensureLocation(matrix, AffinityManager.Location.HOST);
-        new DoublePointer(matrix.data().addressPointer()).get(columnMajor, 0, columnMajor.length);
-    }
-
-    /** Row by row, the order of a model's weights. */
-    static double[] rowMajor(INDArray matrix) {
-        double[] values = new double[matrix.rows() * matrix.columns()];
-        for (int j = 0; j < values.length; j++) {
-            values[j] = matrix.getDouble(j / matrix.columns(), j % matrix.columns());
+        private Matrix(INDArray transpose) {
+            this.transpose = transpose;
+            values = new float[(int) transpose.length()];
+            address = new FloatPointer(transpose.data().addressPointer());
         }
-        return values;
+
+        /** Makes the Java values the ones that products read. */
+        void upload() {
+            address.put(values, 0, values.length);
+            Nd4j.getAffinityManager().tagLocation(transpose, AffinityManager.Location.HOST);
+        }
+
+        /** this = left · right. */
+        void product(Matrix left, Matrix right) {
+            Nd4j.gemm(right.transpose, left.transpose, transpose, false, false, 1, 0);
+            download();
+        }
+
+        /** this = leftᵀ · right. */
+        void transposedProduct(Matrix left, Matrix right) {
+            Nd4j.gemm(right.transpose, left.transpose, transpose, false, true, 1, 0);
+            download();
+        }
+
+        /** this = left · rightᵀ. */
+        void productTransposed(Matrix left, Matrix right) {
+            Nd4j.gemm(right.transpose, left.transpose, transpose, true, false, 1, 0);
+            download();
+        }
+
+        private void download() {
+            Nd4j.getAffinityManager().ensureLocation(transpose, AffinityManager.Location.HOST);
+            address.get(values, 0, values.length);
+        }
+    }
+
+    Matrix zeros(int rows, int columns) {
+        INDArray transpose = Nd4j.create(DataType.FLOAT, new long[] {columns, rows}, 'f');
+        owned.add(transpose);
+        return new Matrix(transpose);
+    }
+
+    /** Σ left[leftStart + i] · right[rightStart + i]. Adding four products at a time lets the additions overlap. */
+    static double dot(float[] left, int leftStart, float[] right, int rightStart, int length) {
+        double sum = 0;
+        int i = leftStart;
+        int j = rightStart;
+        for (; i + 3 < leftStart + length; i += 4, j += 4) {
+            sum += (left[i] * right[j] + left[i + 1] * right[j + 1])
+                    + (left[i + 2] * right[j + 2] + left[i + 3] * right[j + 3]);
+        }
+        for (; i < leftStart + length; i++, j++) {
+            sum += left[i] * right[j];
+        }
+        return sum;
+    }
+
+    static double dot(float[] left, float[] right) {
+        return dot(left, 0, right, 0, left.length);
     }
 
     @Override

@@ -1,152 +1,276 @@
 package dev.ville.train;
 
 import dev.ville.model.GaussianWeights;
+import dev.ville.model.Recipe;
+import dev.ville.model.RecipeKey;
+import dev.ville.model.Scorer;
+import dev.ville.model.Seeds;
+import dev.ville.model.Weights;
+import java.util.Arrays;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.ContinuousSampler;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
-import org.nd4j.linalg.api.ndarray.INDArray;
-import org.nd4j.linalg.ops.transforms.Transforms;
 
 /**
- * Fits a Gaussian posterior, and the prior's variance λ, by stochastic descent on the certificate.
+ * Fits a Gaussian, Dirac or Student posterior, the prior's variance λ and the intermediate distribution, by stochastic
+ * descent on a bound.
  *
- * <p>The posterior is written relative to the prior, as mean = prior + √λ u and variance = λ e^ρ. Then
- * KL = ½ Σ (u² + e^ρ − 1 − ρ) does not depend on λ, and one learning rate suits every λ.
+ * <p>The posterior's centre is prior + √λ u. KL then does not depend on λ, and one learning rate suits every λ. Where λ
+ * should fall to nothing, as under a Dirac, a fixed scale takes the place of √λ. The bound depends on a few numbers
+ * only, so its slopes in those come from differences, and every bound is an objective without a gradient of its own.
  */
 final class PosteriorFit {
-    static final int STEPS = 800;
+    /** Places in {@link #scalars}: ln λ, the logarithm of a shared variance ratio, and the logit of the blend. */
+    static final int PRIOR = 0;
 
-    private static final double RATE = 0.05;
-    private static final int STEPS_PER_PRICE = 10;
-    private static final double FIRST_GRID_POINT = 500;
+    static final int RATIO = 1;
+    static final int BLEND = 2;
 
-    private final INDArray prior;
-    private final Batches batches;
-    private final LossHead head;
-    private final ContinuousSampler noise;
+    private static final int LEAST_STEPS = 1200;
+    private static final int PASSES = 12;
+    private static final double RATE = 0.1;
+    private static final double SCALAR_RATE = 0.03;
+    private static final double FLOOR = 1;
+    private static final double PULLED_PART = 0.3;
+    private static final double LARGEST_FIRST_SCALE = 0.3;
+    private static final double NETWORK_FIRST_SCALE = 0.02;
+    private static final int RISK_MEMORY = 20;
+    private static final int STEPS_PER_SPREAD = 16;
+    private static final double NUDGE = 1e-4;
+    private static final float WIDEST_LOGIT = 15;
 
-    /** u, ρ and ln λ, then the gradients in them. */
-    final INDArray shift;
+    final float[] scalars = new float[3];
+    final float[] scalarGradient = new float[3];
+    final Network network;
+    final WeightParameters[] layers;
 
-    final INDArray logRatio;
-    final INDArray logPriorVariance;
-    final INDArray shiftGradient;
-    final INDArray logRatioGradient;
-    final INDArray logPriorVarianceGradient;
+    private final Task task;
+    private final Objective objective;
+    private final Batch batch;
+    private final Recipe.Law law;
+    private final Layer.Noise noise;
+    private final UniformRandomProvider random;
+    private final boolean tied;
+    private final double firstScale;
+    private final double degrees;
+    private double risk;
+    private double squaredGradient;
+    private double spread;
+    private double natsPerRisk;
+    private int step;
 
-    private final INDArray mean;
-    private final INDArray ratio;
-    private final INDArray scratch;
-    private final INDArray squaredInputs;
-    private final INDArray outputs;
-    private final double[] values;
-    private final double[] deviations;
-    private final double[] draws;
-
-    PosteriorFit(INDArray prior, Batches batches, LossHead head, UniformRandomProvider random, Matrices matrices) {
-        this.prior = prior;
-        this.batches = batches;
-        this.head = head;
-        noise = ZigguratSampler.NormalizedGaussian.of(random);
-        shift = matrices.zerosLike(prior);
-        logRatio = matrices.zerosLike(prior);
-        logPriorVariance = matrices.zeros(1, 1).assign(logVariance(FIRST_GRID_POINT));
-        shiftGradient = matrices.zerosLike(prior);
-        logRatioGradient = matrices.zerosLike(prior);
-        logPriorVarianceGradient = matrices.zeros(1, 1);
-        mean = matrices.zerosLike(prior);
-        ratio = matrices.zerosLike(prior);
-        scratch = matrices.zerosLike(prior);
-        squaredInputs = matrices.zeros(Batches.SIZE, prior.rows());
-        outputs = matrices.zeros(Batches.SIZE, prior.columns());
-        values = new double[Batches.SIZE * prior.columns()];
-        deviations = new double[values.length];
-        draws = new double[values.length];
+    PosteriorFit(Task task, Objective objective, float[][] prior, Batch batch, Matrices matrices) {
+        this(
+                task,
+                objective,
+                prior,
+                batch,
+                ZigguratSampler.NormalizedGaussian.of(Seeds.stream(task.posteriorSeed(), 1)),
+                matrices);
     }
 
-    GaussianWeights minimise(BoundObjective bound, Matrices matrices) {
-        var shiftOptimiser = new Adam(shift, RATE, STEPS, matrices);
-        var ratioOptimiser = new Adam(logRatio, RATE, STEPS, matrices);
-        var varianceOptimiser = new Adam(logPriorVariance, RATE, STEPS, matrices);
-        double risk = lossGradients();
-        double price = 0;
-        for (int step = 0; step < STEPS; step++) {
-            risk += (lossGradients() - risk) / Math.min(step + 2, 2 * STEPS_PER_PRICE);
-            if (step % STEPS_PER_PRICE == 0) {
-                price = bound.priceOfKl(risk, kl(), gridPoint());
-            }
-            addKlGradients(price);
-            // In units of the price, the gradients have the same size whatever the loss's scale.
-            shiftOptimiser.descend(shiftGradient.divi(price));
-            ratioOptimiser.descend(logRatioGradient.divi(price));
-            varianceOptimiser.descend(logPriorVarianceGradient.divi(price));
-            logPriorVariance.putScalar(0, logVariance(gridPoint()));
+    PosteriorFit(
+            Task task, Objective objective, float[][] prior, Batch batch, ContinuousSampler draws, Matrices matrices) {
+        this.task = task;
+        this.objective = objective;
+        this.batch = batch;
+        law = task.recipe().law();
+        degrees = task.recipe().number(RecipeKey.DEGREES);
+        noise = law == Recipe.Law.DIRAC
+                ? Layer.Noise.NONE
+                : task.paper() || task.recipe().sharesVariance() ? Layer.Noise.SHARED : Layer.Noise.EACH;
+        random = Seeds.stream(task.posteriorSeed(), 2);
+        network = new Network(task.model(), noise, task.head(), draws, matrices);
+        layers = new WeightParameters[prior.length];
+        Arrays.setAll(layers, l -> new WeightParameters(prior[l], network.layers[l], noise == Layer.Noise.EACH));
+        tied = law != Recipe.Law.DIRAC && !objective.isDistanceAlone();
+        firstScale =
+                Math.min(task.model().depth() == 0 ? LARGEST_FIRST_SCALE : NETWORK_FIRST_SCALE, task.outputScale());
+        scalars[PRIOR] = (float) (2 * Math.log(firstScale));
+        scalars[BLEND] = 2;
+        holdScalars();
+    }
+
+    static int steps(Task task) {
+        int usual = Math.max(LEAST_STEPS, PASSES * task.covered().size() / Batch.SIZE);
+        return task.recipe().count(RecipeKey.STEPS, usual);
+    }
+
+    /** The better, by training's own draws, of where descent ends and of the prior's centre. */
+    Fitted minimise() {
+        int steps = steps(task);
+        Runnable descent = descent(steps);
+        for (int done = 1; done <= steps; done++) {
+            descent.run();
+            task.progress().at("Posterior", done, steps);
         }
-        int point = (int) Math.round(gridPoint());
-        double variance = GaussianWeights.gridVariance(point);
-        prepare(variance);
-        return new GaussianWeights(
-                Matrices.rowMajor(mean), Matrices.rowMajor(ratio.muli(variance)), Matrices.rowMajor(prior), point);
+        Fitted trained = settle();
+        Arrays.stream(layers).forEach(WeightParameters::reset);
+        scalars[RATIO] = 0;
+        Fitted unmoved = settle();
+        return unmoved.value() < trained.value() ? unmoved : trained;
     }
 
-    /** Draws the next batch's outputs once, sets the gradients to those of its mean loss, and returns that mean. */
-    double lossGradients() {
-        double variance = Math.exp(logPriorVariance.getDouble(0));
-        prepare(variance);
-        INDArray inputs = batches.next();
-        Matrices.multiply(inputs.muli(inputs, squaredInputs), ratio, outputs);
-        Matrices.read(outputs, deviations);
-        Matrices.multiply(inputs, mean, outputs);
-        Matrices.read(outputs, values);
-        for (int i = 0; i < values.length; i++) {
-            deviations[i] = Math.sqrt(variance * deviations[i]);
-            draws[i] = noise.sample();
-            values[i] += deviations[i] * draws[i];
+    /** Each run of the result is one step. */
+    Runnable descent(int steps) {
+        Recipe recipe = task.recipe();
+        Optimiser ofScalars = Optimiser.of(recipe, scalars, SCALAR_RATE, FLOOR, steps);
+        Runnable[] ofLayers = Arrays.stream(layers)
+                .map(layer -> layer.descent(values -> Optimiser.of(recipe, values, RATE, FLOOR, steps)))
+                .toArray(Runnable[]::new);
+        return () -> {
+            network.head.pullClipped(Math.max(0, 1 - step / (PULLED_PART * steps)));
+            gradients(Optimiser.isAdam(recipe));
+            Arrays.stream(ofLayers).forEach(Runnable::run);
+            ofScalars.descend(scalarGradient);
+            holdScalars();
+        };
+    }
+
+    /**
+     * Draws the next batch, and sets all gradients to those of the bound.
+     *
+     * @param inNats whether to measure them against the pull of the prior, which gives them one size for every loss
+     */
+    void gradients(boolean inNats) {
+        double scale = prepare(Math.exp(scalars[PRIOR]));
+        double loss = Diverged.unlessFinite(network.forward(batch.next()), step + 1);
+        double sharedGradient = network.backward(batch);
+        double memory = Math.min(step + 1, RISK_MEMORY);
+        risk += (batch.rows().withUnknown(loss) - risk) / memory;
+        double lastInput = task.model().depth() == 0 ? batch.rows().meanSquare() + 1 : 2;
+        squaredGradient += (network.head.squaredSlope() * lastInput - squaredGradient) / memory;
+        if (step++ % STEPS_PER_SPREAD == 0) {
+            spread = Arrays.stream(layers).mapToDouble(WeightParameters::spread).sum();
         }
-        double loss = head.backward(values, batches);
+        double shift = Arrays.stream(layers)
+                .mapToDouble(WeightParameters::squaredShift)
+                .sum();
+        // At no shift a distance has a cusp, which would hold the posterior there.
+        double[] point = {
+            scalars[PRIOR], scalars[RATIO], scalars[BLEND], Diverged.unlessFinite(shift, step) + 1, spread, risk
+        };
+        double[] slopes = slopes(point);
+        double perShift = slopes[3];
+        double perRisk = slopes[5] * batch.rows().size() / batch.rows().samples();
+        double norm = inNats ? norm(slopes) : 1;
+        natsPerRisk = norm(slopes) * slopes[5];
 
-        Matrices.write(values, outputs);
-        Matrices.multiplyTransposed(inputs, outputs, shiftGradient);
-        shiftGradient.muli(Math.sqrt(variance));
-        for (int i = 0; i < values.length; i++) {
-            values[i] *= draws[i] * variance / (2 * deviations[i]);
+        double throughPrior = sharedGradient;
+        for (WeightParameters layer : layers) {
+            throughPrior += layer.logVarianceGradient() + (tied ? scale * layer.alongShift() / 2 : 0);
+            layer.chain(norm * perRisk, scale, norm * perShift, norm * slopes[4]);
         }
-        Matrices.write(values, outputs);
-        Matrices.multiplyTransposed(squaredInputs, outputs, logRatioGradient);
-        logRatioGradient.muli(ratio);
-        logPriorVarianceGradient.putScalar(0, sum(shiftGradient.muli(shift, scratch)) / 2 + sum(logRatioGradient));
-        return loss;
+        scalarGradient[PRIOR] = (float) (norm * (slopes[PRIOR] + perRisk * Diverged.unlessFinite(throughPrior, step)));
+        boolean learnsRatio = noise != Layer.Noise.EACH && objective.learnsRatio();
+        scalarGradient[RATIO] = learnsRatio ? (float) (norm * (slopes[RATIO] + perRisk * sharedGradient)) : 0;
+        scalarGradient[BLEND] = (float) (norm * slopes[BLEND]);
     }
 
-    /** Adds the gradients of price · (KL + 2 ln i); the second term is what the grid point i costs in δ. */
-    void addKlGradients(double price) {
-        shiftGradient.addi(shift.muli(price, scratch));
-        logRatioGradient.addi(ratio.subi(1, scratch).muli(price / 2));
-        logPriorVarianceGradient.subi(price * 2 * GaussianWeights.GRID_STEPS_PER_NAT / gridPoint());
+    /** A moving average of the batches' losses. */
+    double risk() {
+        return risk;
     }
 
-    /** At the point of the last {@link #lossGradients}. */
-    double kl() {
-        return Math.max(
-                0, sum(shift.muli(shift, scratch).addi(ratio).subi(logRatio).subi(1)) / 2);
+    /** How many nats of KL a unit of risk was worth at the last step. */
+    double natsPerRisk() {
+        return natsPerRisk;
     }
 
-    double gridPoint() {
-        double point = (Math.log(GaussianWeights.LARGEST_PRIOR_VARIANCE) - logPriorVariance.getDouble(0))
-                * GaussianWeights.GRID_STEPS_PER_NAT;
-        return Math.max(1, Math.min(GaussianWeights.LAST_GRID_POINT, point));
+    /** One over the slope in ½‖u‖². Where that is flat, the least that a certificate's can be stands in. */
+    private double norm(double[] slopes) {
+        return 1 / Math.max(2 * slopes[3], slopes[5] / (4.0 * (double) objective.n()));
     }
 
-    private void prepare(double variance) {
-        shift.muli(Math.sqrt(variance), mean).addi(prior);
-        Transforms.exp(ratio.assign(logRatio), false);
+    /** The slopes in the three scalars, ‖u‖², the spread and the risk, by central differences. */
+    private double[] slopes(double[] point) {
+        boolean stuck = bound(point, false) == 1;
+        double[] slopes = new double[point.length];
+        for (int i = 0; i < point.length; i++) {
+            boolean signed = i <= BLEND;
+            double nudge = NUDGE * (signed || i == 5 ? 1 : 100 + point[i]);
+            double[] moved = point.clone();
+            double low = signed ? point[i] - nudge : Math.max(0, point[i] - nudge);
+            moved[i] = low;
+            double below = bound(moved, stuck);
+            moved[i] = point[i] + nudge;
+            slopes[i] = (bound(moved, stuck) - below) / (moved[i] - low);
+        }
+        if (!(slopes[5] > 0)) {
+            slopes[5] = 1;
+        }
+        return slopes;
     }
 
-    private static double logVariance(double gridPoint) {
-        return Math.log(GaussianWeights.LARGEST_PRIOR_VARIANCE) - gridPoint / GaussianWeights.GRID_STEPS_PER_NAT;
+    private double bound(double[] point, boolean stuck) {
+        double variance = Math.exp(point[PRIOR]);
+        double squaredScale = tied ? variance : firstScale * firstScale;
+        var shape =
+                new Shape(squaredScale * point[3], point[4], Math.exp(point[RATIO]), variance, logistic(point[BLEND]));
+        return stuck ? objective.guide(point[5], shape) : objective.value(point[5], squaredGradient, shape);
     }
 
-    private static double sum(INDArray matrix) {
-        return matrix.sumNumber().doubleValue();
+    /** Gives the network the weights' law at this prior variance, and returns the scale of u. */
+    private double prepare(double priorVariance) {
+        double scale = tied ? Math.sqrt(priorVariance) : firstScale;
+        for (WeightParameters layer : layers) {
+            layer.prepare(scale, priorVariance);
+        }
+        double variance = priorVariance * Math.exp(scalars[RATIO]);
+        for (int row = 0; row < Batch.SIZE; row++) {
+            double factor = law == Recipe.Law.STUDENT ? Scorer.studentScale(degrees, random) : 1;
+            network.rowVariances[row] = variance * factor * factor;
+        }
+        return scale;
+    }
+
+    /** Puts λ on its grid, and measures the shape from the weights exactly as they will be published. */
+    private Fitted settle() {
+        double ratio = Math.exp(scalars[RATIO]);
+        int point = (int) Math.round(new Shape(0, 0, ratio, Math.exp(scalars[PRIOR]), 1).gridPoint());
+        double priorVariance = GaussianWeights.gridVariance(point);
+        prepare(priorVariance);
+        float[][] means =
+                Arrays.stream(network.layers).map(each -> each.mean.values).toArray(float[][]::new);
+        float[][] prior = Arrays.stream(layers).map(each -> each.prior).toArray(float[][]::new);
+        double[] mean = Network.flat(means);
+        double shift = Network.squaredDistance(prior, means);
+        double blend = logistic(scalars[BLEND]);
+        if (law != Recipe.Law.GAUSSIAN) {
+            var centre = new Weights.Dirac(mean);
+            return valued(
+                    law == Recipe.Law.DIRAC ? centre : new Weights.Student(centre, ratio * priorVariance, degrees),
+                    new Shape(shift, 0, ratio, priorVariance, blend));
+        }
+        if (noise == Layer.Noise.SHARED) {
+            double[] variance = new double[mean.length];
+            Arrays.fill(variance, (float) (ratio * priorVariance));
+            return valued(
+                    new GaussianWeights(mean, variance, Network.flat(prior), point),
+                    new Shape(shift, 0, variance[0] / priorVariance, priorVariance, blend));
+        }
+        double[] variance = Network.flat(
+                Arrays.stream(network.layers).map(each -> each.variance.values).toArray(float[][]::new));
+        var weights = new GaussianWeights(mean, variance, Network.flat(prior), point);
+        double ownSpread = Math.max(0, 2 * weights.kl() - shift / priorVariance);
+        return valued(weights, new Shape(shift, ownSpread, 1, priorVariance, 1));
+    }
+
+    /** For the weights that the network holds. */
+    private Fitted valued(Weights weights, Shape shape) {
+        double measured = batch.rows().withUnknown(network.risk(batch));
+        Shape best = objective.polished(measured, squaredGradient, shape);
+        return new Fitted(weights, best, objective.value(measured, squaredGradient, best));
+    }
+
+    private void holdScalars() {
+        double least = Math.log(GaussianWeights.gridVariance(GaussianWeights.LAST_GRID_POINT));
+        scalars[PRIOR] = (float) Math.max(least, Math.min(Math.log(GaussianWeights.gridVariance(1)), scalars[PRIOR]));
+        scalars[RATIO] = Math.max(-WIDEST_LOGIT, Math.min(WIDEST_LOGIT, scalars[RATIO]));
+        scalars[BLEND] = Math.max(-WIDEST_LOGIT, Math.min(WIDEST_LOGIT, scalars[BLEND]));
+    }
+
+    private static double logistic(double logit) {
+        return 1 / (1 + Math.exp(-logit));
     }
 }

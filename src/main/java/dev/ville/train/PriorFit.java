@@ -1,49 +1,116 @@
 package dev.ville.train;
 
-import dev.ville.model.LinearModel;
+import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
+import dev.ville.model.Model;
+import dev.ville.model.RecipeKey;
 import dev.ville.model.RegressionLoss;
+import dev.ville.model.Seeds;
 import dev.ville.model.Target;
 import dev.ville.model.TrainableLoss;
-import org.nd4j.linalg.api.ndarray.INDArray;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
 
 /**
- * Learns the prior's mean, from zero, by a convex loss with a light ridge: log loss for classes and absolute error for
- * numbers. The monitor's own loss is often flat far from the answer, and outliers rule a squared error.
+ * Makes the prior's mean, from the prior's own samples and seed alone.
+ *
+ * <p>It is learned by a loss that is convex in the outputs, with a light ridge: absolute error for numbers, and for
+ * classes the unclipped margin loss if that is the task's, else log loss. The task's own loss is often flat far from
+ * the answer, and outliers rule a squared error.
  */
 final class PriorFit {
-    static final int STEPS = 600;
-
+    private static final int LEAST_STEPS = 600;
+    private static final int PASSES = 30;
     private static final double RATE = 0.1;
+    private static final double NETWORK_OUTPUT_RATE = 0.03;
+    private static final double HIDDEN_RATE = 0.003;
+    private static final double FLOOR = 1e-8;
 
-    /** The precision of a Gaussian on each standardised weight. */
+    /** The precision of a Gaussian on each weight of a standardised input. */
     private static final double RIDGE = 0.25;
+
+    private static final double FIRST_DEVIATION = 0.04;
+    private static final double FIRST_LIMIT = 0.08;
+    private static final float FIRST_BIAS = 0.1f;
 
     private PriorFit() {}
 
-    static INDArray mean(LinearModel model, Batches batches, Matrices matrices) {
-        Target target = model.target();
-        TrainableLoss loss = target instanceof Target.Quantity
-                ? RegressionLoss.ABSOLUTE
-                : (TrainableLoss) LossSettings.named("log").unlimited();
-        double unit =
-                target instanceof Target.Quantity quantity ? quantity.scaling().scale() : 1;
-        var head = new LossHead(target, loss, Double.POSITIVE_INFINITY);
-        INDArray weights = matrices.zeros(model.encoder().width(), target.outputs());
-        INDArray gradient = matrices.zerosLike(weights);
-        INDArray pull = matrices.zerosLike(weights);
-        INDArray outputs = matrices.zeros(Batches.SIZE, target.outputs());
-        double[] values = new double[Batches.SIZE * target.outputs()];
-        var optimiser = new Adam(weights, RATE, STEPS, matrices);
-        for (int step = 0; step < STEPS; step++) {
-            INDArray inputs = batches.next();
-            Matrices.multiply(inputs, weights, outputs);
-            Matrices.read(outputs, values);
-            head.backward(values, batches);
-            Matrices.write(values, outputs);
-            Matrices.multiplyTransposed(inputs, outputs, gradient);
-            optimiser.descend(gradient.divi(unit).addi(weights.muli(RIDGE / batches.rows(), pull)));
+    /** Zero for a linear model, and the Interpolation paper's initialisation for a network. */
+    static float[][] dataFree(Model model, long seed) {
+        float[][] weights = Network.zeros(model);
+        if (model.depth() > 0) {
+            var noise = ZigguratSampler.NormalizedGaussian.of(Seeds.stream(seed, 1));
+            for (int l = 0; l < weights.length; l++) {
+                for (int j = model.outputs(l); j < weights[l].length; j++) {
+                    weights[l][j] =
+                            (float) Math.max(-FIRST_LIMIT, Math.min(FIRST_LIMIT, FIRST_DEVIATION * noise.sample()));
+                }
+            }
+            Arrays.fill(weights[0], 0, model.width(), FIRST_BIAS);
         }
         return weights;
+    }
+
+    static int steps(Task task) {
+        int usual = Math.max(LEAST_STEPS, PASSES * task.forPrior().size() / Batch.SIZE);
+        return task.forPrior().isEmpty() ? 0 : task.recipe().count(RecipeKey.PRIOR_STEPS, usual);
+    }
+
+    /** The weights at up to {@code count} evenly spaced steps, the last step among them. */
+    static List<float[][]> checkpoints(Task task, int count) {
+        Model model = task.model();
+        float[][] weights = dataFree(model, task.priorSeed());
+        int steps = steps(task);
+        if (steps == 0) {
+            return List.<float[][]>of(weights);
+        }
+        List<float[][]> kept = new ArrayList<>();
+        try (var matrices = new Matrices()) {
+            var rows = new Rows(model, task.forPrior());
+            var batch = new Batch(model.inputs(0), rows, Seeds.stream(task.priorSeed(), 0), matrices)
+                    .dropping(task.recipe().number(RecipeKey.DROPOUT));
+            boolean margin = task.loss().name().equals("margin");
+            Network network = Network.plain(model, margin ? marginHead(task) : convexHead(model.target()), matrices);
+            // The size of a weight that matters: outputs that matter to the loss, over a typical input.
+            double typicalInput = Math.sqrt(Math.max(1e-12, rows.meanSquare()) / (model.inputs(0) - 1));
+            double outputScale = margin ? task.outputScale() : 1;
+            double size = outputScale / typicalInput;
+            float ridge = task.paper() || model.depth() > 0 ? 0 : (float) (RIDGE / (size * size * rows.size()));
+            Optimiser[] optimisers = new Optimiser[weights.length];
+            Arrays.setAll(optimisers, l -> {
+                double upper = l < model.depth() ? HIDDEN_RATE : NETWORK_OUTPUT_RATE * outputScale;
+                return Optimiser.of(task.recipe(), weights[l], model.depth() == 0 ? RATE * size : upper, FLOOR, steps);
+            });
+            for (int step = 1; step <= steps; step++) {
+                network.setMeans(weights);
+                Diverged.unlessFinite(network.forward(batch.next()), step);
+                network.backward(batch);
+                for (int l = 0; l < weights.length; l++) {
+                    float[] gradient = network.layers[l].meanGradient.values;
+                    for (int j = 0; ridge > 0 && j < gradient.length; j++) {
+                        gradient[j] += ridge * weights[l][j];
+                    }
+                    optimisers[l].descend(gradient);
+                }
+                if ((long) step * count / steps > (step - 1L) * count / steps) {
+                    kept.add(Network.copy(weights));
+                }
+                task.progress().at("Prior", step, steps);
+            }
+        }
+        return kept;
+    }
+
+    private static LossHead marginHead(Task task) {
+        return new LossHead(task.model().target(), new LimitedLoss(task.loss()).trainable(), 1);
+    }
+
+    private static LossHead convexHead(Target target) {
+        return target instanceof Target.Quantity quantity
+                ? new LossHead(
+                        target, RegressionLoss.ABSOLUTE, quantity.scaling().scale())
+                : new LossHead(target, (TrainableLoss) LossSettings.named("log").unlimited(), 1);
     }
 }

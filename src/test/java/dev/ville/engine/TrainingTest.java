@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ville.bounds.State;
 import dev.ville.model.Posteriors;
+import dev.ville.model.Recipe;
 import dev.ville.model.Served;
 import java.time.Duration;
 import java.util.List;
@@ -48,10 +49,10 @@ class TrainingTest {
         assertThatThrownBy(() -> answer(0, RIGHT)).hasMessageContaining("overtaken");
         Job job = rig.jobs.get(2);
         for (Job forged : List.of(
-                new Job("m", 3, 1, 3000, job.history(), job.loss(), 0.05, "schedule"),
-                new Job("m", 2, 1, 3001, job.history(), job.loss(), 0.05, "schedule"),
-                new Job("other", 2, 1, 3000, job.history(), job.loss(), 0.05, "schedule"),
-                new Job("m", 2, 1, 3000, job.history(), job.loss(), 0.5, "schedule"))) {
+                new Job("m", 3, 1, 3000, job.history(), job.loss(), 0.05, Recipe.DEFAULTS, 1000, "schedule"),
+                new Job("m", 2, 1, 3001, job.history(), job.loss(), 0.05, Recipe.DEFAULTS, 1000, "schedule"),
+                new Job("other", 2, 1, 3000, job.history(), job.loss(), 0.05, Recipe.DEFAULTS, 1000, "schedule"),
+                new Job("m", 2, 1, 3000, job.history(), job.loss(), 0.5, Recipe.DEFAULTS, 1000, "schedule"))) {
             assertThatThrownBy(() -> rig.monitor.activate(Posteriors.answering(forged, RIGHT)))
                     .hasMessageStartingWith("posterior");
         }
@@ -128,7 +129,7 @@ class TrainingTest {
         for (long index : new long[] {1, 2, 5, 6}) {
             history.add(index, index, 3);
         }
-        Job job = new Job("m", 0, 1, 6, 3, null, 0.05, "schedule");
+        Job job = new Job("m", 0, 1, 6, 3, null, 0.05, Recipe.DEFAULTS, 1000, "schedule");
         assertThat(history.forJob(job)).containsExactly(5L, 6L);
         history.add(7, 7L, 3);
         history.add(8, 8L, 3);

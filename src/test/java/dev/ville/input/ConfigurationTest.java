@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ville.Configurations;
 import dev.ville.bounds.LossRange;
 import dev.ville.engine.TrainerSettings;
+import dev.ville.model.Recipe;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +39,8 @@ class ConfigurationTest {
                 .isEqualTo(Map.of(Role.LABEL, "truth", Role.ID, "/request/id"));
         assertThat(configuration.monitor("no").settings().trainer()).isNull();
         assertThat(configuration.monitor("churn").settings().series().range()).isEqualTo(new LossRange.Binary());
-        assertThat(configuration.monitor("churn").settings().trainer()).isEqualTo(new TrainerSettings(1000, 50_000));
+        assertThat(configuration.monitor("churn").settings().trainer())
+                .isEqualTo(new TrainerSettings(1000, 50_000, Recipe.parse(List.of("model=linear"))));
         assertThat(configuration.monitor("bare")).isEqualTo(configuration.monitor("first seen in the data"));
         assertThat(configuration.monitor("bare").settings().series().range()).isEqualTo(new LossRange.Bounded(5));
     }

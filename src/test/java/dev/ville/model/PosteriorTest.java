@@ -13,7 +13,18 @@ import org.junit.jupiter.api.Test;
 
 class PosteriorTest {
     private final Posterior posterior = Posteriors.answering(
-                    new Job("m", 2, 1, 300, 1000, LossSettings.named("zero-one"), 0.05, "schedule"), 0.1)
+                    new Job(
+                            "m",
+                            2,
+                            1,
+                            300,
+                            1000,
+                            LossSettings.named("zero-one"),
+                            0.05,
+                            Recipe.DEFAULTS,
+                            1000,
+                            "schedule"),
+                    0.1)
             .posterior();
 
     @Test
@@ -42,7 +53,8 @@ class PosteriorTest {
         double squares = 0;
         for (int index = 1; index <= samples; index++) {
             Certificate one = posterior.newCertificate();
-            scorer.score(new Example(index, Map.of("x", new Feature.Numeric(2)), "1"), one);
+            one.add(scorer.score(new Example(index, Map.of("x", new Feature.Numeric(2)), "1"))
+                    .losses());
             sum += one.mean();
             squares += one.mean() * one.mean();
         }

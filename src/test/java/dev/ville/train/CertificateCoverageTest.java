@@ -13,9 +13,10 @@ import dev.ville.model.Feature;
 import dev.ville.model.FeatureEncoder;
 import dev.ville.model.GaussianWeights;
 import dev.ville.model.LimitedLoss;
-import dev.ville.model.LinearModel;
 import dev.ville.model.LossSettings;
+import dev.ville.model.Model;
 import dev.ville.model.Posterior;
+import dev.ville.model.Recipe;
 import dev.ville.model.Scaling;
 import dev.ville.model.Scorer;
 import dev.ville.model.Split;
@@ -66,8 +67,18 @@ class CertificateCoverageTest {
         for (int seed = 0; seed < wrong.length; seed++) {
             var random = new Random(seed);
             List<Example> examples = examples(1, 2000, false, random);
-            var job = new Job("m" + seed, 0, 1, 2000, 2000, LossSettings.named("zero-one"), DELTA, "schedule");
-            Candidate candidate = new LinearTrainer().train(job, examples);
+            var job = new Job(
+                    "m" + seed,
+                    0,
+                    1,
+                    2000,
+                    2000,
+                    LossSettings.named("zero-one"),
+                    DELTA,
+                    Recipe.DEFAULTS,
+                    1000,
+                    "schedule");
+            Candidate candidate = new BoundTrainer().train(job, examples);
             wrong[seed] = follow(candidate.posterior(), examples.subList(1000, 2000), random);
             assertThat(candidate.certificate().upper()).isStrictlyBetween(risk(candidate.posterior(), true), 1.0);
         }
@@ -98,8 +109,9 @@ class CertificateCoverageTest {
         var withoutKl = new Certificate(loss.range(), posterior.draws(), 0, DELTA);
         LifetimeBound deployed = posterior.newDeployedBound();
         for (Example example : covered) {
-            scorer.score(example, certificate);
-            scorer.score(example, withoutKl);
+            double[] losses = scorer.score(example).losses();
+            certificate.add(losses);
+            withoutKl.add(losses);
         }
         double risk = risk(posterior, true);
         double deployedRisk = risk(posterior, false);
@@ -108,7 +120,9 @@ class CertificateCoverageTest {
         for (Example example : examples(last + 1, last + AFTER_ACTIVATION, isRegression(posterior), random)) {
             wrong[0] |= !(certificate.upper() >= risk);
             wrong[1] |= !(certificate.variationUpper() >= risk);
-            deployed.add(loss.capped(scorer.score(example, certificate)));
+            Scorer.Scores scores = scorer.score(example);
+            certificate.add(scores.losses());
+            deployed.add(loss.capped(scores.deployed()));
             wrong[2] |= !(deployed.upper() >= deployedRisk);
         }
         return new Wrong(wrong[0], wrong[1], wrong[2], wrong[3]);
@@ -128,7 +142,7 @@ class CertificateCoverageTest {
         double[] variance = new double[CATEGORIES + 1];
         Arrays.fill(variance, regression ? 0.1 : 0.3);
         variance[0] = 1e-3;
-        var model = new LinearModel(
+        var model = Model.linear(
                 new FeatureEncoder(List.of(new FeatureEncoder.Column("kind", null, NAMES))),
                 regression ? new Target.Quantity(new Scaling(0, 1)) : new Target.Classes(List.of("0", "1")));
         // E ℓ² is 1 + m² + s² on average, which is about 1.5 here, under 1.4².
@@ -136,7 +150,7 @@ class CertificateCoverageTest {
                 ? LossSettings.named("absolute").withLimits(null, null, 1.4)
                 : LossSettings.named("zero-one");
         var weights = new GaussianWeights(mean, variance, new double[CATEGORIES + 1], regression ? 150 : 1);
-        return new Posterior("m" + seed, 0, loss, DELTA, new Split(100, 1, 2000, 1300), model, weights, 16);
+        return new Posterior("m" + seed, 0, loss, DELTA, new Split(100, 1, 2000, 1300), model, weights, 16, null, 1000);
     }
 
     private static double risk(Posterior posterior, boolean randomised) {

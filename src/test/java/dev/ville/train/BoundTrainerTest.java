@@ -2,7 +2,6 @@ package dev.ville.train;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.engine.Candidate;
@@ -10,10 +9,8 @@ import dev.ville.engine.Job;
 import dev.ville.engine.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LinearModel;
 import dev.ville.model.LossSettings;
-import dev.ville.model.Seeds;
+import dev.ville.model.Recipe;
 import dev.ville.model.Split;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,12 +22,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.nd4j.linalg.api.ndarray.INDArray;
 
-class LinearTrainerTest {
+class BoundTrainerTest {
     private static final LossSettings ZERO_ONE = LossSettings.named("zero-one");
 
-    private final Trainer trainer = new LinearTrainer();
+    private final Trainer trainer = new BoundTrainer();
 
     /** Two Gaussian inputs, shown at wildly different scales, and a category that shifts the first. */
     private static List<Example> examples(
@@ -57,7 +53,7 @@ class LinearTrainerTest {
     }
 
     private static Job job(int last, LossSettings loss) {
-        return new Job("m", 3, 1, last, 50_000, loss, 0.05, "schedule");
+        return new Job("m", 3, 1, last, 50_000, loss, 0.05, Recipe.DEFAULTS, 1000, "schedule");
     }
 
     /** The data has no noise, and each ceiling is a third or less of what guessing would score. */
@@ -93,7 +89,7 @@ class LinearTrainerTest {
     @Test
     void nothingOutsideThePriorsWindowReachesThePriorOrTheHypothesisClass() throws Trainer.Skipped {
         List<Example> examples = binary(2000, 4);
-        var job = new Job("m", 3, 1000, 2000, 50_000, ZERO_ONE, 0.05, "breach");
+        var job = new Job("m", 3, 1000, 2000, 50_000, ZERO_ONE, 0.05, Recipe.DEFAULTS, 1000, "breach");
         Candidate first = trainer.train(job, examples);
         Split split = first.posterior().split();
         assertThat(split).isEqualTo(new Split(1500, 7, 50_000, 2000));
@@ -125,7 +121,8 @@ class LinearTrainerTest {
             int history = 400 + random.nextInt(200_000);
             long last = 1 + random.nextLong(400_000);
             long oldest = Math.max(1, last - random.nextInt(history));
-            var job = new Job("m", 0, 1 + random.nextLong(last), last, history, ZERO_ONE, 0.05, "breach");
+            var job = new Job(
+                    "m", 0, 1 + random.nextLong(last), last, history, ZERO_ONE, 0.05, Recipe.DEFAULTS, 1000, "breach");
             try {
                 assertThat(Splits.choose(job, oldest).firstIndex()).isGreaterThanOrEqualTo(oldest);
                 chosen++;
@@ -147,54 +144,5 @@ class LinearTrainerTest {
                 .map(example -> new Example(example.index(), Map.of(), example.label()))
                 .toList();
         assertThatThrownBy(() -> trainer.train(job(400, ZERO_ONE), bare)).hasMessageContaining("no feature");
-    }
-
-    @Test
-    void thePosteriorsGradientsMatchFiniteDifferences() throws Trainer.Skipped {
-        List<Example> examples = examples(300, 6, (x, y) -> x + y, value -> "c" + Math.round(Math.tanh(value)));
-        LinearModel model = Hypotheses.from(examples, false);
-        try (var matrices = new Matrices()) {
-            List<Function<PosteriorFit, INDArray>> parameters =
-                    List.of(fit -> fit.shift, fit -> fit.logRatio, fit -> fit.logPriorVariance);
-            PosteriorFit here = fit(model, examples, matrices);
-            objective(here);
-            List<INDArray> gradients =
-                    List.of(here.shiftGradient, here.logRatioGradient, here.logPriorVarianceGradient);
-            for (int p = 0; p < parameters.size(); p++) {
-                for (long j = 0; j < gradients.get(p).length(); j += 2) {
-                    long row = j % gradients.get(p).rows();
-                    long column = j / gradients.get(p).rows();
-                    double slope = 0;
-                    for (double step : new double[] {1e-5, -1e-5}) {
-                        PosteriorFit moved = fit(model, examples, matrices);
-                        INDArray values = parameters.get(p).apply(moved);
-                        values.putScalar(row, column, values.getDouble(row, column) + step);
-                        slope += objective(moved) / (2 * step);
-                    }
-                    assertThat(gradients.get(p).getDouble(row, column)).isCloseTo(slope, within(1e-7));
-                }
-            }
-        }
-    }
-
-    private static double objective(PosteriorFit fit) {
-        double loss = fit.lossGradients();
-        fit.addKlGradients(0.01);
-        return loss + 0.01 * (fit.kl() + 2 * Math.log(fit.gridPoint()));
-    }
-
-    /** The same point, batch and draws each time. */
-    private static PosteriorFit fit(LinearModel model, List<Example> examples, Matrices matrices) {
-        var loss = new LimitedLoss(LossSettings.named("brier")).trainable();
-        var fit = new PosteriorFit(
-                matrices.zeros(model.encoder().width(), model.target().outputs()),
-                new Batches(model, examples, Seeds.stream(1, 0), matrices),
-                new LossHead(model.target(), loss, 1),
-                Seeds.stream(1, 1),
-                matrices);
-        Matrices.write(new Random(1).doubles(model.weights(), -1, 1).toArray(), fit.shift);
-        Matrices.write(new Random(2).doubles(model.weights(), -1, 1).toArray(), fit.logRatio);
-        fit.logPriorVariance.assign(-1.0);
-        return fit;
     }
 }

@@ -1,0 +1,120 @@
+package dev.ville.bounds;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An {@link Inequality} applied to one posterior: all that it needs but the scores.
+ *
+ * @param draws D, the independent draws that score each sample
+ * @param share the part of δ that is left after the prior was chosen from several
+ * @param assumes what must be true for the result to hold, for people
+ */
+public record Claim(
+        Inequality inequality,
+        Complexity terms,
+        LossRange range,
+        Scoring scoring,
+        int draws,
+        double share,
+        Guarantee guarantee,
+        List<String> assumes) {
+    /** T, the number of draws in the Interpolation paper's Monte Carlo term. */
+    public static final int PAPER_DRAWS = 1000;
+
+    /** How the mean of the scores becomes an upper bound on the empirical risk. */
+    public enum Scoring {
+        /** The predictor is not random, so they are the same. */
+        EXACT,
+        /** By the {@code bernoulli} bound on the n·D scores. */
+        DRAWS,
+        /**
+         * By adding √(2 ln(1/δ) / T), which Hoeffding's inequality allows for any T or more independent scores. One
+         * posterior is scored, once, so this step does not pay for the choice of the prior.
+         */
+        PAPER
+    }
+
+    public Claim {
+        assumes = List.copyOf(assumes);
+        if (!(share > 0 && share <= 1) || draws < 1) {
+            throw new IllegalArgumentException("no claim takes " + share + " of delta and " + draws + " draws");
+        }
+        if (range instanceof LossRange.Unbounded && !allowsUnbounded(inequality)) {
+            throw new IllegalArgumentException("the bound " + inequality.label() + " needs a bounded loss");
+        }
+    }
+
+    /** For an unbounded loss both of these are the two-step {@code second-moment} certificate. */
+    public static boolean allowsUnbounded(Inequality inequality) {
+        return inequality == Inequality.CERTIFICATE || inequality == Inequality.SECOND_MOMENT;
+    }
+
+    /** The loss that counts as 1 in the terms: its maximum, or else the declared root mean square. */
+    public static double unit(LossRange range) {
+        return range instanceof LossRange.Unbounded unbounded && unbounded.rmsLimit() != null
+                ? unbounded.rmsLimit()
+                : range.max();
+    }
+
+    public Claim with(Complexity newTerms, double newShare) {
+        return new Claim(inequality, newTerms, range, scoring, draws, newShare, guarantee, assumes);
+    }
+
+    /**
+     * The bound, in the loss's own units.
+     *
+     * @param mean of the n·D scores, in the loss's own units
+     * @param squaredGradient the mean of ‖∇ℓ‖², for the loss in units of {@link #unit}
+     */
+    public double upper(long n, double mean, double squaredGradient, double delta) {
+        if (range instanceof LossRange.Unbounded) {
+            return Certificate.forecast(range, n, draws, mean, terms.divergence(), delta * share);
+        }
+        double risk = empiricalUpper(n, mean, delta) / range.max();
+        return range.max()
+                * inequality.upper((double) n, risk, squaredGradient, terms, delta * share * (1 - scoringPart()));
+    }
+
+    /** Scoring takes a third of δ where the inequality itself splits its part in two, and else a half. */
+    private double scoringPart() {
+        if (scoring == Scoring.EXACT) {
+            return 0;
+        }
+        return inequality.form() == Inequality.Form.KL || inequality.form() == Inequality.Form.SMOOTH ? 0.5 : 1.0 / 3;
+    }
+
+    private double empiricalUpper(long n, double mean, double delta) {
+        double scores = (double) n * draws;
+        double part = delta * scoringPart();
+        return switch (scoring) {
+            case EXACT -> mean;
+            case DRAWS -> range.max() * RiskBounds.bernoulliUpper(scores, scores * mean / range.max(), part * share, 0);
+            case PAPER -> mean + range.max() * Math.sqrt(-2 * Math.log(part) / Math.min(scores, PAPER_DRAWS));
+        };
+    }
+
+    /** How much each term adds when they are brought in one after another. The parts sum to {@link #upper}. */
+    public Map<String, Double> parts(long n, double mean, double squaredGradient, double delta) {
+        Complexity flat = terms.withFlatness(0, terms.qsb()).withGradientGap(0);
+        Claim bare = with(flat.at(0, 0), 1);
+        Map<String, Double> totals = new LinkedHashMap<>();
+        totals.put("empirical_risk", mean);
+        totals.put("scoring", range instanceof LossRange.Unbounded ? mean : bare.empiricalUpper(n, mean, delta));
+        totals.put("sample_size", bare.upper(n, mean, squaredGradient, delta));
+        totals.put("prior_choice", with(flat.at(0, 0), share).upper(n, mean, squaredGradient, delta));
+        totals.put("divergence", with(flat.at(terms.divergence(), 0), share).upper(n, mean, squaredGradient, delta));
+        totals.put("distance", with(flat, share).upper(n, mean, squaredGradient, delta));
+        totals.put("gradients", upper(n, mean, squaredGradient, delta));
+        Map<String, Double> parts = new LinkedHashMap<>();
+        double before = 0;
+        for (Map.Entry<String, Double> total : totals.entrySet()) {
+            if (parts.isEmpty() || total.getValue() != before) {
+                parts.put(total.getKey(), total.getValue() - before);
+            }
+            before = total.getValue();
+        }
+        return parts;
+    }
+}

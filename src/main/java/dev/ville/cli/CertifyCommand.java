@@ -1,0 +1,266 @@
+package dev.ville.cli;
+
+import dev.ville.codec.CertifiedFormat;
+import dev.ville.engine.Certified;
+import dev.ville.engine.MonitorSettings;
+import dev.ville.engine.Trainer;
+import dev.ville.input.Configuration;
+import dev.ville.input.DataSet;
+import dev.ville.input.InputException;
+import dev.ville.input.Names;
+import dev.ville.input.Setting;
+import dev.ville.model.Example;
+import dev.ville.model.FeatureEncoder.Scale;
+import dev.ville.model.Recipe;
+import dev.ville.model.RecipeKey;
+import dev.ville.model.RegressionLoss;
+import dev.ville.train.Certifier;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "certify",
+        description = "Trains on a data set by minimising a bound, and prints the certificate.",
+        modelTransformer = CertifyCommand.RecipeOptions.class)
+final class CertifyCommand implements Runnable {
+    private static final double USUAL_PRIOR_FRACTION = 0.5;
+    private static final String PAPER_STEPS = "10000";
+    private static final String PAPER_NETWORK_ALPHA = "250";
+
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "FILE", description = "A file that replay reads, or an idx or LIBSVM file.")
+    private String file;
+
+    @Option(
+            names = "--labels",
+            paramLabel = "FILE",
+            description = "The labels, if apart: joined by id, or for idx by place.")
+    private @Nullable String labels;
+
+    @Option(names = "--test", paramLabel = "FILE", description = "Rows to test on.")
+    private @Nullable String test;
+
+    @Option(names = "--test-labels", paramLabel = "FILE", description = "Their labels, if apart.")
+    private @Nullable String testLabels;
+
+    @Option(names = "--test-fraction", paramLabel = "PART", description = "Set this part of the rows aside to test on.")
+    private double testFraction;
+
+    @Option(
+            names = "--prior-fraction",
+            paramLabel = "PART",
+            description = "The part of the training rows that the prior learns from (default: 0, a data-free prior;"
+                    + " 0.5 for standard scaling and for regression).")
+    private @Nullable Double priorFraction;
+
+    @Option(
+            names = "--scale",
+            paramLabel = "KIND",
+            description = "standard, unit-norm or none (default: standard under a learned prior, but unit-norm for idx"
+                    + " files and under a data-free prior).")
+    private @Nullable String scale;
+
+    @Option(names = "--drop", paramLabel = "COLUMN", split = ",", description = "Columns that are no features.")
+    private List<String> dropped = new ArrayList<>();
+
+    @Option(
+            names = "--keep-order",
+            description = "Give the prior the first rows and the test the last, not random ones.")
+    private boolean keepOrder;
+
+    @Option(names = "--paper", description = "Follow the recipe of Viallard, Haddouche, Simsekli and Guedj's tables.")
+    private boolean paper;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Decides the split and every draw (default: 0).")
+    private long seed;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the model here as JSON, with its bound and provenance.")
+    private @Nullable Path output;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
+    private Format format = Format.TEXT;
+
+    @Mixin
+    private FileOptions files;
+
+    /** Adds a flag for each key of a recipe. */
+    static final class RecipeOptions implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec spec) {
+            for (RecipeKey key : RecipeKey.values()) {
+                spec.addOption(OptionSpec.builder("--" + key.label())
+                        .paramLabel("VALUE")
+                        .description(key.help())
+                        .type(String.class)
+                        .order(100)
+                        .build());
+            }
+            return spec;
+        }
+    }
+
+    @Override
+    public void run() {
+        checkOptions();
+        Configuration configuration = ConfigurationOptions.read(command, base(), recipeFlags());
+        Certifier certifier = certifier(
+                configuration.monitor(files.monitor(Names.DEFAULT_MONITOR)).settings());
+        Certified result;
+        try {
+            result = certify(configuration, certifier);
+        } catch (OutOfMemoryError e) {
+            throw new Failure("the data and the model do not fit in memory; give Java more, as in JAVA_OPTS=-Xmx8g", e);
+        }
+        if (!Double.isFinite(result.bound())) {
+            throw new InputException(FileOptions.name(file) + ": the bound is not finite. Scale the features.");
+        }
+        String sentence = CertifyText.sentence(result);
+        command.commandLine()
+                .getOut()
+                .print(
+                        format == Format.TEXT
+                                ? CertifyText.of(result)
+                                : new String(CertifiedFormat.summary(result, sentence), StandardCharsets.UTF_8) + "\n");
+        if (output != null) {
+            try {
+                Files.write(output, CertifiedFormat.whole(result, sentence));
+            } catch (IOException e) {
+                throw new Failure("cannot write " + output + "; check that its folder is writable", e);
+            }
+        }
+    }
+
+    private Certified certify(Configuration configuration, Certifier certifier) {
+        PrintWriter err = command.commandLine().getErr();
+        var data = new CertifyData(configuration, files, dropped, err);
+        List<Example> rows = data.training(file, labels);
+        List<Example> testRows = test == null ? List.of() : data.test(test, testLabels);
+        Wiring.startBackend();
+        try (var progress = new CertifyProgress(err, files.showsProgress())) {
+            return certifier.certify(rows, testRows, progress, err::println);
+        } catch (Trainer.Skipped e) {
+            throw new InputException(FileOptions.name(file) + ": " + e.getMessage() + ".", e);
+        }
+    }
+
+    /** Finds mistakes before any slow work starts. */
+    private void checkOptions() {
+        Stream.of(file, labels, test, testLabels).filter(Objects::nonNull).forEach(FileOptions::requireReadable);
+        requirePart("--test-fraction", testFraction);
+        requirePart("--prior-fraction", Objects.requireNonNullElse(priorFraction, 0.0));
+        if (test != null && testFraction > 0) {
+            throw new InputException("give --test or --test-fraction, not both");
+        }
+        if (test == null && testLabels != null) {
+            throw new InputException("--test-labels needs --test");
+        }
+        Path folder = output == null ? null : output.toAbsolutePath().getParent();
+        if (output != null && (folder == null || !Files.isDirectory(folder) || Files.isDirectory(output))) {
+            throw new InputException("cannot write " + output + "; name a file in a folder that exists");
+        }
+    }
+
+    private static void requirePart(String flag, double part) {
+        if (!(part >= 0 && part < 1)) {
+            throw new InputException(flag + " must be at least 0 and under 1, not " + part);
+        }
+    }
+
+    private Certifier certifier(MonitorSettings settings) {
+        Recipe recipe = (settings.trainer() == null
+                        ? Recipe.DEFAULTS
+                        : settings.trainer().recipe())
+                .completed(settings.loss());
+        Scale named = scale == null
+                ? null
+                : Arrays.stream(Scale.values())
+                        .filter(each -> each.label().equalsIgnoreCase(scale))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                new InputException("--scale must be standard, unit-norm or none, not '" + scale + "'"));
+        boolean wantsPrior = named == Scale.STANDARD
+                || recipe.needsLearnedPrior()
+                || settings.loss().unlimited() instanceof RegressionLoss;
+        double forPrior = Objects.requireNonNullElse(priorFraction, wantsPrior ? USUAL_PRIOR_FRACTION : 0);
+        if (forPrior == 0 && named == Scale.STANDARD) {
+            throw new InputException("--scale standard learns from the prior's rows, and --prior-fraction is 0; raise"
+                    + " it, or use --scale unit-norm");
+        }
+        if (forPrior == 0 && recipe.needsLearnedPrior()) {
+            throw new InputException("under the bound " + recipe.bound().label() + " a dirac posterior is one of the"
+                    + " prior's own models, so it needs a --prior-fraction above 0");
+        }
+        if (recipe.has(RecipeKey.SMOOTHNESS) && test == null && testFraction == 0) {
+            throw new InputException(
+                    "the bound gradient-lipschitz needs held-out rows: give --test or --test-fraction");
+        }
+        boolean rowByRow = forPrior == 0 || paper || CertifyData.kindOf(file) == DataSet.Kind.IDX;
+        return new Certifier(
+                settings.loss(),
+                settings.series().delta(),
+                recipe,
+                Objects.requireNonNullElse(named, rowByRow ? Scale.UNIT_NORM : Scale.STANDARD),
+                paper,
+                forPrior,
+                testFraction,
+                !keepOrder,
+                seed);
+    }
+
+    /** What the configuration and the flags may override. */
+    private Setting base() {
+        Setting base = ConfigurationOptions.base(labels == null ? List.of() : List.of(labels));
+        if (!paper) {
+            return base;
+        }
+        base = base.overlaid(ConfigurationOptions.at("--paper", List.of("defaults", "loss"), "margin"))
+                .overlaid(trainerKey("--paper", RecipeKey.OPTIMISER, "cocob"))
+                .overlaid(trainerKey("--paper", RecipeKey.STEPS, PAPER_STEPS))
+                .overlaid(trainerKey("--paper", RecipeKey.PRIOR_STEPS, PAPER_STEPS));
+        return "mlp".equalsIgnoreCase(flag(RecipeKey.MODEL))
+                ? base.overlaid(ConfigurationOptions.at("--paper", List.of("defaults", "alpha"), PAPER_NETWORK_ALPHA))
+                : base;
+    }
+
+    /** A monitor's features are read only if it has a trainer, so there is one even without a flag. */
+    private Setting recipeFlags() {
+        Setting trainer = Setting.section("certify", Map.of("trainer", Setting.section("certify", Map.of())));
+        Setting flags = Setting.section("certify", Map.of("defaults", trainer));
+        for (RecipeKey key : RecipeKey.values()) {
+            String value = flag(key);
+            flags = value == null ? flags : flags.overlaid(trainerKey("--" + key.label(), key, value));
+        }
+        return flags;
+    }
+
+    private static Setting trainerKey(String place, RecipeKey key, String value) {
+        return ConfigurationOptions.at(place, List.of("defaults", "trainer", key.label()), value);
+    }
+
+    private @Nullable String flag(RecipeKey key) {
+        return command.commandLine().getParseResult().matchedOptionValue("--" + key.label(), null);
+    }
+}

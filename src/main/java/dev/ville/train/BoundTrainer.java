@@ -1,0 +1,101 @@
+package dev.ville.train;
+
+import dev.ville.bounds.Certificate;
+import dev.ville.bounds.Inequality;
+import dev.ville.engine.Candidate;
+import dev.ville.engine.Job;
+import dev.ville.engine.Trainer;
+import dev.ville.model.Evidence;
+import dev.ville.model.Example;
+import dev.ville.model.FeatureEncoder;
+import dev.ville.model.Model;
+import dev.ville.model.Posterior;
+import dev.ville.model.Recipe;
+import dev.ville.model.RecipeKey;
+import dev.ville.model.Scorer;
+import dev.ville.model.Seeds;
+import dev.ville.model.Split;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Answers a monitor's job by its recipe, with a learned prior.
+ *
+ * <p>The certificate is valid because of what each step may see. The hypothesis class and the prior are functions of
+ * their own window of samples and of s, k and j. The posterior sees the samples after s. One candidate is then scored,
+ * with draws that training never saw, and is published whatever it scores.
+ */
+public final class BoundTrainer implements Trainer {
+    /** D. The scoring step then adds at most a quarter to the certificate's distance from the mean. */
+    private static final int DRAWS = 16;
+
+    /** A bound that needs held-out samples gets the first of this many parts of the prior's window. */
+    private static final int HELD_OUT_PARTS = 4;
+
+    @Override
+    public Candidate train(Job job, List<Example> examples) throws Skipped {
+        if (examples.isEmpty()) {
+            throw new Skipped("its samples are gone");
+        }
+        long oldest = job.lastIndex() - examples.size() + 1;
+        for (int i = 0; i < examples.size(); i++) {
+            if (examples.get(i).index() != oldest + i) {
+                throw new IllegalArgumentException("the samples are not the consecutive ones up to the job's last");
+            }
+        }
+        Split split = Splits.choose(job, oldest);
+        int afterSplit = (int) (split.index() + 1 - oldest);
+        List<Example> window = examples.subList((int) (split.firstIndex() - oldest), afterSplit);
+        List<Example> covered = examples.subList(afterSplit, examples.size());
+
+        Recipe recipe = job.recipe().completed(job.loss());
+        int heldOut = recipe.bound() == Inequality.GRADIENT_LIPSCHITZ ? window.size() / HELD_OUT_PARTS : 0;
+        List<Example> forPrior = window.subList(heldOut, window.size());
+        Model model = Hypotheses.learned(forPrior, job.loss(), recipe, FeatureEncoder.Scale.STANDARD);
+        int draws = recipe.law() == Recipe.Law.DIRAC ? 1 : recipe.count(RecipeKey.DRAWS, DRAWS);
+        Learner.Learned learned = Learner.learn(new Task(
+                model,
+                job.loss(),
+                Posterior.jobDelta(job.delta(), job.version(), split),
+                recipe,
+                false,
+                draws,
+                forPrior,
+                covered,
+                window.subList(0, heldOut),
+                Seeds.of(Seeds.Purpose.PRIOR, "", split.index(), split.halvings(), job.version()),
+                Seeds.of(Seeds.Purpose.POSTERIOR, "", job.version()),
+                Progress.NONE));
+
+        boolean certificateAlone = recipe.bound() == Inequality.CERTIFICATE && recipe.law() == Recipe.Law.GAUSSIAN;
+        var posterior = new Posterior(
+                job.monitor(),
+                job.version(),
+                job.loss(),
+                job.delta(),
+                split,
+                model,
+                learned.weights(),
+                draws,
+                certificateAlone ? null : learned.claim(),
+                job.block());
+        Map<String, String> notes = new HashMap<>(learned.notes());
+        notes.put("cause", job.cause());
+        return scored(posterior, covered, notes);
+    }
+
+    private static Candidate scored(Posterior posterior, List<Example> covered, Map<String, String> notes) {
+        Certificate certificate = posterior.newCertificate();
+        Evidence evidence = posterior.newEvidence();
+        var scorer = new Scorer(posterior);
+        for (Example example : covered) {
+            Scorer.Scores scores = scorer.score(example);
+            evidence.add(scores);
+            if (posterior.certifiesTrainingSamples()) {
+                certificate.add(scores.losses());
+            }
+        }
+        return Candidate.of(posterior, certificate, evidence, notes);
+    }
+}

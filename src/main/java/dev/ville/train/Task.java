@@ -1,0 +1,57 @@
+package dev.ville.train;
+
+import dev.ville.model.Example;
+import dev.ville.model.LimitedLoss;
+import dev.ville.model.Lipschitz;
+import dev.ville.model.LossSettings;
+import dev.ville.model.Model;
+import dev.ville.model.Recipe;
+import java.util.List;
+
+/**
+ * One piece of learning. Its bound is valid only if the model, the prior's samples and the prior's seed owe nothing to
+ * the covered samples.
+ *
+ * @param recipe a {@link Recipe#completed completed} one
+ * @param paper whether to choose the prior and pay for scoring as the Interpolation paper does
+ * @param forPrior empty for a data-free prior
+ * @param heldOut samples that stand in for the population where a bound needs its gradient
+ */
+record Task(
+        Model model,
+        LossSettings loss,
+        double delta,
+        Recipe recipe,
+        boolean paper,
+        int draws,
+        List<Example> forPrior,
+        List<Example> covered,
+        List<Example> heldOut,
+        long priorSeed,
+        long posteriorSeed,
+        Progress progress) {
+    Task with(Recipe other) {
+        return new Task(
+                model,
+                loss,
+                delta,
+                other,
+                paper,
+                draws,
+                forPrior,
+                covered,
+                heldOut,
+                priorSeed,
+                posteriorSeed,
+                progress);
+    }
+
+    LossHead head() {
+        return new LossHead(model.target(), new LimitedLoss(loss));
+    }
+
+    /** A change of the outputs that matters to the loss, and at most 1. */
+    double outputScale() {
+        return Lipschitz.exists(loss) ? Math.min(1, 1 / Lipschitz.inOutputs(loss, model.target())) : 1;
+    }
+}
