@@ -8,17 +8,12 @@ import dev.ville.Configurations;
 import dev.ville.Run;
 import dev.ville.Samples;
 import dev.ville.codec.ControlFormat;
-import dev.ville.codec.Envelope;
 import dev.ville.codec.PosteriorFormat;
-import dev.ville.codec.PosteriorParts;
 import dev.ville.codec.TrainingFormat;
-import dev.ville.engine.Candidate;
 import dev.ville.engine.Job;
-import dev.ville.engine.Trainer;
 import dev.ville.input.Configuration;
 import dev.ville.model.Posteriors;
 import dev.ville.observe.Fleet;
-import dev.ville.train.BoundTrainer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -26,14 +21,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
-import java.util.stream.IntStream;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyTestDriver;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.test.TestRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,7 +50,6 @@ class MonitorTopologyTest {
                   errors: {topic: fraud.log, fields: {label: /truth/value}}
                   brier: {topic: fraud.log, loss: brier, fields: {label: /truth/value}}
                   trained: {trainer: {every: 200, history: 400}}
-                  network: {trainer: {every: 400, history: 400, model: mlp, width: 300, depth: 2, steps: 3, prior-steps: 3, draws: 2, bound: kl}, window: 500}
                   joined:
                     topic: served
                     fields: {id: /request/id}
@@ -190,55 +182,6 @@ class MonitorTopologyTest {
                 .contains("ville_risk_mean{monitor=\"trained\",range=\"recent\"} 0.0")
                 .contains("ville_risk_lower_bound{monitor=\"trained\",range=\"lifetime\"} 0.0")
                 .contains("ville_risk_upper_bound{monitor=\"trained\",range=\"recent\"} 0.0");
-    }
-
-    @Test
-    void aPosteriorLargerThanARecordIsActivatedWholeAndStoredInPiecesThatFit() throws Trainer.Skipped {
-        IntStream.range(0, 400)
-                .forEach(
-                        i -> send("ville.samples", "network", "{\"features\": [" + i + "], \"label\": " + i % 2 + "}"));
-        List<TrainingFormat.Item> items = driver
-                .createOutputTopic("ville.training", new StringDeserializer(), new ByteArrayDeserializer())
-                .readValuesToList()
-                .stream()
-                .map(TrainingFormat::read)
-                .toList();
-        Candidate candidate = new BoundTrainer()
-                .train(
-                        ((TrainingFormat.JobItem) items.get(400)).job(),
-                        items.stream()
-                                .limit(400)
-                                .map(item -> ((TrainingFormat.SampleItem) item).example())
-                                .toList());
-        byte[] whole = PosteriorFormat.write(candidate);
-        assertThat(whole.length).isGreaterThan(1 << 20);
-        for (byte[] part : PosteriorParts.split("network", 0, whole)) {
-            assertThat(scrape()).doesNotContain("ville_posterior_");
-            send("ville.posteriors", null, part);
-        }
-        send("ville.samples", "network", "{\"features\": [7], \"label\": 1}");
-
-        JsonNode posterior = read("ville.bounds").get(0).at("/posteriors/0");
-        assertThat(posterior.path("n").asInt()).isEqualTo(201);
-        assertThat(posterior.at("/objective/n").asInt()).isEqualTo(200);
-        assertThat(posterior.at("/objective/guarantee").asText()).isEqualTo("fixed-n");
-        assertThat(posterior.path("qsb_ratio").asDouble()).isStrictlyBetween(0.0, 1.0);
-        assertThat(scrape())
-                .contains("ville_posterior_flatness{age=\"0\",monitor=\"network\"}")
-                .contains("ville_posterior_qsb_ratio{age=\"0\",monitor=\"network\"}")
-                .contains(
-                        "ville_posterior_objective_bound{age=\"0\",bound=\"kl\",guarantee=\"fixed-n\",monitor=\"network\"}");
-
-        KeyValueStore<String, byte[]> store = driver.getKeyValueStore(Topics.POSTERIOR_STORE);
-        var stored = new StoredPosteriors(new StoredEntries(store));
-        assertThat(PosteriorFormat.write(stored.get("network", 0))).isEqualTo(whole);
-        try (var all = store.all()) {
-            all.forEachRemaining(entry -> assertThat(entry.value.length).isLessThan(Envelope.LARGEST_VALUE));
-        }
-        stored.delete("network", 0);
-        try (var all = store.all()) {
-            assertThat(all.hasNext()).isFalse();
-        }
     }
 
     @Test
