@@ -16,6 +16,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ final class CertifyData {
     private final Set<String> columns = new LinkedHashSet<>();
     private final Set<String> trainingFeatures = new LinkedHashSet<>();
     private long unlabelled;
+    private long repeated;
 
     CertifyData(Configuration configuration, FileOptions files, List<String> dropped, PrintWriter err) {
         this.configuration = configuration;
@@ -95,7 +97,9 @@ final class CertifyData {
     private void readSamples(String file, Map<String, String> labels, DataSet into) {
         boolean regression = configuration.monitor(monitor).settings().loss().unlimited() instanceof RegressionLoss;
         var rows = new Rows(configuration, monitor, err);
+        Set<String> ids = new HashSet<>();
         unlabelled = 0;
+        repeated = 0;
         Rows.Receiver receiver = (name, reader, row) -> {
             if (files.namesMonitor() && !name.equals(monitor)) {
                 return;
@@ -110,16 +114,21 @@ final class CertifyData {
             if (regression) {
                 var unused = Values.finite("label", label);
             }
-            into.add(sample.features(), label);
+            if (sample.id() == null || ids.add(name + '\0' + sample.id())) {
+                into.add(sample.features(), label);
+            } else {
+                repeated++;
+            }
         };
         files.read(file, configuration, rows.handler(file, receiver), err);
         if (into.examples().isEmpty() && unlabelled > 0) {
             throw new InputException("no row of " + FileOptions.name(file) + " has a label; name its column with"
                     + " --label, or give a file of labels with --labels. The columns are " + rows.fieldsText() + ".");
         }
-        if (unlabelled + rows.rejected() > 0) {
+        if (unlabelled + repeated + rows.rejected() > 0) {
             err.println("Left out of " + FileOptions.name(file) + ": " + Figures.count(unlabelled, "row")
-                    + " without a label, and " + rows.rejectedText() + ".");
+                    + " without a label, " + Figures.count(repeated) + " with a repeated id, and " + rows.rejectedText()
+                    + ".");
         }
     }
 

@@ -186,6 +186,14 @@ class CertifyCommandTest {
     }
 
     @Test
+    void aRowThatRepeatsAnIdIsNoEvidence() throws IOException {
+        int[] next = {0};
+        Run run = certify(write("j.csv", "id,x,label", row -> next[0]++ % 400 + "," + row[0] + "," + row[2]), "");
+        assertThat(run.succeeded().err()).contains("200 with a repeated id");
+        assertThat(run.out().replace('\n', ' ')).contains("400 covered rows");
+    }
+
+    @Test
     void aColumnOfIdsIsLeftOutWithARemark() throws IOException {
         int[] next = {0};
         Run run = certify(
