@@ -18,7 +18,7 @@ function frameOf(series, width) {
   const { status } = series;
   const all = series.points.map(pointOf);
   const wanted = status.n - viewing.windows * status.window;
-  const from = Math.max(all[0].n <= status.n / 50 ? 0 : all[0].n, wanted);
+  const from = Math.max(all.length === 1 || all[0].n <= status.n / 50 ? 0 : all[0].n - 1, wanted);
   const points = all.filter((_, place) => (all[place + 1]?.n ?? Infinity) > from);
   const spans = spansOf(series).filter((span) => span.to >= from);
   const lanes = ALERT_KINDS.filter((kind) => spans.some((span) => span.kind === kind));
