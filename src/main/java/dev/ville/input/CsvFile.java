@@ -11,6 +11,7 @@ import dev.ville.model.UnusableRecord;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +37,7 @@ final class CsvFile {
     private final int[] kept;
     private final List<String> names = new ArrayList<>();
     private final ColumnStyle[] styles;
+    private final BitSet daySerials = new BitSet();
 
     private CsvFile(String head, Predicate<String> recognised, ColumnStyle given) {
         List<String> lines = head.lines().toList();
@@ -126,6 +128,14 @@ final class CsvFile {
             return TextNode.valueOf(
                     styles[column].rewrite(names.get(column), Names.strip(record.getField(kept[column]))));
         }
+
+        @Override
+        public JsonNode time(int column) {
+            JsonNode cell = value(column);
+            return daySerials.get(column) && Times.isDaySerial(cell.asText())
+                    ? TextNode.valueOf(Times.daySerialToIso(cell.asText()))
+                    : cell;
+        }
     }
 
     /** The line with the most recognised names; among equals, the first of those with the most cells. */
@@ -159,6 +169,12 @@ final class CsvFile {
             for (int i = 0; i < kept.length && kept[i] < record.getFieldCount(); i++) {
                 columns.get(i).add(Names.strip(record.getField(kept[i])));
             }
+        }
+        for (int i = 0; i < kept.length; i++) {
+            daySerials.set(
+                    i,
+                    columns.get(i).stream()
+                            .allMatch(cell -> cell.isEmpty() || Times.isDaySerial(cell.replace(',', '.'))));
         }
         List<ColumnStyle> own = columns.stream().map(ColumnStyle::of).toList();
         ColumnStyle common = own.stream().reduce(ColumnStyle.UNKNOWN, (first, next) -> next.unless(first));

@@ -164,7 +164,7 @@ final class Layout {
     JsonNode value(Row row, Role role) {
         Place place = places.get(role);
         if (place != null) {
-            return value(row, place);
+            return role == Role.TIME && place.within().matches() ? row.time(place.column()) : value(row, place);
         }
         Map<String, Integer> columns = spread.get(role);
         if (columns == null) {

@@ -10,6 +10,11 @@ public interface Row {
 
     JsonNode value(int column);
 
+    /** The value of the column that holds the time. */
+    default JsonNode time(int column) {
+        return value(column);
+    }
+
     /** What the row's envelope says about it. */
     default Sample.Kind kind() {
         return Sample.Kind.PLAIN;

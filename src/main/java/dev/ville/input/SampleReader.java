@@ -197,10 +197,13 @@ public final class SampleReader {
         for (int column = 0; column < row.names().size(); column++) {
             record.set(row.names().get(column), row.value(column));
         }
+        Layout layout = layout(row.names());
+        if (layout.has(Role.TIME) && record.has(layout.name(Role.TIME))) {
+            record.set(layout.name(Role.TIME), layout.value(row, Role.TIME));
+        }
         if (fields.named().isEmpty()) {
             return record;
         }
-        Layout layout = layout(row.names());
         if (!ofLabels && !layout.has(Role.FEATURES)) {
             Map<String, JsonNode> rest = layout.rest(row);
             record.remove(rest.keySet()).putObject(Role.FEATURES.key()).setAll(rest);

@@ -42,6 +42,10 @@ final class Times {
     /** Seconds reach this in the year 5138, and milliseconds passed it in 1973. */
     private static final double LARGEST_SECONDS = 1e11;
 
+    private static final Instant SERIAL_ZERO = Instant.parse("1899-12-30T00:00:00Z");
+    private static final int FIRST_SERIAL = 32_874;
+    private static final int LAST_SERIAL = 62_093;
+
     private final Fields.DateOrder order;
     private String lastText = "";
     private @Nullable Instant lastTime;
@@ -108,6 +112,17 @@ final class Times {
         boolean dayFirst =
                 whole(match, "day") > MONTHS.size() || match.group("mark").equals(".");
         return dayFirst ? Fields.DateOrder.DMY : Fields.DateOrder.UNKNOWN;
+    }
+
+    /** Whether the text could count days as spreadsheets do, from 1990 to 2069. As seconds it would lie in 1 January 1970. */
+    static boolean isDaySerial(String text) {
+        double days = Values.number(text);
+        return days >= FIRST_SERIAL && days <= LAST_SERIAL;
+    }
+
+    /** To the second, which is about what a serial's digits hold. */
+    static String daySerialToIso(String text) {
+        return SERIAL_ZERO.plusSeconds(Math.round(Values.number(text) * 86_400)).toString();
     }
 
     /** A date with its year last, in ISO 8601; any other text as it is. */

@@ -1,6 +1,7 @@
 package dev.ville.model;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ public final class Values {
 
     /**
      * One spelling for each label or prediction: {@code 1}, {@code 1.0} and {@code true} become {@code 1}, while
-     * {@code 007} is a name and stays. Null if the value is missing.
+     * {@code 007} is a name and stays. An accent is the same whether or not it is joined to its letter. Null if the value is missing.
      */
     public static @Nullable String canonical(String text) {
         if (text.length() == 1) {
@@ -31,7 +32,10 @@ public final class Values {
         if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             return text.length() == "true".length() ? "1" : "0";
         }
-        if (!isDecimal(text) || isZeroPadded(text)) {
+        if (!isDecimal(text)) {
+            return Normalizer.normalize(text, Normalizer.Form.NFC);
+        }
+        if (isZeroPadded(text)) {
             return text;
         }
         BigDecimal number = new BigDecimal(text).stripTrailingZeros();

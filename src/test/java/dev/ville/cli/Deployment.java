@@ -52,7 +52,7 @@ final class Deployment {
     JsonNode awaitStatus(String monitor, Predicate<JsonNode> condition) {
         List<JsonNode> seen = new ArrayList<>();
         await().atMost(Service.PATIENCE).untilAsserted(() -> {
-            seen.add(0, run("status", monitor, "--format=jsonl").json());
+            seen.add(0, run("status", monitor, "--format=json").json().get(0));
             assertThat(condition).accepts(seen.get(0));
         });
         return seen.get(0);

@@ -96,6 +96,7 @@ class ProductionLogsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {'prediction': 1, 'label': '1'} {'prediction': 1.0, 'label': true}    | zero-one | 0.0 0.0
             {'prediction': '007', 'label': '7'} {'prediction': 7, 'label': 'new'} | zero-one | 1.0 1.0
+            {'prediction': 'caf\u00e9', 'label': 'cafe\u0301'}                    | zero-one | 0.0
             {'prediction': 1, 'label': ''} {'prediction': 1, 'label': NaN} {'prediction': 1, 'label': null} {'prediction': 1, 'label': 0} | zero-one | 1.0
             {'probability': 0.5, 'label': 1} {'probability': 0.49, 'label': 1}    | zero-one | 0.0 1.0
             {'probability_a': 0.5, 'probability_b': 0.5, 'probability_c': 0, 'label': 'a'} | brier | 0.25

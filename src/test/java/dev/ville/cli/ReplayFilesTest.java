@@ -58,6 +58,7 @@ class ReplayFilesTest {
                         CLEAN.replace("prediction,label", "Y Pred,LABEL").replace(",", " , ")),
                 text("day first", CLEAN.replace("2026-03-01", "01/03/2026").replace("2026-03-13", "13/03/2026")),
                 text("month first", CLEAN.replace("2026-03-01", "3/1/2026").replace("2026-03-13", "3/13/2026")),
+                text("day serials", CLEAN.replace("2026-03-01", "46082").replace("2026-03-13", "46094.0")),
                 named("UTF-16", ("\ufeff" + CLEAN).getBytes(UTF_16LE)),
                 named("UTF-16 unmarked", CLEAN.getBytes(UTF_16LE)),
                 named("Windows-1252", CLEAN.getBytes(Charset.forName("windows-1252"))),
