@@ -1,6 +1,7 @@
 package dev.ville.bounds;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PAC-Bayes bound on the risk of a randomised predictor, from D independent draws of it on each covered sample.
@@ -14,6 +15,9 @@ public final class Certificate {
     /** {@link #save} writes this many bytes. */
     public static final int BYTES = 88;
 
+    /** Finer than a series', since the second step widens what the first one loses. */
+    private static final double TOLERANCE = 2e-8;
+
     private final LossRange range;
     private final double unit;
     private final int draws;
@@ -21,6 +25,8 @@ public final class Certificate {
     private final double delta;
     private final Moments scores;
 
+    private final Tangent ofScores = new Tangent(TOLERANCE);
+    private final Tangent ofRisk = new Tangent(TOLERANCE);
     private long scoredTotalAt = -1;
     private double scoredTotal;
 
@@ -84,7 +90,7 @@ public final class Certificate {
                 && Math.sqrt(scores.squares() / (double) scores.n()) > unbounded.rmsLimit()) {
             return Double.POSITIVE_INFINITY;
         }
-        return unit * secondStep(range, (double) n(), scoredTotal(), kl, delta);
+        return unit * secondStep(range, ofRisk, (double) n(), scoredTotal(), kl, delta);
     }
 
     /**
@@ -104,8 +110,8 @@ public final class Certificate {
     public static double forecast(LossRange range, long n, int draws, double mean, double kl, double delta) {
         double unit = new Family(range, null).unit();
         double count = (double) n * draws;
-        double scored = (double) n * step(range, count, count * mean / unit, 0, delta);
-        return unit * secondStep(range, (double) n, scored, kl, delta);
+        double scored = (double) n * step(range, null, count, count * mean / unit, 0, delta);
+        return unit * secondStep(range, null, (double) n, scored, kl, delta);
     }
 
     public void save(ByteBuffer out) {
@@ -125,19 +131,25 @@ public final class Certificate {
 
     private double scoredTotal() {
         if (scoredTotalAt != scores.n()) {
-            scoredTotal = (double) n() * step(range, (double) scores.n(), scores.total(), 0, delta);
+            scoredTotal = (double) n() * step(range, ofScores, (double) scores.n(), scores.total(), 0, delta);
             scoredTotalAt = scores.n();
         }
         return scoredTotal;
     }
 
-    private static double secondStep(LossRange range, double n, double total, double kl, double delta) {
-        return step(range, n, total, range instanceof LossRange.Unbounded ? kl + Bets.LOG_COUNT : kl, delta);
+    private static double secondStep(
+            LossRange range, @Nullable Tangent tangent, double n, double total, double kl, double delta) {
+        return step(range, tangent, n, total, range instanceof LossRange.Unbounded ? kl + Bets.LOG_COUNT : kl, delta);
     }
 
-    private static double step(LossRange range, double n, double total, double kl, double delta) {
-        return range instanceof LossRange.Unbounded unbounded && unbounded.rmsLimit() != null
-                ? RiskBounds.secondMomentUpper(n, total, unbounded.rmsLimit(), delta / 2, kl)
-                : RiskBounds.bernoulliUpper(n, total, delta / 2, kl);
+    /** Without a tangent the bound is solved, and so is smooth enough to differentiate. */
+    private static double step(
+            LossRange range, @Nullable Tangent tangent, double n, double total, double kl, double delta) {
+        if (range instanceof LossRange.Unbounded unbounded && unbounded.rmsLimit() != null) {
+            return RiskBounds.secondMomentUpper(n, total, unbounded.rmsLimit(), delta / 2, kl);
+        }
+        return tangent == null
+                ? RiskBounds.bernoulliUpper(n, total, delta / 2, kl)
+                : tangent.bernoulliUpper(n, Math.min(n, total), delta / 2, kl);
     }
 }

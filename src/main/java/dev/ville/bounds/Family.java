@@ -54,7 +54,7 @@ final class Family {
             return Double.NaN;
         }
         double complement = Math.max(0, (double) sums.n() - sums.cappedTotal());
-        return cap * (1 - unitUpper(sums, complement, delta / 2));
+        return cap * (1 - unitUpper(sums, sums.below, complement, delta / 2));
     }
 
     double upper(Sums sums, double delta) {
@@ -62,7 +62,7 @@ final class Family {
             return Double.NaN;
         }
         if (bounded) {
-            return unit * unitUpper(sums, sums.total(), delta / 2);
+            return unit * unitUpper(sums, sums.above, sums.total(), delta / 2);
         }
         return rmsLimit == null || exceedsLimit(sums)
                 ? Double.POSITIVE_INFINITY
@@ -86,9 +86,10 @@ final class Family {
         return rmsLimit != null && sums.squares() > rmsLimit * rmsLimit * (double) sums.n();
     }
 
-    private double unitUpper(Sums sums, double total, double delta) {
+    private double unitUpper(Sums sums, Tangent side, double total, double delta) {
+        double n = (double) sums.n();
         return binary
-                ? RiskBounds.bernoulliUpper((double) sums.n(), total, delta, 0)
-                : RiskBounds.bernsteinUpper((double) sums.n(), total, sums.cappedVariation(), delta, 0);
+                ? side.bernoulliUpper(n, total, delta, 0)
+                : Math.min(1, (total + sums.above.bernsteinGap(n, sums.cappedVariation(), delta)) / n);
     }
 }

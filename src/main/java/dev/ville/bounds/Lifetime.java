@@ -3,7 +3,7 @@ package dev.ville.bounds;
 import java.nio.ByteBuffer;
 
 /** The sums of all samples of a series. */
-final class Lifetime implements Sums {
+final class Lifetime extends Sums {
     private final LossRange range;
     private final Family family;
     private final Moments raw;
@@ -26,27 +26,27 @@ final class Lifetime implements Sums {
     }
 
     @Override
-    public long n() {
+    long n() {
         return raw.n();
     }
 
     @Override
-    public double total() {
+    double total() {
         return raw.total();
     }
 
     @Override
-    public double squares() {
+    double squares() {
         return raw.squares();
     }
 
     @Override
-    public double cappedTotal() {
+    double cappedTotal() {
         return capped.total();
     }
 
     @Override
-    public double cappedVariation() {
+    double cappedVariation() {
         return capped.quadraticVariation();
     }
 

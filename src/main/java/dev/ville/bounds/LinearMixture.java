@@ -39,4 +39,19 @@ final class LinearMixture extends Mixture {
         }
         return (total + gap) / n;
     }
+
+    /** How fast the root n r − S grows with V. */
+    double gapSlope(double gap, double variation, double level) {
+        double byVariation = 0;
+        double byGap = 0;
+        for (int k = 0; k < Bets.COUNT; k++) {
+            double exponent = bets[k] * gap - penalties[k] * variation - level;
+            if (exponent > NEGLIGIBLE) {
+                double term = Math.exp(exponent);
+                byVariation += term * penalties[k];
+                byGap += term * bets[k];
+            }
+        }
+        return byVariation / byGap;
+    }
 }

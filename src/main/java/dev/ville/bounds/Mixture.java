@@ -14,12 +14,12 @@ package dev.ville.bounds;
  */
 abstract sealed class Mixture permits BernoulliMixture, LinearMixture {
     /** Terms below e⁻²⁰ of the sum move the bound by less than a billionth of its distance from the mean. */
-    private static final double NEGLIGIBLE = -20;
+    static final double NEGLIGIBLE = -20;
 
     /** One more Newton step from this excess, in nats, leaves about its square. */
-    private static final double CLOSE = 1e-4;
+    private static final double CLOSE = 1e-5;
 
-    private static final double OUTWARD = 1 + 0x1p-48;
+    static final double OUTWARD = 1 + 0x1p-48;
     private static final int MOST_STEPS = 50;
 
     /** fₖ(r). For a fixed r it rises with k, then falls. */

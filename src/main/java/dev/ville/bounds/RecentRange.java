@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
  *
  * <p>Each start j is a claim of its own, and takes share(j, 10) of δ.
  */
-final class RecentRange implements Sums {
+final class RecentRange extends Sums {
     private static final int BLOCKS = SeriesSettings.BLOCKS_PER_WINDOW + 1;
     private static final int TOTAL = 0;
     private static final int SQUARES = 1;
@@ -18,26 +18,48 @@ final class RecentRange implements Sums {
     private final double[][] sums = new double[4][BLOCKS];
     private long seen;
 
+    // These follow from the above, and change only with the block.
+    private final double[] ofWholeBlocks = new double[4];
+    private int filling;
+    private long blockEnd;
+    private long start;
+    private double shareOfDelta;
+
     RecentRange(int block) {
         this.block = block;
+        startBlock();
     }
 
     void add(double loss, double cappedLoss, double cappedDeviation) {
-        int slot = slot(seen);
+        int slot = filling;
         sums[TOTAL][slot] += loss;
         sums[SQUARES][slot] += loss * loss;
         sums[CAPPED_TOTAL][slot] += cappedLoss;
         sums[CAPPED_VARIATION][slot] += cappedDeviation;
         seen++;
-        if (blockEnded()) {
+        if (seen == blockEnd) {
             for (double[] blocks : sums) {
                 blocks[slot(seen)] = 0;
+            }
+            startBlock();
+        }
+    }
+
+    private void startBlock() {
+        filling = slot(seen);
+        blockEnd = (seen / block + 1) * block;
+        start = Math.max(0, seen / block - SeriesSettings.BLOCKS_PER_WINDOW);
+        shareOfDelta = Shares.share(start, 10);
+        for (int which = 0; which < sums.length; which++) {
+            ofWholeBlocks[which] = 0;
+            for (int slot = 0; slot < BLOCKS; slot++) {
+                ofWholeBlocks[which] += slot == filling ? 0 : sums[which][slot];
             }
         }
     }
 
     boolean blockEnded() {
-        return seen % block == 0;
+        return seen == blockEnd - block;
     }
 
     /** S of the block that holds the last sample. */
@@ -46,31 +68,31 @@ final class RecentRange implements Sums {
     }
 
     double shareOfDelta() {
-        return Shares.share(start(), 10);
+        return shareOfDelta;
     }
 
     @Override
-    public long n() {
-        return seen - start() * block;
+    long n() {
+        return seen - start * block;
     }
 
     @Override
-    public double total() {
+    double total() {
         return sum(TOTAL);
     }
 
     @Override
-    public double squares() {
+    double squares() {
         return sum(SQUARES);
     }
 
     @Override
-    public double cappedTotal() {
+    double cappedTotal() {
         return sum(CAPPED_TOTAL);
     }
 
     @Override
-    public double cappedVariation() {
+    double cappedVariation() {
         return sum(CAPPED_VARIATION);
     }
 
@@ -86,10 +108,7 @@ final class RecentRange implements Sums {
         for (double[] blocks : sums) {
             Buffers.fill(in, blocks);
         }
-    }
-
-    private long start() {
-        return Math.max(0, seen / block - SeriesSettings.BLOCKS_PER_WINDOW);
+        startBlock();
     }
 
     private int slot(long samplesBefore) {
@@ -97,10 +116,6 @@ final class RecentRange implements Sums {
     }
 
     private double sum(int which) {
-        double sum = 0;
-        for (double part : sums[which]) {
-            sum += part;
-        }
-        return sum;
+        return ofWholeBlocks[which] + sums[which][filling];
     }
 }

@@ -1,5 +1,7 @@
 package dev.ville.bounds;
 
+import java.util.Arrays;
+
 /**
  * Upper bounds on the risk, the average over n samples of each loss's expectation given the past. Each is wrong for
  * some n with probability at most δ, and assumes neither independent nor stationary data.
@@ -8,6 +10,15 @@ package dev.ville.bounds;
  * that was fixed beforehand, or 0 for a single model. {@link RiskSeries} keeps the sums for you.
  */
 public final class RiskBounds {
+    private static final double[] INVERSE_RATES =
+            Arrays.stream(Bets.RATES).map(rate -> 1 / rate).toArray();
+
+    /** 1/(1 − λ/2), for the rates that leave it positive. */
+    private static final double[] GAINS = Arrays.stream(Bets.RATES)
+            .filter(rate -> rate < 2)
+            .map(rate -> 1 / (1 - rate / 2))
+            .toArray();
+
     private RiskBounds() {}
 
     /** For losses in [0, 1]; the tightest for losses in {0, 1}. */
@@ -42,13 +53,12 @@ public final class RiskBounds {
     public static double variationUpper(double n, double total, double squares, double delta, double kl) {
         requireSums(n, total, squares);
         double budget = budget(delta / 2, kl) + Bets.LOG_COUNT;
-        double least = 1;
-        for (double rate : Bets.RATES) {
-            if (rate < 2) {
-                least = Math.min(least, (total + budget / rate + rate * squares / 2) / (n * (1 - rate / 2)));
-            }
+        double least = n;
+        for (int k = 0; k < GAINS.length; k++) {
+            double bound = (total + budget * INVERSE_RATES[k] + Bets.RATES[k] / 2 * squares) * GAINS[k];
+            least = bound < least ? bound : least;
         }
-        return least;
+        return least / n;
     }
 
     /** The same bound for unbounded losses under an {@code rmsLimit} σ, where [M] + ⟨M⟩ ≤ S₂ + n σ². */
@@ -65,7 +75,7 @@ public final class RiskBounds {
         return rmsLimit * least;
     }
 
-    private static double budget(double delta, double kl) {
+    static double budget(double delta, double kl) {
         requireProbability(delta);
         if (!(kl >= 0 && kl < Double.POSITIVE_INFINITY)) {
             throw new IllegalArgumentException("kl must be finite and at least 0, not " + kl);

@@ -109,6 +109,21 @@ public final class RiskSeries {
         return missing;
     }
 
+    /** The upper bound on the lifetime risk: NaN at n = 0, and infinite where none exists. */
+    public double upper() {
+        return family.upper(worst.lifetime, settings.delta());
+    }
+
+    /** The lower bound on the lifetime risk: NaN at n = 0. */
+    public double lower() {
+        return family.lower(best.lifetime, settings.delta());
+    }
+
+    /** The [M] + ⟨M⟩ bound on the lifetime risk. */
+    public double variationUpper() {
+        return family.variationUpper(worst.lifetime, settings.delta());
+    }
+
     /** The upper bound on the recent risk: NaN at n = 0, and infinite where none exists. */
     public double recentUpper() {
         if (recentUpperAt != n()) {
@@ -164,15 +179,15 @@ public final class RiskSeries {
         return new SeriesReport(
                 n(),
                 knownMean(best.lifetime, missing),
-                family.lower(best.lifetime, settings.delta()),
-                family.upper(worst.lifetime, settings.delta()),
+                lower(),
+                upper(),
                 worst.recent.n(),
                 knownMean(best.recent, recentMissing),
                 recentLower(),
                 recentUpper(),
                 worst.lifetime.quadraticVariation(),
                 worst.lifetime.predictableVariation(),
-                family.variationUpper(worst.lifetime, settings.delta()),
+                variationUpper(),
                 state(),
                 spike());
     }

@@ -22,7 +22,8 @@ class CertificateTest {
         assertThat(certificate.variationUpper())
                 .isCloseTo(2 * RiskBounds.variationUpper(1000, scored, scored, 0.01, 7.5), within(1e-7));
         assertThat(Certificate.forecast(new LossRange.Bounded(2), 1000, 4, 0.375, 7.5, 0.01))
-                .isCloseTo(certificate.upper(), within(1e-12));
+                .isCloseTo(2 * Bisection.bernoulli(1000, scored, 0.005, 7.5), within(1e-12))
+                .isLessThanOrEqualTo(certificate.upper());
     }
 
     @Test

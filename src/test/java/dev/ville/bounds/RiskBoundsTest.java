@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.ville.Simulation;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,46 @@ class RiskBoundsTest {
                     Bisection.secondMoment(n, total, 2, delta, kl),
                     at);
         }
+    }
+
+    @Test
+    void aTangentIsNeverUnderTheRootAndHardlyAboveIt() {
+        var random = new SplittableRandom(2);
+        double[] worst = new double[2];
+        for (int i = 0; i < Simulation.size(30_000, 1_000_000); i++) {
+            double n = Math.floor(Math.pow(10, random.nextDouble(0, random.nextBoolean() ? 5 : 11)));
+            double share = Math.pow(random.nextDouble(), random.nextInt(1, 12));
+            double total = n * (random.nextBoolean() ? share : 1 - share);
+            total = random.nextBoolean() ? total : Math.rint(total);
+            double variation = n * Math.pow(random.nextDouble(), 6);
+            double delta = Math.pow(10, -random.nextDouble(0.01, random.nextBoolean() ? 3 : 60));
+            double kl = random.nextBoolean() ? 0 : Math.pow(10, random.nextDouble(-2, 6));
+            double[] tangents = {
+                new Tangent().bernoulliUpper(n, total, delta, kl),
+                Math.min(1, (total + new Tangent().bernsteinGap(n, variation, delta)) / n)
+            };
+            double[] solved = {
+                RiskBounds.bernoulliUpper(n, total, delta, kl), RiskBounds.bernsteinUpper(n, total, variation, delta, 0)
+            };
+            for (int family = 0; family < 2; family++) {
+                worst[family] = Math.max(worst[family], tangents[family] - solved[family]);
+                // The solver is itself a little above the root, so only what lies under it needs the slow oracle.
+                if (!(tangents[family] >= solved[family])) {
+                    double root = family == 0
+                            ? Bisection.bernoulli(n, total, delta, kl)
+                            : Bisection.bernstein(n, total, variation, delta, 0);
+                    assertThat(tangents[family])
+                            .as("%s %s %s %s %s", n, total, variation, delta, kl)
+                            .isGreaterThanOrEqualTo(root * (1 - 1e-14));
+                }
+            }
+        }
+        Simulation.report(
+                "a tangent lay at most %.1e above the bernoulli root, and %.1e above the bernstein one",
+                worst[0], worst[1]);
+
+        assertThat(worst[0]).isLessThan(3e-7);
+        assertThat(worst[1]).isLessThan(3e-9);
     }
 
     private static void assertJustAbove(double fast, double root, String at) {

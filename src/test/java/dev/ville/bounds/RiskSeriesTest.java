@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.ville.Simulation;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,40 @@ class RiskSeriesTest {
         SeriesReport before = series.report();
         assertThatIllegalArgumentException().isThrownBy(() -> series.add(loss));
         assertThat(series.report()).isEqualTo(before);
+    }
+
+    @Test
+    void sumsStayAccurateUpToTenBillionSamples() {
+        var bound = new LifetimeBound(new LossRange.Bounded(1), 0.05);
+        long n = 1000L * Simulation.size(10_000, 10_000_000);
+        for (long t = 0; t < n; t += 2) {
+            bound.add(0.1);
+            bound.add(0.7);
+        }
+
+        assertThat(bound.n()).isEqualTo(n);
+        assertThat(bound.mean()).isCloseTo(0.4, within(1e-15));
+    }
+
+    @Test
+    void aSeriesGoesOnExactlyPastTenBillionSamples() {
+        RiskSeries young = series(new LossRange.Binary(), 0.5, 1000);
+        var saved = ByteBuffer.allocate(RiskSeries.MOST_BYTES);
+        young.save(saved);
+        // The lifetime's n and S, and the recent range's n, as ten billion samples of mean 0.1 leave them.
+        saved.putLong(0, 10_000_000_000L).putDouble(24, 1e9).putLong(88, 10_000_000_000L);
+        RiskSeries old = RiskSeries.load(young.settings(), saved.flip());
+        for (int t = 0; t < 2000; t++) {
+            old.add(t % 10 == 0 ? 1 : 0);
+        }
+        SeriesReport report = old.report();
+
+        assertThat(List.of(report.n(), report.recentN())).containsExactly(10_000_002_000L, 1000L);
+        assertThat(List.of(report.mean(), report.recentMean())).containsOnly(0.1);
+        assertThat(report.upper())
+                .isCloseTo(Bisection.bernoulli(10_000_002_000.0, 1_000_000_200, 0.025, 0), within(1e-6));
+        assertThat(report.recentUpper())
+                .isCloseTo(Bisection.bernoulli(1000, 100, 0.025 * Shares.share(50_000_005, 10), 0), within(1e-6));
     }
 
     @Test
