@@ -24,7 +24,7 @@ final class MonitorMeters {
 
     private MonitorMeters() {}
 
-    static void describe(MonitorStatus status, Readings out) {
+    static void describe(MonitorStatus status, Statement out) {
         Tags monitor = Tags.of("monitor", status.bound().monitor());
         describeCounts(status, monitor, out);
         status.rejected().forEach((reason, count) -> out.rejected(monitor, reason, count));
@@ -57,7 +57,7 @@ final class MonitorMeters {
         }
     }
 
-    private static void describeCounts(MonitorStatus status, Tags monitor, Readings out) {
+    private static void describeCounts(MonitorStatus status, Tags monitor, Statement out) {
         LabelDelay delay = status.delay();
         for (Count count : Count.values()) {
             if (delay == null && count.isOfJoin()) {
@@ -81,7 +81,7 @@ final class MonitorMeters {
         }
     }
 
-    private static void describePart(SeriesStatus part, boolean stale, Tags monitor, Readings out) {
+    private static void describePart(SeriesStatus part, boolean stale, Tags monitor, Statement out) {
         SeriesName name = part.bound().name();
         SeriesReport series = part.bound().series();
         if (name.segment() != null) {
@@ -96,7 +96,7 @@ final class MonitorMeters {
         }
     }
 
-    private static void describeComparison(ComparisonReport comparison, Tags monitor, Readings out) {
+    private static void describeComparison(ComparisonReport comparison, Tags monitor, Statement out) {
         for (ComparisonReport.Challenger challenger : comparison.challengers()) {
             Tags tags = monitor.and("model", challenger.model());
             out.gauge(
@@ -138,7 +138,7 @@ final class MonitorMeters {
     }
 
     private static void describeSeries(
-            SeriesStatus status, boolean stale, List<Alert.Kind> alerts, Tags tags, Readings out) {
+            SeriesStatus status, boolean stale, List<Alert.Kind> alerts, Tags tags, Statement out) {
         for (Alert.Kind kind : alerts) {
             out.flag(
                     "alert.firing",
@@ -178,14 +178,14 @@ final class MonitorMeters {
         }
     }
 
-    private static void describeRange(Tags tags, long n, double mean, double lower, double upper, Readings out) {
+    private static void describeRange(Tags tags, long n, double mean, double lower, double upper, Statement out) {
         out.gauge("risk.samples", "The number of samples in the range.", tags, (double) n);
         out.gauge("risk.mean", "The observed mean loss.", tags, mean);
         out.gauge("risk.lower.bound", "The true risk is at least this.", tags, lower);
         out.gauge("risk.upper.bound", "The true risk is at most this.", tags, upper);
     }
 
-    private static void describePosterior(PosteriorReport posterior, Tags tags, Readings out) {
+    private static void describePosterior(PosteriorReport posterior, Tags tags, Statement out) {
         out.gauge("posterior.version", "The posterior's version.", tags, (double) posterior.version());
         out.gauge("posterior.samples", "The number of covered samples.", tags, (double) posterior.n());
         out.gauge("posterior.mean", "The randomised predictor's observed mean loss.", tags, posterior.mean());

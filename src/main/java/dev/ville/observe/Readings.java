@@ -1,6 +1,5 @@
 package dev.ville.observe;
 
-import dev.ville.model.UnusableRecord;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -13,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A set of meters that is stated anew on each update. One that is not stated, or has no finite value, is removed. */
-final class Readings {
+final class Readings implements Statement {
     private record Key(String name, Tags tags) {}
 
     private static final class Reading {
@@ -46,7 +45,8 @@ final class Readings {
         update(nothing -> {});
     }
 
-    void gauge(String name, String help, Tags tags, double value) {
+    @Override
+    public void gauge(String name, String help, Tags tags, double value) {
         state(
                 new Key(name, tags),
                 value,
@@ -56,11 +56,8 @@ final class Readings {
                         .register(registry));
     }
 
-    void flag(String name, String help, Tags tags, boolean value) {
-        gauge(name, help, tags, value ? 1 : 0);
-    }
-
-    void counter(String name, String help, Tags tags, double value) {
+    @Override
+    public void counter(String name, String help, Tags tags, double value) {
         state(
                 new Key(name, tags),
                 value,
@@ -68,10 +65,6 @@ final class Readings {
                         .description(help)
                         .tags(tags)
                         .register(registry));
-    }
-
-    void rejected(Tags tags, UnusableRecord.Reason reason, long count) {
-        counter("rejected", "Records that could not be used.", tags.and("reason", reason.label()), (double) count);
     }
 
     private void state(Key key, double value, Function<Reading, Meter> register) {

@@ -1,0 +1,60 @@
+package dev.ville.observe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ville.engine.Monitor;
+import dev.ville.engine.MonitorSettings;
+import dev.ville.engine.MonitorStatus;
+import dev.ville.engine.Rig;
+import dev.ville.model.UnusableRecord;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class FleetTest {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Fleet fleet = new Fleet(registry);
+
+    private static MonitorStatus busy(String name) {
+        String settings = "loss: absolute, clip: 1, threshold: 0.2, segment-by: s, labels: {}, trainer: {every: 100}";
+        var rig = new Rig(settings);
+        rig.monitor = new Monitor(name, Rig.settings(settings), Rig.START, rig.around);
+        IntStream.range(0, 5)
+                .forEach(id -> rig.send(
+                        "{'id': " + id + ", 's': 'a', 'predictions': {'champion': 1, 'v2': 3}}",
+                        "{'id': " + id + ", 'label': 1}"));
+        rig.monitor.countRejected(UnusableRecord.Reason.MALFORMED);
+        return rig.monitor.status();
+    }
+
+    private List<String> linesOf(String monitor) {
+        return registry.scrape()
+                .lines()
+                .filter(line -> line.contains("\"" + monitor + "\""))
+                .map(line -> line.replace(monitor, ""))
+                .toList();
+    }
+
+    @Test
+    void aMonitorPastTheMetersHasTheSameSeriesAndTheyLeaveWithIt() {
+        fleet.update(busy("first"));
+        var rig = new Rig("");
+        MonitorSettings settings = Rig.settings("");
+        IntStream.range(0, 1000)
+                .forEach(i -> fleet.update(new Monitor("m" + i, settings, Rig.START, rig.around).status()));
+        fleet.update(busy("unmetered"));
+
+        assertThat(registry.find("ville.epoch").tag("monitor", "first").gauges())
+                .hasSize(1);
+        assertThat(registry.find("ville.epoch").tag("monitor", "unmetered").gauges())
+                .isEmpty();
+        assertThat(linesOf("unmetered")).hasSizeGreaterThan(70).containsExactlyInAnyOrderElementsOf(linesOf("first"));
+        assertThat(registry.scrape().lines().filter(line -> line.startsWith("# TYPE")))
+                .doesNotHaveDuplicates();
+
+        List.of("first", "unmetered").forEach(fleet::remove);
+        assertThat(registry.scrape()).doesNotContain("\"first\"", "\"unmetered\"");
+    }
+}
