@@ -12,6 +12,9 @@ import dev.ville.model.LossSettings;
 import dev.ville.model.Posterior;
 import dev.ville.model.Split;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +24,7 @@ import java.util.TreeMap;
  * A posterior with its certificate and provenance, as published, stored and exported.
  *
  * <p>Numbers are written so that they read back exactly. {@code kl} and the certificate's figures are for people: a
- * reader works them out again from the weights and the sums.
+ * reader works them out again from the weights and the sums. The last field is the SHA-256 of the bytes before it, since one changed digit would leave the sums about other weights.
  */
 public final class PosteriorFormat {
     /** What a certificate is about, wherever one is shown. */
@@ -29,12 +32,14 @@ public final class PosteriorFormat {
             + " weights afresh for each sample, over the covered samples.";
 
     private static final int FORMAT = 1;
+    private static final String DIGEST = "sha256";
+    private static final int SEAL_LENGTH = seal(new byte[0], 0).length;
 
     private PosteriorFormat() {}
 
     public static byte[] write(Candidate candidate) {
         Posterior posterior = candidate.posterior();
-        return Json.record(FORMAT, out -> {
+        return sealed(Json.record(FORMAT, out -> {
             out.writeStringField("monitor", posterior.monitor());
             out.writeNumberField("version", posterior.version());
             out.writeNumberField("kl", posterior.kl());
@@ -46,15 +51,34 @@ public final class PosteriorFormat {
             writeProvenance(out, posterior.split(), candidate.provenance());
             ModelFormat.write(out, posterior.model());
             WeightsFormat.write(out, posterior.weights());
-        });
+        }));
     }
 
+    /** The JSON object with its digest as one more field. */
+    static byte[] sealed(byte[] object) {
+        byte[] seal = seal(object, object.length - 1);
+        return ByteBuffer.allocate(object.length - 1 + seal.length)
+                .put(object, 0, object.length - 1)
+                .put(seal)
+                .array();
+    }
+
+    private static byte[] seal(byte[] bytes, int length) {
+        return (",\"" + DIGEST + "\":\"" + PosteriorParts.sha256(Arrays.copyOf(bytes, length)) + "\"}")
+                .getBytes(StandardCharsets.US_ASCII);
+    }
+
+    /** For people, who may reformat it, so without the digest. */
     public static ObjectNode tree(Candidate candidate) {
-        return (ObjectNode) Json.parse("posterior", write(candidate), FORMAT);
+        return ((ObjectNode) Json.parse("posterior", write(candidate), FORMAT)).without(DIGEST);
     }
 
     public static Candidate read(byte[] bytes) {
         JsonNode node = Json.parse("posterior", bytes, FORMAT);
+        int length = Math.max(0, bytes.length - SEAL_LENGTH);
+        if (!Arrays.equals(seal(bytes, length), Arrays.copyOfRange(bytes, length, bytes.length))) {
+            throw new FormatException("the posterior is damaged: its " + DIGEST + " does not match");
+        }
         try {
             JsonNode provenance = node.path("provenance");
             LossSettings loss = LossFormat.read(node);

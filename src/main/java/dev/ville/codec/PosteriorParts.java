@@ -38,7 +38,7 @@ public final class PosteriorParts {
             return List.of(whole);
         }
         List<byte[]> pieces = pieces(whole);
-        String digest = HexFormat.of().formatHex(digest(whole));
+        String digest = sha256(whole);
         return IntStream.range(0, pieces.size())
                 .mapToObj(part -> Json.record(FORMAT, out -> {
                     out.writeStringField("monitor", monitor);
@@ -119,6 +119,10 @@ public final class PosteriorParts {
                 .putInt(held)
                 .put(digest)
                 .array();
+    }
+
+    static String sha256(byte[] bytes) {
+        return HexFormat.of().formatHex(digest(bytes));
     }
 
     private static byte[] digest(byte[] bytes) {
