@@ -88,7 +88,7 @@ final class DemoCommand implements Runnable {
         PrintWriter out = command.commandLine().getOut();
         try (var stop = new Stop();
                 var routes = listen();
-                var folder = new TemporaryFolder(parent, "--data-dir");
+                var folder = new TemporaryFolder(parent);
                 var monitor = new MonitorProcess(
                         configuration, folder.path(), BrokerOptions.checked("--kafka-port", kafkaPort), routes)) {
             out.println("Ville's page: " + routes.address() + "   Kafka: "

@@ -1,115 +1,140 @@
 package dev.ville.cli;
 
 import dev.ville.engine.Store;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.BloomFilter;
-import org.rocksdb.Options;
-import org.rocksdb.RocksDB;
-import org.rocksdb.RocksDBException;
-import org.rocksdb.WriteBatch;
-import org.rocksdb.WriteOptions;
 
-/** A store for one run of a command: on the heap while it is small, and in a temporary RocksDB beyond that. */
+/**
+ * A store for one run of a command, outside the heap: a log of entries, and a hash table of where each key's newest is.
+ * RocksDB, which sorts and compacts, takes ten times as long as all else that a row needs.
+ *
+ * <p>An entry is the lengths of its key and its value (−1 if deleted), then both. A cell of the table is 0, or the top
+ * 28 bits of the key's hash above the entry's position in units of 8 bytes.
+ */
 final class ScratchStore implements Store, AutoCloseable {
-    private static final long MOST_HELD =
-            Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4);
+    private static final int POSITION_BITS = 36;
+    private static final int HEAD = 2 * Integer.BYTES;
 
-    /** About what the heap spends on an entry besides its key and its value. */
-    private static final int OVERHEAD = 100;
+    private final ScratchPages log = new ScratchPages();
+    private ScratchPages table = new ScratchPages();
+    private int bits = 10;
+    private long keys;
+    private long end = HEAD;
 
-    private static final byte[] DELETED = {};
-
-    private final Map<String, byte[]> held = new HashMap<>();
-    private final Deque<AutoCloseable> closers = new ArrayDeque<>();
-    private final long mostHeld;
-    private long heldBytes;
-    private @Nullable RocksDB disk;
-
-    ScratchStore() {
-        this(MOST_HELD);
-    }
-
-    ScratchStore(long mostHeld) {
-        this.mostHeld = mostHeld;
+    @Override
+    public boolean forgets() {
+        return false;
     }
 
     @Override
     public byte @Nullable [] get(String key) {
-        byte[] value = held.get(key);
-        try {
-            value = value == null && disk != null ? disk.get(key.getBytes(StandardCharsets.UTF_8)) : value;
-        } catch (RocksDBException e) {
-            throw failure(e);
+        byte[] name = key.getBytes(StandardCharsets.UTF_8);
+        long cell = keys == 0 ? 0 : cell(table, find(name, hash(name)));
+        if (cell == 0) {
+            return null;
         }
-        return value == null || value.length == 0 ? null : value;
+        ByteBuffer page = log.at(position(cell));
+        int at = ScratchPages.within(position(cell));
+        int length = page.getInt(at + Integer.BYTES);
+        if (length < 0) {
+            return null;
+        }
+        byte[] value = new byte[length];
+        page.get(at + HEAD + name.length, value);
+        return value;
     }
 
     @Override
     public void put(String key, byte[] value) {
-        byte[] old = held.put(key, value);
-        heldBytes += value.length + (old == null ? key.length() + OVERHEAD : -old.length);
-        if (heldBytes > mostHeld) {
-            spill();
-        }
+        append(key, value, value.length);
     }
 
     @Override
     public void delete(String key) {
-        put(key, DELETED);
+        append(key, new byte[0], -1);
     }
 
-    private void spill() {
-        try {
-            RocksDB db = disk == null ? open() : disk;
-            try (var batch = new WriteBatch();
-                    var options = new WriteOptions().setDisableWAL(true)) {
-                for (Map.Entry<String, byte[]> entry : held.entrySet()) {
-                    batch.put(entry.getKey().getBytes(StandardCharsets.UTF_8), entry.getValue());
-                }
-                db.write(options, batch);
-            }
-        } catch (RocksDBException e) {
-            throw failure(e);
+    private void append(String key, byte[] value, int length) {
+        byte[] name = key.getBytes(StandardCharsets.UTF_8);
+        int size = (HEAD + name.length + value.length + 7) & -8;
+        if (ScratchPages.within(end) + size > ScratchPages.PAGE) {
+            end += ScratchPages.PAGE - ScratchPages.within(end);
         }
-        held.clear();
-        heldBytes = 0;
+        int at = ScratchPages.within(end);
+        log.at(end)
+                .putInt(at, name.length)
+                .putInt(at + Integer.BYTES, length)
+                .put(at + HEAD, name)
+                .put(at + HEAD + name.length, value);
+        long hash = hash(name);
+        long place = find(name, hash);
+        keys += cell(table, place) == 0 ? 1 : 0;
+        set(table, place, hash | (end / 8));
+        end += size;
+        if (2 * keys > 1L << bits) {
+            grow();
+        }
     }
 
-    private RocksDB open() throws RocksDBException {
-        RocksDB.loadLibrary();
-        var folder =
-                new TemporaryFolder(Path.of(System.getProperty("java.io.tmpdir")), "JAVA_OPTS=-Djava.io.tmpdir=FOLDER");
-        closers.push(folder);
-        var filter = new BloomFilter(10);
-        closers.push(filter);
-        var options = new Options()
-                .setCreateIfMissing(true)
-                .setTableFormatConfig(new BlockBasedTableConfig().setFilterPolicy(filter));
-        closers.push(options);
-        disk = RocksDB.open(options, folder.path().toString());
-        closers.push(disk);
-        return disk;
+    /** The place of the key's cell, or of the empty one where it belongs. */
+    private long find(byte[] name, long hash) {
+        for (long place = hash >>> (Long.SIZE - bits); ; place = next(place)) {
+            long cell = cell(table, place);
+            if (cell == 0 || ((cell ^ hash) >>> POSITION_BITS == 0 && holds(position(cell), name))) {
+                return place;
+            }
+        }
     }
 
-    private static Failure failure(Exception cause) {
-        return new Failure("cannot keep ids in the temporary folder: " + cause.getMessage(), cause);
+    private boolean holds(long position, byte[] name) {
+        ByteBuffer page = log.at(position);
+        int at = ScratchPages.within(position);
+        return page.slice(at + HEAD, page.getInt(at)).equals(ByteBuffer.wrap(name));
+    }
+
+    private void grow() {
+        long oldSize = 1L << bits++;
+        try (ScratchPages old = table) {
+            table = new ScratchPages();
+            for (long from = 0; from < oldSize; from++) {
+                long cell = cell(old, from);
+                if (cell != 0) {
+                    long place = (cell & (-1L << POSITION_BITS)) >>> (Long.SIZE - bits);
+                    while (cell(table, place) != 0) {
+                        place = next(place);
+                    }
+                    set(table, place, cell);
+                }
+            }
+        }
+    }
+
+    private long next(long place) {
+        return (place + 1) & ((1L << bits) - 1);
+    }
+
+    private static long hash(byte[] name) {
+        return ((long) Utils.murmur2(name) << Integer.SIZE) & (-1L << POSITION_BITS);
+    }
+
+    private static long position(long cell) {
+        return (cell & ~(-1L << POSITION_BITS)) * 8;
+    }
+
+    private static long cell(ScratchPages cells, long place) {
+        return cells.at(place * Long.BYTES).getLong(ScratchPages.within(place * Long.BYTES));
+    }
+
+    private static void set(ScratchPages cells, long place, long cell) {
+        cells.at(place * Long.BYTES).putLong(ScratchPages.within(place * Long.BYTES), cell);
     }
 
     @Override
     public void close() {
-        try {
-            while (!closers.isEmpty()) {
-                closers.pop().close();
-            }
-        } catch (Exception e) {
-            throw failure(e);
+        try (log) {
+            table.close();
         }
     }
 }

@@ -9,12 +9,11 @@ import java.util.Comparator;
 final class TemporaryFolder implements AutoCloseable {
     private final Path path;
 
-    /** The hint says how to choose another parent. */
-    TemporaryFolder(Path parent, String hint) {
+    TemporaryFolder(Path parent) {
         try {
-            path = Files.createTempDirectory(Files.createDirectories(parent), "ville-");
+            path = Files.createTempDirectory(Files.createDirectories(parent), "ville-demo-");
         } catch (IOException e) {
-            throw new Failure("cannot make a folder in " + parent + ". Choose another with " + hint + ".", e);
+            throw new Failure("cannot make a folder in " + parent + ". Choose another with --data-dir.", e);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,18 +20,30 @@ final class Entries {
     /** A waiting prediction may grow by a label and by its request, and must still fit a changelog's record. */
     private static final int LARGEST_SAMPLE = 480_000;
 
-    private static final int[] SIZES = {2048, 65_536, 1_000_000};
+    private static final int LARGEST_ENTRY = 1_000_000;
 
     private Entries() {}
 
-    static byte[] write(Consumer<ByteBuffer> fields) {
-        for (int size : SIZES) {
-            var out = ByteBuffer.allocate(size).put((byte) FORMAT);
-            if (fits(fields, out)) {
-                return Arrays.copyOf(out.array(), out.position());
-            }
+    /** Writes an entry that probably fits in {@code room} bytes. */
+    static byte[] write(int room, Consumer<ByteBuffer> fields) {
+        var out = ByteBuffer.allocate(Math.min(room, LARGEST_ENTRY)).put((byte) FORMAT);
+        if (fits(fields, out)) {
+            return Arrays.copyOf(out.array(), out.position());
         }
-        throw tooLarge();
+        if (room >= LARGEST_ENTRY) {
+            throw tooLarge();
+        }
+        return write(8 * room, fields);
+    }
+
+    static int room(@Nullable Sample sample) {
+        return sample == null
+                ? 128
+                : 256
+                        + 64
+                                * (sample.features().size()
+                                        + sample.served().probabilities().size()
+                                        + 2 * sample.models().size());
     }
 
     private static boolean fits(Consumer<ByteBuffer> fields, ByteBuffer out) {
@@ -57,7 +70,7 @@ final class Entries {
 
     /** Refuses a sample that is too large to wait. */
     static void requireStorable(Sample sample) {
-        if (write(out -> putSample(out, sample)).length > LARGEST_SAMPLE) {
+        if (write(room(sample), out -> putSample(out, sample)).length > LARGEST_SAMPLE) {
             throw tooLarge();
         }
     }
@@ -68,43 +81,58 @@ final class Entries {
                 "the sample takes more than " + LARGEST_SAMPLE + " bytes, too many to wait for its label");
     }
 
+    /** The id is left out, since whatever holds a sample knows it. So is all that a label does not have. */
     static void putSample(ByteBuffer out, @Nullable Sample sample) {
         StateBytes.putFlag(out, sample != null);
         if (sample == null) {
             return;
         }
-        StateBytes.putText(out, sample.id());
         StateBytes.putTime(out, sample.time());
         StateBytes.putFlag(out, sample.timed());
-        putMap(out, sample.features(), feature -> {
-            StateBytes.putFlag(out, feature instanceof Feature.Numeric);
-            if (feature instanceof Feature.Numeric number) {
-                out.putDouble(number.value());
-            } else if (feature instanceof Feature.Category category) {
-                StateBytes.putText(out, category.name());
-            }
-        });
-        out.putInt(sample.width());
-        StateBytes.putText(out, sample.segment());
-        putServed(out, sample.served());
-        putMap(out, sample.models(), served -> putServed(out, served));
         StateBytes.putText(out, sample.label());
+        boolean more = !sample.served().equals(Served.NOTHING)
+                || !sample.features().isEmpty()
+                || !sample.models().isEmpty()
+                || sample.segment() != null
+                || sample.width() > 0;
+        StateBytes.putFlag(out, more);
+        if (more) {
+            putMap(out, sample.features(), feature -> putFeature(out, feature));
+            out.putInt(sample.width());
+            StateBytes.putText(out, sample.segment());
+            putServed(out, sample.served());
+            putMap(out, sample.models(), served -> putServed(out, served));
+        }
     }
 
     static @Nullable Sample sample(ByteBuffer in) {
         if (!StateBytes.flag(in)) {
             return null;
         }
-        return new Sample(
-                StateBytes.text(in),
-                StateBytes.time(in),
-                StateBytes.flag(in),
-                map(in, Entries::feature),
-                in.getInt(),
-                StateBytes.text(in),
-                served(in),
-                map(in, Entries::served),
-                StateBytes.text(in));
+        Instant time = StateBytes.time(in);
+        boolean timed = StateBytes.flag(in);
+        String label = StateBytes.text(in);
+        return StateBytes.flag(in)
+                ? new Sample(
+                        null,
+                        time,
+                        timed,
+                        map(in, Entries::feature),
+                        in.getInt(),
+                        StateBytes.text(in),
+                        served(in),
+                        map(in, Entries::served),
+                        label)
+                : new Sample(null, time, timed, Map.of(), 0, null, Served.NOTHING, Map.of(), label);
+    }
+
+    private static void putFeature(ByteBuffer out, Feature feature) {
+        StateBytes.putFlag(out, feature instanceof Feature.Numeric);
+        if (feature instanceof Feature.Numeric number) {
+            out.putDouble(number.value());
+        } else if (feature instanceof Feature.Category category) {
+            StateBytes.putText(out, category.name());
+        }
     }
 
     private static Feature feature(ByteBuffer in) {

@@ -156,8 +156,8 @@ final class LabelJoin {
         } else if (known.phase() == Phase.EARLY) {
             ledger.put(id, new Known(Phase.EARLY, known.slot(), known.time(), known.answer(), request));
         } else {
-            Slot slot = ledger.slot(known.slot());
-            if (slot.sample() == null) {
+            Slot slot = known.slot() == Ledger.NO_SLOT ? null : ledger.slot(known.slot());
+            if (slot == null || slot.sample() == null) {
                 counts.add(Count.IGNORED);
             } else {
                 replace(known.slot(), slot.holding(slot.sample().requestedBy(request), slot.ready()));
@@ -167,12 +167,18 @@ final class LabelJoin {
 
     /** Does a little of what is due by the predictions' own times. */
     int advance(long now, int budget) {
-        return settle(clock.ofPredictions(), now - Math.min(wait, LEEWAY), budget) + forget(now, budget);
+        return settle(clock.heldBack(clock.ofPredictions(), now), now - Math.min(wait, LEEWAY), budget)
+                + forget(now, budget);
     }
 
     /** The same, for a monitor whose partition has no backlog. */
     int advanceWhenIdle(long now, int budget) {
-        return settle(clock.whenIdle(now, wait), now - Math.min(wait, LEEWAY), budget) + forget(now, budget);
+        return settle(clock.heldBack(clock.whenIdle(now, wait), now), now - Math.min(wait, LEEWAY), budget)
+                + forget(now, budget);
+    }
+
+    void labelsReached(long time, long now) {
+        clock.labelsReached(time, now);
     }
 
     void endWaits() {

@@ -1,6 +1,7 @@
 package dev.ville.engine;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger {
     static final long NO_TIME = Long.MIN_VALUE;
+    static final long NO_SLOT = -1;
 
+    /** Saved by place: add new ones at the end. */
     enum Phase {
         /** A label or a request has come, and the prediction has not. */
         EARLY,
@@ -51,6 +54,8 @@ final class Ledger {
         }
     }
 
+    private static final List<Phase> PHASES = List.of(Phase.values());
+
     private final Store store;
     private long kept;
     private long open;
@@ -69,16 +74,12 @@ final class Ledger {
                 store,
                 "i" + id,
                 in -> new Known(
-                        Phase.valueOf(StateBytes.requiredText(in)),
-                        in.getLong(),
-                        in.getLong(),
-                        Entries.sample(in),
-                        Entries.sample(in)));
+                        PHASES.get(in.get()), in.getLong(), in.getLong(), Entries.sample(in), Entries.sample(in)));
     }
 
     void put(String id, Known known) {
-        store.put("i" + id, Entries.write(out -> {
-            StateBytes.putText(out, known.phase().name());
+        store.put("i" + id, Entries.write(Entries.room(known.answer()) + Entries.room(known.request()), out -> {
+            out.put((byte) PHASES.indexOf(known.phase()));
             out.putLong(known.slot()).putLong(known.time());
             Entries.putSample(out, known.answer());
             Entries.putSample(out, known.request());
@@ -95,7 +96,7 @@ final class Ledger {
     }
 
     void put(long number, Slot slot) {
-        store.put(key(number), Entries.write(out -> {
+        store.put(key(number), Entries.write(Entries.room(slot.sample()), out -> {
             StateBytes.putText(out, slot.id());
             out.putLong(slot.arrived());
             Entries.putSample(out, slot.sample());
@@ -103,8 +104,11 @@ final class Ledger {
         }));
     }
 
-    /** Returns the slot's number. */
+    /** Returns the slot's number, or {@link #NO_SLOT} if none is needed. */
     long append(Slot slot) {
+        if (slot.sample() == null && !store.forgets()) {
+            return NO_SLOT;
+        }
         put(tail, slot);
         if (slot.sample() == null && isSettled()) {
             open++;

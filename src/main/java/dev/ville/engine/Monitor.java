@@ -144,6 +144,11 @@ public final class Monitor {
         }
     }
 
+    /** A backlog of labels has been read up to those sent at this time. For a short while no wait ends after it. */
+    public void labelsReached(Instant sent, Instant time) {
+        join.labelsReached(sent.toEpochMilli(), time.toEpochMilli());
+    }
+
     /** Counts a record that holds no sample, such as a tombstone. */
     public void ignore() {
         counts.add(Count.RECORDS);

@@ -1,5 +1,6 @@
 package dev.ville.engine;
 
+import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.Shares;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -77,7 +78,7 @@ final class Segments {
     void save(ByteBuffer out) {
         out.putLong(firstOfEpoch).putLong(firstAlive).putInt(inOrder.size());
         for (int place : unsaved) {
-            store.put(key(place), Entries.write(entry -> {
+            store.put(key(place), Entries.write(2 * RiskSeries.MOST_BYTES, entry -> {
                 StateBytes.putText(entry, inOrder.get(place).name.segment());
                 inOrder.get(place).save(entry);
             }));

@@ -10,11 +10,21 @@ public interface Store {
 
     void delete(String key);
 
+    /** False for a store that ends before any id would be forgotten, which spares the notes on when to do so. */
+    default boolean forgets() {
+        return true;
+    }
+
     /** The part that belongs to one monitor. No name holds the separator. */
     default Store of(String monitor) {
         Store whole = this;
         String prefix = monitor + '\0';
         return new Store() {
+            @Override
+            public boolean forgets() {
+                return whole.forgets();
+            }
+
             @Override
             public byte @Nullable [] get(String key) {
                 return whole.get(prefix + key);

@@ -8,37 +8,56 @@ import java.util.Map;
 /** Counts by kind. They are saved by name, so kinds may be added. */
 public final class Tally<K extends Enum<K>> {
     private final Class<K> type;
-    private final Map<K, Long> counts;
+    private final K[] kinds;
+    private final long[] counts;
+
+    /** A bit for each kind that has occurred, even if its count is 0 again. */
+    private long occurred;
 
     public Tally(Class<K> type) {
         this.type = type;
-        this.counts = new EnumMap<>(type);
+        kinds = type.getEnumConstants();
+        counts = new long[kinds.length];
     }
 
     public void add(K kind) {
-        counts.merge(kind, 1L, Long::sum);
+        add(kind, 1);
     }
 
     void subtract(K kind) {
-        counts.merge(kind, -1L, Long::sum);
+        add(kind, -1);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // It is only an index, and never saved.
+    private void add(K kind, long count) {
+        counts[kind.ordinal()] += count;
+        occurred |= 1L << kind.ordinal();
     }
 
     /** Only the kinds that have occurred. */
     public Map<K, Long> counts() {
-        return Collections.unmodifiableMap(new EnumMap<>(counts));
+        Map<K, Long> all = new EnumMap<>(type);
+        for (int i = 0; i < kinds.length; i++) {
+            if ((occurred >> i & 1) != 0) {
+                all.put(kinds[i], counts[i]);
+            }
+        }
+        return Collections.unmodifiableMap(all);
     }
 
     public void save(ByteBuffer out) {
-        out.put((byte) counts.size());
-        counts.forEach((kind, count) -> {
-            StateBytes.putText(out, kind.name());
-            out.putLong(count);
-        });
+        out.put((byte) Long.bitCount(occurred));
+        for (int i = 0; i < kinds.length; i++) {
+            if ((occurred >> i & 1) != 0) {
+                StateBytes.putText(out, kinds[i].name());
+                out.putLong(counts[i]);
+            }
+        }
     }
 
     public void load(ByteBuffer in) {
         for (int left = in.get(); left > 0; left--) {
-            counts.put(Enum.valueOf(type, StateBytes.requiredText(in)), in.getLong());
+            add(Enum.valueOf(type, StateBytes.requiredText(in)), in.getLong());
         }
     }
 }

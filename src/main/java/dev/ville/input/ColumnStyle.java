@@ -75,10 +75,28 @@ public record ColumnStyle(Decimal decimal, Fields.DateOrder dateOrder) {
         if (cell.length() < 2 || cell.length() > LONGEST || Character.isLetter(cell.charAt(0))) {
             return false;
         }
+        if (isNeitherNumberNorLocalDate(cell)) {
+            return false;
+        }
         int points = decimal == Decimal.COMMA ? 1 : 0;
         for (int i = cell.charAt(0) == '-' ? 1 : 0; i < cell.length(); i++) {
             char c = cell.charAt(i);
             if (c == '.' ? ++points > 1 : c < '0' || c > '9') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Such as an ISO time or an id. A date with its year last has a mark after one or two digits. */
+    private static boolean isNeitherNumberNorLocalDate(String cell) {
+        for (int i = 1; i < cell.length(); i++) {
+            char c = cell.charAt(i);
+            if (i <= 2 && (c == '-' || c == '/' || c == '.')) {
+                return false;
+            }
+            boolean inExponent = (c | ' ') == 'e' || (c == '-' && (cell.charAt(i - 1) | ' ') == 'e');
+            if (!inExponent && (c == '-' || (c >= ':' && c <= 'z'))) {
                 return true;
             }
         }

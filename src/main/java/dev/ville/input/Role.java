@@ -19,6 +19,7 @@ public enum Role {
 
     static final String MONITOR = "monitor";
 
+    private final String key = name().toLowerCase(Locale.ROOT);
     private final String flag;
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
@@ -36,7 +37,7 @@ public enum Role {
 
     /** The key under {@code fields}, which is also the field's standard name. */
     public String key() {
-        return name().toLowerCase(Locale.ROOT);
+        return key;
     }
 
     public String flag() {

@@ -8,6 +8,7 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -73,7 +74,63 @@ final class Times {
         return lastTime;
     }
 
+    /** The two commonest spellings, without the grammar: a whole epoch number, and ISO 8601 in UTC. Else null. */
+    private static @Nullable Instant parseUsual(String text) {
+        int length = text.length();
+        if (length == 10 || length == 13) {
+            long number = digits(text, 0, length);
+            if (number >= 0 && text.charAt(0) != '0') {
+                return length == 10 ? Instant.ofEpochSecond(number) : Instant.ofEpochMilli(number);
+            }
+        }
+        int end = text.endsWith("Z") ? length - 1 : length - (text.endsWith("+00:00") ? 6 : 0);
+        if (end < 19
+                || end == 20
+                || end > 29
+                || text.charAt(4) != '-'
+                || text.charAt(7) != '-'
+                || (text.charAt(10) != 'T' && text.charAt(10) != ' ')
+                || text.charAt(13) != ':'
+                || text.charAt(16) != ':'
+                || (end > 19 && text.charAt(19) != '.')) {
+            return null;
+        }
+        int year = (int) digits(text, 0, 4);
+        int nanos = (int) digits(text, 20, end);
+        for (int place = Math.max(20, end); place < 29 && nanos > 0; place++) {
+            nanos *= 10;
+        }
+        return year < 0 || nanos < 0
+                ? null
+                : LocalDateTime.of(
+                                year,
+                                (int) digits(text, 5, 7),
+                                (int) digits(text, 8, 10),
+                                (int) digits(text, 11, 13),
+                                (int) digits(text, 14, 16),
+                                (int) digits(text, 17, 19),
+                                nanos)
+                        .toInstant(ZoneOffset.UTC);
+    }
+
+    /** −1 if a character is no digit. */
+    private static long digits(String text, int from, int to) {
+        long number = 0;
+        for (int i = from; i < to; i++) {
+            int digit = text.charAt(i) - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            number = 10 * number + digit;
+        }
+        return number;
+    }
+
     private Instant parse(String field, String text) {
+        Instant usual = parseUsual(text);
+        if (usual != null) {
+            return usual;
+        }
         double number = Values.number(text);
         if (!Double.isNaN(number) && !COMPACT_DATE.matcher(text).matches()) {
             return epoch(field, text, number);

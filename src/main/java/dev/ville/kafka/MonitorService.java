@@ -64,6 +64,12 @@ public final class MonitorService implements AutoCloseable {
         // These decide how soon a new input topic is found, and how soon a dead instance's monitors move.
         settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5000);
         settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        // Nothing depends on the order between input partitions, and waiting for it formats a log line for every
+        // record.
+        settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+        // Monitors move to a new instance at once if their state restores in seconds, and else a minute after it has.
+        settings.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, 200_000L);
+        settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
         settings.putAll(configuration.kafka());
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, configuration.prefix());
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);

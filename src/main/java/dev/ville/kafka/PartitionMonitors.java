@@ -102,6 +102,10 @@ final class PartitionMonitors {
             // Nothing may be sent while a task starts, and a new epoch resolves alerts.
             unconfigured.add(monitor);
         }
+        if (configuration.monitor(name).labelTopic()
+                != null) { // Labels may have queued up, and none has told yet since when.
+            monitor.labelsReached(Instant.EPOCH, started);
+        }
         board.restored(monitor);
     }
 
@@ -160,6 +164,10 @@ final class PartitionMonitors {
         Monitor monitor = knownOrNew(name);
         SampleReader reader = readers.forTopic(name, envelope.topic());
         Instant sent = envelope.timestamp() > 0 ? Instant.ofEpochMilli(envelope.timestamp()) : now;
+        if (sent.plus(BACKLOG).isBefore(now)
+                && envelope.topic().equals(configuration.monitor(name).labelTopic())) {
+            monitor.labelsReached(sent, now);
+        }
         UnusableRecord first = null;
         int fallen = 0;
         for (int number = 0; number < rows.size(); number++) {

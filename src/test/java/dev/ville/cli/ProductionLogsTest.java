@@ -13,7 +13,10 @@ import dev.ville.bounds.State;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -169,14 +172,26 @@ class ProductionLogsTest {
 
     @Test
     void idsThatOutgrowTheHeapAreStillFound() {
-        try (var store = new ScratchStore(10_000)) {
-            IntStream.range(0, 1000).forEach(i -> store.put("k" + i, new byte[] {(byte) i}));
-            store.delete("k1");
-            IntStream.range(1000, 2000).forEach(i -> store.put("k" + i, new byte[] {(byte) i}));
+        try (var store = new ScratchStore()) {
+            Map<String, byte[]> expected = new HashMap<>();
+            var random = new SplittableRandom(1);
+            for (int step = 0; step < 1_000_000; step++) {
+                String key = "é" + random.nextInt(600_000);
+                byte[] value = new byte[step % 100_000 == 0 ? 900_000 : random.nextInt(20)];
+                random.nextBytes(value);
+                if (step % 10 == 1) {
+                    store.delete(key);
+                    expected.remove(key);
+                } else {
+                    store.put(key, value);
+                    expected.put(key, value);
+                }
+            }
 
-            assertThat(store.get("k1")).isNull();
-            assertThat(IntStream.range(2, 2000))
-                    .allSatisfy(i -> assertThat(store.get("k" + i)).containsExactly(i.byteValue()));
+            assertThat(IntStream.range(0, 600_000)
+                            .mapToObj(key -> "é" + key)
+                            .filter(key -> !Arrays.equals(store.get(key), expected.get(key))))
+                    .isEmpty();
         }
     }
 

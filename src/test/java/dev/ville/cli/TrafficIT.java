@@ -70,9 +70,12 @@ class TrafficIT {
                     .contains("models 'champion, v2'", "a label, to be joined", ".samples\n  does not exist");
 
             registry.fail(503, "away");
-            try (var monitor = ville.start("serve").ready()) {
+            try (var monitor = ville.start("serve")) {
                 await().atMost(Service.PATIENCE).until(() -> monitor.log().contains("Waiting, with nothing lost"));
+                // Longer than a transaction may stay open.
+                Thread.sleep(11_000);
                 registry.recover();
+                monitor.ready();
 
                 JsonNode status = ville.awaitSamples("fraud", SAMPLES);
                 assertThat(Stream.of("mean", "label_coverage", "duplicates", "waiting", "unmatched")

@@ -187,6 +187,22 @@ class LabelJoinTest {
     }
 
     @Test
+    void noWaitEndsWhileItsLabelMayStillBeInABacklog() {
+        var rig = new Rig("labels: {wait: 1h, missing: {label: 0}}");
+        Instant backlog = Rig.START.minus(Duration.ofDays(100));
+        for (int second = 0; second < 100; second++) {
+            rig.now = rig.now.plusSeconds(1);
+            rig.monitor.labelsReached(backlog, rig.now);
+            rig.send(at(prediction(second, 1), backlog.plus(HOUR.multipliedBy(second))))
+                    .pass(Duration.ZERO);
+        }
+        assertThat(rig.bounds).isEmpty();
+
+        rig.pass(Duration.ofSeconds(20));
+        assertThat(rig.bounds).hasSize(97);
+    }
+
+    @Test
     void aTickDoesNoMoreThanItsBudget() {
         var rig = new Rig("labels: {wait: 1h}");
         IntStream.range(0, 100).forEach(id -> rig.send(prediction(id, 1)));
