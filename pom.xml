@@ -32,6 +32,8 @@
     <!-- For exec:exec@paper-tables. -->
     <fashion.data>/usr/share/datasets/fashion-mnist</fashion.data>
     <network.steps>10000</network.steps>
+    <!-- Which parts of the benchmarks run. -->
+    <only>all</only>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
   </properties>
 
@@ -406,6 +408,8 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.5.4</version>
             <configuration>
+              <!-- These tests mostly wait for other processes. -->
+              <forkCount>2</forkCount>
               <systemPropertyVariables>
                 <ville.archive>${project.build.directory}/${project.build.finalName}.tar.gz</ville.archive>
               </systemPropertyVariables>
@@ -433,6 +437,7 @@
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.ville.bench.Benchmarks</argument>
+                    <argument>${only}</argument>
                   </arguments>
                 </configuration>
               </execution>
@@ -473,6 +478,25 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- MOA is under the GPL. The benchmarks compare with it, and nothing that is shipped has it. -->
+    <profile>
+      <id>benchmark</id>
+      <dependencies>
+        <dependency>
+          <groupId>nz.ac.waikato.cms.moa</groupId>
+          <artifactId>moa</artifactId>
+          <version>2024.07.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
     </profile>
 
     <!-- What bin/ville builds: the jar and its class path alone, in a folder that the normal build leaves alone. -->

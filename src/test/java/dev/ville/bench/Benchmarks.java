@@ -1,71 +1,109 @@
 package dev.ville.bench;
 
-import dev.ville.kafka.EmbeddedBroker;
-import dev.ville.kafka.Throughput;
+import dev.ville.engine.Figures;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.apache.kafka.common.utils.Utils;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Prints each figure beside its baseline from the same run: {@code mvn test-compile exec:exec@benchmark}. */
+/**
+ * Prints each figure beside its baseline from the same run: {@code mvn -Pbenchmark test-compile exec:exec@benchmark}.
+ * With {@code -Donly=update,replay} it runs those parts.
+ */
 public final class Benchmarks {
-    private static final int ROUNDS = 3;
+    private interface Part {
+        void run(Path folder) throws Exception;
+    }
+
+    private interface KafkaPart {
+        void run(KafkaBenchmarks kafka) throws Exception;
+    }
 
     private Benchmarks() {}
 
     public static void main(String[] args) throws Exception {
-        updates();
-        throughput();
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "error");
+        Map<String, Part> parts = new LinkedHashMap<>();
+        parts.put("update", folder -> updates());
+        parts.put("throughput", onKafka(KafkaBenchmarks::throughput));
+        parts.put("ids", onKafka(KafkaBenchmarks::withIds));
+        parts.put("posteriors", onKafka(KafkaBenchmarks::withPosteriors));
+        parts.put("latency", onKafka(KafkaBenchmarks::latency));
+        parts.put("fleet", onKafka(KafkaBenchmarks::fleet));
+        parts.put("waiting", onKafka(KafkaBenchmarks::waiting));
+        parts.put("replay", folder -> new ReplayBenchmarks(folder).run());
+        parts.put("detection", folder -> Detection.run());
+        List<String> chosen = args.length == 0 || args[0].equals("all")
+                ? List.copyOf(parts.keySet())
+                : List.of(args[0].split(",", -1));
+        if (!parts.keySet().containsAll(chosen)) {
+            throw new IllegalArgumentException("the parts are " + parts.keySet());
+        }
+        for (String name : chosen) {
+            Path folder = Files.createTempDirectory("ville-benchmark");
+            try {
+                parts.get(name).run(folder);
+            } finally {
+                Utils.delete(folder.toFile());
+            }
+        }
+    }
+
+    static void print(String what, double value, String baseline, double against) {
+        System.out.printf(
+                "%s: %s; %s: %s; ratio %.3g%n",
+                what, Figures.plain(value), baseline, Figures.plain(against), value / against);
+    }
+
+    private static Part onKafka(KafkaPart part) {
+        return folder -> {
+            try (var kafka = new KafkaBenchmarks(folder)) {
+                part.run(kafka);
+            }
+        };
     }
 
     private static void updates() throws Exception {
-        Map<String, Double> nanos = new HashMap<>();
+        Map<String, RunResult> results = new HashMap<>();
         new Runner(new OptionsBuilder()
                         .include(UpdateBenchmark.class.getName())
+                        .addProfiler(GCProfiler.class)
+                        .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)
                         .build())
                 .run()
-                .forEach(result -> nanos.put(
+                .forEach(result -> results.put(
                         result.getPrimaryResult().getLabel()
                                 + result.getParams().getParam("family"),
-                        result.getPrimaryResult().getScore()));
+                        result));
         for (String family : List.of("bernoulli", "bernstein")) {
-            double ville = nanos.get("ville" + family);
-            double bisection = nanos.get("bisection" + family);
+            ToDoubleFunction<String> nanos =
+                    name -> results.get(name + family).getPrimaryResult().getScore();
+            print(
+                    "Nanoseconds for " + family + " bounds by bisection",
+                    nanos.applyAsDouble("bisection"),
+                    "Ville's update",
+                    nanos.applyAsDouble("ville"));
+            print(
+                    "Nanoseconds for Ville's " + family + " update",
+                    nanos.applyAsDouble("ville"),
+                    "ADWIN's",
+                    nanos.applyAsDouble("adwin"));
             System.out.printf(
-                    "One update with all bounds, %s: %,.0f ns; by bisection %,.0f ns; %.0f times faster%n",
-                    family, ville, bisection, bisection / ville);
+                    "Bytes that it allocates: %.3f%n",
+                    results.get("ville" + family)
+                            .getSecondaryResults()
+                            .get("gc.alloc.rate.norm")
+                            .getScore());
         }
-    }
-
-    private static void throughput() throws Exception {
-        Path folder = Files.createTempDirectory("ville-benchmark");
-        double[] monitor = new double[ROUNDS];
-        double[] forwarding = new double[ROUNDS];
-        try (var broker = EmbeddedBroker.start(folder, 0, Map.of())) {
-            var throughput = new Throughput(broker.bootstrapServers(), folder);
-            for (int round = 0; round < ROUNDS; round++) {
-                monitor[round] = throughput.ofMonitor();
-                forwarding[round] = throughput.ofForwarding();
-            }
-        } finally {
-            Utils.delete(folder.toFile());
-        }
-        Arrays.sort(monitor);
-        Arrays.sort(forwarding);
-        System.out.printf(
-                "Through Kafka, %,d records for %d monitors, median of %d: %,.0f a second; forwarding alone %,.0f; ratio %.2f%n",
-                Throughput.RECORDS,
-                Throughput.MONITORS,
-                ROUNDS,
-                monitor[ROUNDS / 2],
-                forwarding[ROUNDS / 2],
-                monitor[ROUNDS / 2] / forwarding[ROUNDS / 2]);
     }
 }

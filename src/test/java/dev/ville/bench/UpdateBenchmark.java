@@ -21,7 +21,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One sample's update with all its bounds, against the same four interval ends found by bisection. */
+/** One sample's update with all its bounds, against the same four interval ends found by bisection, and ADWIN. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -39,27 +39,40 @@ public class UpdateBenchmark {
     private boolean binary;
     private RiskSeries series;
     private SeriesReport report;
+    private Object adwin;
 
     @Setup(Level.Iteration)
-    public void fill() {
+    public void fill() throws Throwable {
+        adwin = Moa.create("ADWIN");
         binary = family.equals("bernoulli");
         series = new RiskSeries(SeriesSettings.of(binary ? new LossRange.Binary() : new LossRange.Bounded(1), 0.15));
         for (int i = 0; i < START; i++) {
             series.add(loss());
+            Moa.update(adwin, loss());
         }
         report = series.report();
     }
 
     @Benchmark
-    public SeriesReport ville() {
+    public double ville() {
         series.add(loss());
-        return series.report();
+        return series.lower()
+                + series.upper()
+                + series.recentLower()
+                + series.recentUpper()
+                + series.variationUpper()
+                + series.state().label().length();
     }
 
     @Benchmark
     public double bisection() {
         return ends(report.n(), report.mean(), 0.025)
                 + ends(report.recentN(), report.recentMean(), 0.025 * Shares.share(START / 1000 - 5, 10));
+    }
+
+    @Benchmark
+    public boolean adwin() throws Throwable {
+        return Moa.update(adwin, loss());
     }
 
     private double ends(long count, double mean, double delta) {

@@ -24,12 +24,18 @@ final class Deployment {
 
     private final Path folder;
     private final Path file;
-    private final String yaml;
+    private final String head;
 
     Deployment(Path folder, String servers, String settings) throws IOException {
         this.folder = folder;
-        this.yaml = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers + "'}\n" + settings;
-        this.file = Files.writeString(folder.resolve(prefix + ".yaml"), yaml);
+        this.head = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers + "'}\n";
+        this.file = folder.resolve(prefix + ".yaml");
+        configure(settings);
+    }
+
+    /** For the processes that start from now on. */
+    void configure(String settings) throws IOException {
+        Files.writeString(file, head + settings);
     }
 
     Service start(Object... args) throws IOException {
@@ -66,7 +72,7 @@ final class Deployment {
     }
 
     Cluster connect() {
-        return Cluster.connect(Configurations.of(yaml));
+        return Cluster.connect(Configurations.of(head));
     }
 
     /** A monitor's committed records in one of Ville's topics. */

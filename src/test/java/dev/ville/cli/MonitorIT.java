@@ -8,9 +8,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.PublicData;
 import dev.ville.Run;
 import dev.ville.Samples;
+import dev.ville.kafka.Sender;
 import dev.ville.kafka.TestBroker;
+import dev.ville.kafka.TopicReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -147,6 +150,28 @@ class MonitorIT {
 
             ville.send(List.of("{\"loss\": 1}"), "--topic=late.log");
             assertThat(ville.awaitSamples("late", 1).get("mean").asDouble()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void stateOfANewerVilleStopsTheMonitorWithNothingOverwritten() throws Exception {
+        var ville = new Deployment(folder, broker.servers(), "");
+        try (var cluster = ville.connect();
+                var sender = new Sender(cluster)) {
+            String changelog = ville.prefix + "-monitors-changelog";
+            sender.send(changelog, "churn", new byte[] {9, 9, 9});
+            sender.flush();
+            ville.send(Samples.drifting("churn", 10, 0, 0, 0));
+
+            try (var monitor = ville.start("serve", "--data-dir=newer");
+                    var reader = new TopicReader(cluster, changelog)) {
+                await().atMost(Service.PATIENCE).until(() -> !monitor.isAlive());
+                assertThat(monitor.finish()).isEqualTo(1);
+                assertThat(monitor.log()).contains("ville: the stream has stopped", "monitor churn has format 9");
+                List<byte[]> stored = new ArrayList<>();
+                reader.drain((key, value) -> stored.add(value));
+                assertThat(stored).containsExactly(new byte[] {9, 9, 9});
+            }
         }
     }
 

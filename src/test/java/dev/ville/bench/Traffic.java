@@ -1,0 +1,50 @@
+package dev.ville.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.SplittableRandom;
+import java.util.UUID;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Seeded samples for some monitors in turn. The served model errs on a tenth of them. */
+final class Traffic {
+    final int monitors;
+    private final int features;
+    private final boolean ids;
+    private final SplittableRandom random = new SplittableRandom(1);
+    private long count;
+
+    Traffic(int monitors, int features, boolean ids) {
+        this.monitors = monitors;
+        this.features = features;
+        this.ids = ids;
+    }
+
+    long count() {
+        return count;
+    }
+
+    ProducerRecord<String, byte[]> next(String topic) {
+        String monitor = "model-" + count % monitors;
+        var json = new StringBuilder("{\"monitor\":\"").append(monitor).append("\",");
+        if (ids) {
+            json.append("\"id\":\"")
+                    .append(new UUID(random.nextLong(), random.nextLong()))
+                    .append("\",");
+        }
+        json.append("\"time\":").append(System.currentTimeMillis()).append(",\"features\":[");
+        long sum = 0;
+        for (int i = 0; i < features; i++) {
+            int value = random.nextInt(-9999, 10_000);
+            sum += value;
+            json.append(i == 0 ? "" : ",").append(value / 1000.0);
+        }
+        json.append("],\"prediction\":")
+                .append((sum > 0) != (random.nextInt(10) == 0) ? 1 : 0)
+                .append(",\"label\":")
+                .append(sum > 0 ? 1 : 0)
+                .append('}');
+        count++;
+        return new ProducerRecord<>(topic, monitor, json.toString().getBytes(UTF_8));
+    }
+}
