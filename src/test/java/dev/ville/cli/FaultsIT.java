@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,8 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Real processes and a real broker under load, with late labels and the trainer on. By default each fault strikes once;
- * {@code -Dville.faults=54} makes it that many in all, and {@code -Dville.seed} changes their order and their moments.
+ * Real processes and a real broker under load, with late labels and the trainer on. By default the quick faults strike once;
+ * {@code -Dville.faults=54} strikes with all kinds, that many times in all, and {@code -Dville.seed} changes their order and their moments.
  */
 class FaultsIT {
     private enum Fault {
@@ -44,11 +45,14 @@ class FaultsIT {
         CHANGE_CONFIGURATION
     }
 
-    private static final int FAULTS = Integer.getInteger("ville.faults", Fault.values().length);
+    private static final Set<Fault> SLOW = Set.of(Fault.SCALE_OUT_AND_IN, Fault.BROKER_AWAY, Fault.RIVAL_TRAINER);
+    private static final List<Fault> KINDS = Stream.of(Fault.values())
+            .filter(fault -> System.getProperty("ville.faults") != null || !SLOW.contains(fault))
+            .toList();
+    private static final int FAULTS = Integer.getInteger("ville.faults", KINDS.size());
     private static final long SEED = Long.getLong("ville.seed", 1);
 
-    /** Longer than a transaction or a session may last; the long round takes a whole minute. */
-    private static final Duration AWAY = Duration.ofSeconds(FAULTS > Fault.values().length ? 60 : 12);
+    private static final Duration AWAY = Duration.ofMinutes(1);
 
     private static final String MONITORS = """
             defaults: {threshold: 0.2, window: 200}
@@ -92,7 +96,7 @@ class FaultsIT {
         try (var cluster = ville.connect();
                 var following = new FaultAudit(cluster)) {
             audit = following;
-            List<Fault> round = new ArrayList<>(List.of(Fault.values()));
+            List<Fault> round = new ArrayList<>(KINDS);
             for (int count = 0; count < FAULTS; count++) {
                 if (count % round.size() == 0) {
                     Collections.shuffle(round, random);
