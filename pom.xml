@@ -450,6 +450,10 @@
                     <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
                   </environmentVariables>
                   <arguments>
+                    <!-- With a fixed heap, resident memory shows leaks and not the collector's sizing. -->
+                    <argument>-Xms300m</argument>
+                    <argument>-Xmx300m</argument>
+                    <argument>-XX:+AlwaysPreTouch</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.ville.train.TrainingBenchmark</argument>
