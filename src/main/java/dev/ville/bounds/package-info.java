@@ -1,4 +1,4 @@
-/** Risk bounds that hold at all times at once. A public library that needs only the JDK; start at RiskSeries. */
+/** Risk bounds that hold at all times at once. A public library; start at RiskSeries. */
 @NullMarked
 package dev.ville.bounds;
 
