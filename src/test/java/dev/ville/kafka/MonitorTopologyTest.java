@@ -1,5 +1,6 @@
 package dev.ville.kafka;
 
+import org.apache.kafka.streams.StreamsConfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -303,7 +304,11 @@ class MonitorTopologyTest {
                         "ville_state{monitor=\"m\",state=\"stale\"} 1.0");
     }
 
-    @Test
+    @Test void noWriteOfTheStreamTimesOutWhateverTheUserSets() { Configuration impatient = Configurations.of("kafka: {bootstrap.servers: '127.0.0.1:1', max.block.ms: 5, producer.delivery.timeout.ms: 40000}");
+
+assertThat(new StreamsConfig(MonitorService.settings(impatient, Path.of("state"))).getProducerConfigs("client")).containsEntry("max.block.ms", Integer.MAX_VALUE).containsEntry("delivery.timeout.ms", Integer.MAX_VALUE); }
+
+@Test
     void theNamesUnderWhichStateIsFoundNeverChange() {
         assertThat(topology.describe().toString()).contains("by-monitor-repartition");
         assertThat(driver.getAllStateStores()).containsOnlyKeys("monitors", "entries", "weights");
