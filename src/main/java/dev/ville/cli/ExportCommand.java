@@ -6,7 +6,7 @@ import dev.ville.codec.FormatException;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.PosteriorParts;
 import dev.ville.engine.Candidate;
-import dev.ville.engine.Store;
+import dev.ville.engine.HeapStore;
 import dev.ville.input.InputException;
 import dev.ville.kafka.Cluster;
 import dev.ville.kafka.TopicReader;
@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,23 +48,6 @@ final class ExportCommand implements Runnable {
     @Mixin
     private BrokerOptions broker;
 
-    private record HeldParts(Map<String, byte[]> parts) implements Store {
-        @Override
-        public byte @Nullable [] get(String key) {
-            return parts.get(key);
-        }
-
-        @Override
-        public void put(String key, byte[] value) {
-            parts.put(key, value);
-        }
-
-        @Override
-        public void delete(String key) {
-            parts.remove(key);
-        }
-    }
-
     @Override
     public void run() {
         ObjectNode export;
@@ -90,7 +72,7 @@ final class ExportCommand implements Runnable {
     /** The monitor takes the first sound result of a job. */
     private Candidate find(Cluster cluster, long wanted, Optional<JsonNode> live) {
         List<Candidate> results = new ArrayList<>();
-        var parts = new PosteriorParts(new HeldParts(new HashMap<>()));
+        var parts = new PosteriorParts(new HeapStore(new HashMap<>()));
         try (var reader = new TopicReader(cluster, cluster.topics().posteriors())) {
             reader.drain((key, bytes) -> {
                 if (monitor.equals(key)) {

@@ -15,6 +15,8 @@ final class Logs {
             // What these report on each attempt to connect, Ville says once.
             setUnlessGiven("log.org.apache.kafka.clients", "off");
             setUnlessGiven("log.org.apache.kafka.common", "off");
+            // The embedded broker reports as errors the appends that a producer simply retries.
+            setUnlessGiven("log.kafka.server.ReplicaManager", "off");
         }
     }
 

@@ -71,11 +71,13 @@ public final class MonitorService implements AutoCloseable {
         settings.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, 200_000L);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
         settings.putAll(configuration.kafka());
-        // When one task's write times out, Streams 4.4 commits the others, and with them that task's outputs without its
-// state: samples are then counted twice or lost. So no write times out. It waits, and is committed or fenced whole.
-settings.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_BLOCK_MS_CONFIG), Integer.MAX_VALUE);
-settings.put(StreamsConfig.producerPrefix(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG), Integer.MAX_VALUE);
-settings.put(StreamsConfig.APPLICATION_ID_CONFIG, configuration.prefix());
+        // When one task's write times out, Streams 4.4 commits the others, and with them that task's outputs without
+        // its
+        // state: samples are then counted twice or lost. So no write times out. It waits, and is committed or fenced
+        // whole.
+        settings.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_BLOCK_MS_CONFIG), Integer.MAX_VALUE);
+        settings.put(StreamsConfig.producerPrefix(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG), Integer.MAX_VALUE);
+        settings.put(StreamsConfig.APPLICATION_ID_CONFIG, configuration.prefix());
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         settings.put(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, true);
         return settings;

@@ -89,8 +89,12 @@ public final class TrainerLoop implements AutoCloseable {
                 step();
             } catch (RetriableException | RebalanceInProgressException | CommitFailedException e) {
                 LOG.warn("Trying again: {}", e.getMessage());
-            } catch (KafkaFailure e) { if (!(e.getCause() instanceof RetriableException)) { throw e; }
-LOG.warn("Trying again: {}", e.getMessage()); }
+            } catch (KafkaFailure e) {
+                if (!(e.getCause() instanceof RetriableException)) {
+                    throw e;
+                }
+                LOG.warn("Trying again: {}", e.getMessage());
+            }
         }
     }
 

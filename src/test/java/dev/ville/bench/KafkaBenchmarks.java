@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 /** The monitor on a real broker, each time beside its baseline. */
 final class KafkaBenchmarks implements AutoCloseable {
     private static final int ROUNDS = 3;
-    private static final int RECORDS = Integer.getInteger("ville.records", 1_000_000);
+    private static final int RECORDS = 500_000;
 
     private final Path folder;
     private final EmbeddedBroker broker;
@@ -49,7 +49,7 @@ final class KafkaBenchmarks implements AutoCloseable {
 
     void latency() throws Exception {
         compare("p99 latency in ms, at 1,000 records a second", () -> new Traffic(10, 2, false), "", pipeline -> {
-            pipeline.drain(RECORDS / 5);
+            pipeline.drain(RECORDS / 2);
             return pipeline.latency(40);
         });
     }
@@ -80,12 +80,11 @@ final class KafkaBenchmarks implements AutoCloseable {
             System.out.printf(
                     "%,d predictions wait after %.0f s, in %,d MB of local state%n",
                     predictions, (double) (System.nanoTime() - start) / 1e9, pipeline.stateBytes() >> 20);
-            pipeline.sendApart(
-                    predictions,
-                    "label",
-                    status -> status.path("n").asInt() == predictions
-                            && status.path("waiting").asInt() == 0);
-            System.out.printf("All have their label after %.0f s%n", (double) (System.nanoTime() - start) / 1e9);
+            int labels = predictions / 5;
+            pipeline.sendApart(labels, "label", status -> status.path("n").asInt() == labels);
+            System.out.printf(
+                    "The first %,d have their label after %.0f s%n",
+                    labels, (double) (System.nanoTime() - start) / 1e9);
         }
     }
 

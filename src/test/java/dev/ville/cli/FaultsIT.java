@@ -105,8 +105,9 @@ class FaultsIT {
                 long start = System.nanoTime();
                 strike(round.get(count % round.size()));
                 catchUp();
-trainer.requireAlive();
-System.out.printf("fault %d, %s: caught up after %.0f s%n",
+                trainer.requireAlive();
+                System.out.printf(
+                        "fault %d, %s: caught up after %.0f s%n",
                         count + 1, round.get(count % round.size()), (double) (System.nanoTime() - start) / 1e9);
             }
             long newest = audit.versions.isEmpty() ? -1 : audit.versions.last();

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ville.engine.Store;
+import dev.ville.engine.HeapStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,24 +24,7 @@ class PosteriorPartsTest {
 
     /** Each record meets a new reader, as after a restart: all that it knows is in the store. */
     private byte[] add(byte[] record) {
-        return new PosteriorParts(new Store() {
-                    @Override
-                    public byte[] get(String key) {
-                        return held.get(key);
-                    }
-
-                    @Override
-                    public void put(String key, byte[] value) {
-                        held.put(key, value);
-                    }
-
-                    @Override
-                    public void delete(String key) {
-                        held.remove(key);
-                    }
-                })
-                .add(record)
-                .orElse(null);
+        return new PosteriorParts(new HeapStore(held)).add(record).orElse(null);
     }
 
     @Test

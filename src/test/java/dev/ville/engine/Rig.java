@@ -29,29 +29,12 @@ public final class Rig implements Output, PosteriorStore {
     public final List<Job> jobs = new ArrayList<>();
     public final Map<Long, Candidate> stored = new HashMap<>();
     public final Map<String, byte[]> entries = new HashMap<>();
-    public final Surroundings around = new Surroundings(new MapStore(entries), this, this);
+    public final Surroundings around = new Surroundings(new HeapStore(entries), this, this);
     public Monitor monitor;
     public Instant now = START;
 
     private final Configuration configuration;
     private final SampleReaders readers;
-
-    private record MapStore(Map<String, byte[]> map) implements Store {
-        @Override
-        public byte[] get(String key) {
-            return map.get(key);
-        }
-
-        @Override
-        public void put(String key, byte[] value) {
-            map.put(key, value);
-        }
-
-        @Override
-        public void delete(String key) {
-            map.remove(key);
-        }
-    }
 
     public Rig(String defaults) {
         configuration = Configurations.of("defaults: {" + defaults + "}");

@@ -1,6 +1,5 @@
 package dev.ville.kafka;
 
-import org.apache.kafka.streams.StreamsConfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,6 +25,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.test.TestRecord;
@@ -304,11 +304,17 @@ class MonitorTopologyTest {
                         "ville_state{monitor=\"m\",state=\"stale\"} 1.0");
     }
 
-    @Test void noWriteOfTheStreamTimesOutWhateverTheUserSets() { Configuration impatient = Configurations.of("kafka: {bootstrap.servers: '127.0.0.1:1', max.block.ms: 5, producer.delivery.timeout.ms: 40000}");
+    @Test
+    void noWriteOfTheStreamTimesOutWhateverTheUserSets() {
+        Configuration impatient = Configurations.of(
+                "kafka: {bootstrap.servers: '127.0.0.1:1', max.block.ms: 5, producer.delivery.timeout.ms: 40000}");
 
-assertThat(new StreamsConfig(MonitorService.settings(impatient, Path.of("state"))).getProducerConfigs("client")).containsEntry("max.block.ms", Integer.MAX_VALUE).containsEntry("delivery.timeout.ms", Integer.MAX_VALUE); }
+        assertThat(new StreamsConfig(MonitorService.settings(impatient, Path.of("state"))).getProducerConfigs("client"))
+                .containsEntry("max.block.ms", Integer.MAX_VALUE)
+                .containsEntry("delivery.timeout.ms", Integer.MAX_VALUE);
+    }
 
-@Test
+    @Test
     void theNamesUnderWhichStateIsFoundNeverChange() {
         assertThat(topology.describe().toString()).contains("by-monitor-repartition");
         assertThat(driver.getAllStateStores()).containsOnlyKeys("monitors", "entries", "weights");
