@@ -125,7 +125,9 @@ class InequalityTest {
             var certificate = new Certificate(range, 8, 40, DELTA * 0.001);
             IntStream.range(0, 3000).forEach(i -> certificate.add(new double[] {0, 0, 0, 0, 0, 1, 1, 2}));
             assertThat(claim(Inequality.CERTIFICATE, range, Claim.Scoring.DRAWS).upper(3000, 0.5, 0, DELTA))
-                    .isCloseTo(certificate.upper(), within(1e-9));
+                    .isCloseTo(Certificate.forecast(range, 3000, 8, 0.5, 40, DELTA * 0.001), within(1e-9))
+                    // The monitor's follows tangents, which lie a little above.
+                    .isBetween(certificate.upper() - 1e-7, certificate.upper() + 1e-12);
         }
     }
 
