@@ -6,6 +6,7 @@ import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads single values. A number means the same whether it comes as JSON or as text. */
@@ -15,6 +16,10 @@ final class Cells {
 
     /** Together with the number of features, this keeps a sample for the trainer within one Kafka record. */
     private static final int MOST_FEATURE_CHARACTERS = 100_000;
+
+    /** The names of an array's first members. Shared ones keep their hash, and are equal at a glance. */
+    private static final String[] PLACES =
+            IntStream.range(0, 1024).mapToObj(Integer::toString).toArray(String[]::new);
 
     private Cells() {}
 
@@ -79,7 +84,7 @@ final class Cells {
 
     /** Nested members are named by their path, such as {@code user.age} or {@code embedding.3}. */
     static Map<String, Feature> features(Map<String, JsonNode> members) {
-        Map<String, Feature> features = new LinkedHashMap<>();
+        Map<String, Feature> features = new LinkedHashMap<>(2 * members.size());
         if (addFeatures("", members, features) > MOST_FEATURE_CHARACTERS) {
             throw tooLarge("the features' names and categories exceed " + MOST_FEATURE_CHARACTERS + " characters");
         }
@@ -120,10 +125,10 @@ final class Cells {
     }
 
     static Map<String, JsonNode> members(JsonNode container) {
-        Map<String, JsonNode> members = new LinkedHashMap<>();
+        Map<String, JsonNode> members = new LinkedHashMap<>(2 * container.size());
         container.forEachEntry(members::put);
         for (int i = 0; container.isArray() && i < container.size(); i++) {
-            members.put(Integer.toString(i), container.get(i));
+            members.put(i < PLACES.length ? PLACES[i] : Integer.toString(i), container.get(i));
         }
         return members;
     }

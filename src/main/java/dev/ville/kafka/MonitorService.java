@@ -64,6 +64,9 @@ public final class MonitorService implements AutoCloseable {
         // These decide how soon a new input topic is found, and how soon a dead instance's monitors move.
         settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5000);
         settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        settings.put(
+                StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+                Math.min(configuration.partitions(), Runtime.getRuntime().availableProcessors()));
         // Nothing depends on the order between input partitions, and waiting for it formats a log line for every
         // record.
         settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);

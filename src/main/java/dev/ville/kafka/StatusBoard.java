@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 /** Publishes a partition's changed monitors to the status topic and to the metrics, a limited number at a time. */
 final class StatusBoard {
     private static final Logger LOG = LoggerFactory.getLogger(StatusBoard.class);
-    private static final int MOST_PER_TICK = 1000;
+    private static final int MOST_PER_TICK = 400;
 
     private final TopicOutput output;
     private final Fleet fleet;

@@ -78,9 +78,12 @@ final class Pipeline implements AutoCloseable {
         admin = Admin.create(client);
         producer = new KafkaProducer<>(transactional, new StringSerializer(), new ByteArraySerializer());
         producer.initTransactions();
+        // -Dville.flags can attach a profiler.
         List<String> flags = Stream.concat(
                         Stream.of("-Xmx512m"),
-                        Pattern.compile(" ").splitAsStream(System.getProperty("ville.flags", "-Xms64m")))
+                        Pattern.compile(" ")
+                                .splitAsStream(System.getProperty("ville.flags", ""))
+                                .filter(flag -> !flag.isEmpty()))
                 .toList();
         process = outputs.isEmpty()
                 ? new Jvm(folder, flags, Main.class, "serve", "--config", file, "--http-port=" + port)
