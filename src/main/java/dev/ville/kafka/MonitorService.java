@@ -67,17 +67,16 @@ public final class MonitorService implements AutoCloseable {
         settings.put(
                 StreamsConfig.NUM_STREAM_THREADS_CONFIG,
                 Math.min(configuration.partitions(), Runtime.getRuntime().availableProcessors()));
-        // Nothing depends on the order between input partitions, and waiting for it formats a log line for every
-        // record.
+        // Nothing depends on the order between input partitions, and waiting for it
+        // formats a log line for every record.
         settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         // Monitors move to a new instance at once if their state restores in seconds, and else a minute after it has.
         settings.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, 200_000L);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
         settings.putAll(configuration.kafka());
-        // When one task's write times out, Streams 4.4 commits the others, and with them that task's outputs without
-        // its
-        // state: samples are then counted twice or lost. So no write times out. It waits, and is committed or fenced
-        // whole.
+        // When one task's write times out, Streams 4.4 commits the others, and with them that task's
+        // outputs without its state: samples are then counted twice or lost. So no write times out.
+        // It waits, and is committed or fenced whole.
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_BLOCK_MS_CONFIG), Integer.MAX_VALUE);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG), Integer.MAX_VALUE);
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, configuration.prefix());
