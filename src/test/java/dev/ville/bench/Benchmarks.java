@@ -32,9 +32,12 @@ public final class Benchmarks {
 
     public static void main(String[] args) throws Exception {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "error");
+        // The broker reports as errors the appends that a producer simply retries.
+        System.setProperty("org.slf4j.simpleLogger.log.kafka.server.ReplicaManager", "off");
         Map<String, Part> parts = new LinkedHashMap<>();
         parts.put("update", folder -> updates());
         parts.put("throughput", onKafka(KafkaBenchmarks::throughput));
+        parts.put("spread", onKafka(KafkaBenchmarks::spread));
         parts.put("ids", onKafka(KafkaBenchmarks::withIds));
         parts.put("posteriors", onKafka(KafkaBenchmarks::withPosteriors));
         parts.put("latency", onKafka(KafkaBenchmarks::latency));

@@ -4,21 +4,32 @@ import dev.ville.kafka.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
 /** The monitor on a real broker, each time beside its baseline. */
 final class KafkaBenchmarks implements AutoCloseable {
-    private static final int ROUNDS = 3;
-    private static final int RECORDS = 500_000;
+    private static final int ROUNDS = 5;
+
+    /** The JIT compiler takes a third of the processor's time for the first million records, and is quiet after three. */
+    private static final int WARMING_ROUNDS = 3;
+
+    private static final int RECORDS = 1_000_000;
 
     private final Path folder;
     private final EmbeddedBroker broker;
 
     private interface Measure {
         double of(Pipeline pipeline) throws Exception;
+    }
+
+    private record Round(double value, double against) {
+        double ratio() {
+            return value / against;
+        }
     }
 
     KafkaBenchmarks(Path folder) throws IOException {
@@ -28,7 +39,17 @@ final class KafkaBenchmarks implements AutoCloseable {
     }
 
     void throughput() throws Exception {
-        compare("Records a second", () -> new Traffic(10, 2, false), "", pipeline -> rate(pipeline, RECORDS));
+        compare("Records a second", () -> new Traffic(10, 2, false), "", RECORDS, pipeline -> pipeline.drain(RECORDS));
+    }
+
+    /** Ten monitors' names happen to give one stream thread most of the work. A hundred keep both busy. */
+    void spread() throws Exception {
+        compare(
+                "Records a second, for 100 monitors",
+                () -> new Traffic(100, 2, false),
+                "",
+                RECORDS,
+                pipeline -> pipeline.drain(RECORDS));
     }
 
     void withIds() throws Exception {
@@ -36,7 +57,8 @@ final class KafkaBenchmarks implements AutoCloseable {
                 "Records a second, each with a random id",
                 () -> new Traffic(10, 2, true),
                 "",
-                pipeline -> rate(pipeline, RECORDS / 2));
+                RECORDS / 2,
+                pipeline -> pipeline.drain(RECORDS / 2));
     }
 
     void withPosteriors() throws Exception {
@@ -44,30 +66,32 @@ final class KafkaBenchmarks implements AutoCloseable {
                 "Records a second, with three posteriors on 20 features",
                 () -> new Traffic(10, 20, false),
                 "trainer: {every: " + Pipeline.TRAIN_EVERY + "}",
-                pipeline -> rate(pipeline, RECORDS / 2));
+                RECORDS / 2,
+                pipeline -> pipeline.drain(RECORDS / 2));
     }
 
     void latency() throws Exception {
-        compare("p99 latency in ms, at 1,000 records a second", () -> new Traffic(10, 2, false), "", pipeline -> {
-            pipeline.drain(RECORDS / 2);
-            return pipeline.latency(40);
-        });
+        compare(
+                "p99 latency in ms, at 1,000 records a second",
+                () -> new Traffic(10, 2, false),
+                "",
+                RECORDS / 4,
+                pipeline -> pipeline.latency(15));
     }
 
     void fleet() throws Exception {
-        double[] rates = new double[2];
-        long series = 0;
-        for (int many = 0; many < 2; many++) {
-            try (var pipeline = start(new Traffic(many == 0 ? 10 : 10_000, 2, false), "", List.of())) {
-                rates[many] = rate(pipeline, RECORDS);
-                series = pipeline.scrape();
-            }
+        try (var many = start(new Traffic(10_000, 2, false), "", List.of());
+                var few = start(new Traffic(10, 2, false), "", List.of())) {
+            warm(many, RECORDS);
+            warm(few, RECORDS);
+            inTurns(
+                    "Records a second, for 10,000 monitors",
+                    many,
+                    "10 monitors",
+                    few,
+                    pipeline -> pipeline.drain(RECORDS));
+            System.out.printf("Their metrics take %,d lines%n", many.scrape());
         }
-        Benchmarks.print(
-                "Records a second, for 10,000 monitors (" + series + " lines of metrics)",
-                rates[1],
-                "10 monitors",
-                rates[0]);
     }
 
     /** No baseline: it shows that the heap is enough, and what the state takes on disk. */
@@ -88,34 +112,43 @@ final class KafkaBenchmarks implements AutoCloseable {
         }
     }
 
-    private void compare(String what, Supplier<Traffic> traffic, String settings, Measure measure) throws Exception {
-        double monitor;
-        List<Path> outputs;
-        try (var pipeline = start(traffic.get(), settings, List.of())) {
+    private void compare(String what, Supplier<Traffic> traffic, String settings, int backlog, Measure measure)
+            throws Exception {
+        try (var monitor = start(traffic.get(), settings, List.of())) {
             if (!settings.isEmpty()) {
-                pipeline.train();
+                monitor.train();
             }
-            monitor = measure.of(pipeline);
-            outputs = pipeline.outputs();
+            warm(monitor, backlog);
+            try (var forwarder = start(traffic.get(), settings, monitor.outputs())) {
+                warm(forwarder, backlog);
+                inTurns(what, monitor, "forwarding", forwarder, measure);
+            }
         }
-        try (var pipeline = start(traffic.get(), settings, outputs)) {
-            Benchmarks.print(what, monitor, "forwarding", measure.of(pipeline));
+    }
+
+    private static void warm(Pipeline pipeline, int backlog) throws Exception {
+        for (int round = 0; round < WARMING_ROUNDS; round++) {
+            pipeline.drain(backlog);
         }
+    }
+
+    /** The two take turns, so that a slow minute of the machine slows both. Prints the round with the median ratio. */
+    private static void inTurns(String what, Pipeline subject, String baseline, Pipeline against, Measure measure)
+            throws Exception {
+        List<Round> rounds = new ArrayList<>();
+        while (rounds.size() < ROUNDS) {
+            rounds.add(new Round(measure.of(subject), measure.of(against)));
+        }
+        rounds.sort(Comparator.comparingDouble(Round::ratio));
+        Round median = rounds.get(ROUNDS / 2);
+        Benchmarks.print(what, median.value(), baseline, median.against());
+        System.out.printf(
+                "The ratios of %d rounds range from %.3g to %.3g%n",
+                ROUNDS, rounds.get(0).ratio(), rounds.get(ROUNDS - 1).ratio());
     }
 
     private Pipeline start(Traffic traffic, String settings, List<Path> outputs) throws Exception {
         return new Pipeline(broker.bootstrapServers(), folder, traffic, settings, outputs);
-    }
-
-    /** The median, after a round that warms the JVM. */
-    private static double rate(Pipeline pipeline, int records) throws Exception {
-        pipeline.drain(records);
-        double[] rates = new double[ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
-            rates[round] = pipeline.drain(records);
-        }
-        Arrays.sort(rates);
-        return rates[ROUNDS / 2];
     }
 
     @Override

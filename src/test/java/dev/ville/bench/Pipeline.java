@@ -31,6 +31,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -53,6 +54,8 @@ final class Pipeline implements AutoCloseable {
     static final int TRAIN_EVERY = 2000;
     private static final int KEPT_RECORDS = 20_000;
 
+    private static final AtomicInteger STARTED = new AtomicInteger();
+
     private final Path folder;
     private final Path file;
     private final Cluster cluster;
@@ -67,7 +70,7 @@ final class Pipeline implements AutoCloseable {
     Pipeline(String servers, Path folder, Traffic traffic, String settings, List<Path> outputs) throws Exception {
         this.folder = folder;
         this.traffic = traffic;
-        String prefix = "b" + UUID.randomUUID();
+        String prefix = "ville" + STARTED.incrementAndGet();
         String yaml = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers
                 + "'}\ndefaults: {threshold: 0.15, " + settings + "}";
         file = Files.writeString(folder.resolve(prefix + ".yaml"), yaml);
@@ -250,7 +253,7 @@ final class Pipeline implements AutoCloseable {
                 producer) {
             process.close();
             admin.deleteTopics(admin.listTopics().names().get().stream()
-                            .filter(topic -> topic.startsWith(cluster.topics().prefix()))
+                            .filter(topic -> topic.matches(cluster.topics().prefix() + "[.-].*"))
                             .toList())
                     .all()
                     .get();
