@@ -24,7 +24,7 @@ final class ConditionalLoss implements Loss {
 
     @Override
     public double measure(Served served, @Nullable String label) {
-        boolean predicted = reads(served) && predictsPositive(served);
+        boolean predicted = reads(served) && served.predictsPositive(settings);
         boolean actual = label != null && settings.isPositive("label", label);
         if (label == null || !reads(served)) {
             return Double.NaN;
@@ -35,7 +35,7 @@ final class ConditionalLoss implements Loss {
     @Override
     public boolean applies(Served served, @Nullable String label) {
         if (condition == Condition.PREDICTED_POSITIVE) {
-            return !reads(served) || predictsPositive(served);
+            return !reads(served) || served.predictsPositive(settings);
         }
         return label == null || settings.isPositive("label", label) == (condition == Condition.LABEL_POSITIVE);
     }
@@ -43,13 +43,6 @@ final class ConditionalLoss implements Loss {
     @Override
     public boolean appliesToAllModelsAlike() {
         return condition != Condition.PREDICTED_POSITIVE;
-    }
-
-    private boolean predictsPositive(Served served) {
-        String predicted = served.predictedClass();
-        return predicted == null
-                ? served.probability() != null && served.probability() >= settings.cutoff()
-                : settings.isPositive("prediction", predicted);
     }
 
     @Override

@@ -36,6 +36,14 @@ public record Served(
                         .getKey();
     }
 
+    /** Whether the prediction is the positive class, or else the probability reaches the cut-off. */
+    boolean predictsPositive(LossSettings settings) {
+        String predicted = predictedClass();
+        return predicted == null
+                ? probability != null && probability >= settings.cutoff()
+                : settings.isPositive("prediction", predicted);
+    }
+
     public boolean hasProbability() {
         return probability != null || !probabilities.isEmpty();
     }

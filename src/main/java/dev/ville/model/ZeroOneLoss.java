@@ -21,7 +21,7 @@ final class ZeroOneLoss implements TrainableLoss {
             return predicted.equals(label) ? 0 : 1;
         }
         if (label != null && served.probability() != null) {
-            return (served.probability() >= settings.cutoff()) == settings.isPositive("label", label) ? 0 : 1;
+            return served.predictsPositive(settings) == settings.isPositive("label", label) ? 0 : 1;
         }
         Double given = served.loss();
         if (given != null && given != 0 && given != 1) {
