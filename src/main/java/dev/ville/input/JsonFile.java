@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.Envelope;
+import dev.ville.input.payload.JsonText;
 import dev.ville.input.payload.Payload;
 import dev.ville.input.payload.PayloadDecoder;
 import dev.ville.model.UnusableRecord;
@@ -61,7 +62,7 @@ final class JsonFile {
         } catch (JsonProcessingException e) {
             String where =
                     e.getLocation() == null ? "" : "at line " + e.getLocation().getLineNr() + ", ";
-            throw new IOException(where + JsonRow.malformed(e).detail(), e);
+            throw new IOException(where + JsonText.refusal(e).detail(), e);
         }
     }
 

@@ -1,10 +1,8 @@
 package dev.ville.input;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,8 +13,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.ville.codec.Envelope;
 import dev.ville.engine.Sample;
+import dev.ville.input.payload.JsonText;
 import dev.ville.input.payload.Payload;
-import dev.ville.model.UnusableRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** A JSON object from a user. It may hold {@code NaN}, as Python writes it, and may not repeat a key. */
 public final class JsonRow implements Row {
     private static final int DEEPEST = 64;
-    private static final int LONGEST_PROBLEM = 200;
 
     static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
                     .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -83,21 +80,8 @@ public final class JsonRow implements Row {
         try {
             return WHOLE.readTree(text);
         } catch (IOException e) {
-            throw malformed(e);
+            throw JsonText.refusal(e);
         }
-    }
-
-    static UnusableRecord malformed(IOException cause) {
-        String problem = String.valueOf(
-                cause instanceof JsonProcessingException json ? json.getOriginalMessage() : cause.getMessage());
-        // What follows these marks is about the parser's own options.
-        problem = problem.replaceAll("(?s)( \\(start marker| for `|, from `|: enable `|: was expecting \\(JSON).*", "")
-                .replaceAll("\\p{Cc}", " ");
-        return new UnusableRecord(
-                cause instanceof StreamConstraintsException
-                        ? UnusableRecord.Reason.TOO_LARGE
-                        : UnusableRecord.Reason.MALFORMED,
-                "the record is not usable JSON: " + problem.substring(0, Math.min(problem.length(), LONGEST_PROBLEM)));
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +30,6 @@ final class Payloads {
     private static final Pattern TELLING_HEADER =
             Pattern.compile("(?i)ce[-_](specversion|type|id|time)|__value_schema_id");
     private static final int LONGEST_HEADER = 1024;
-    private static final String FIRST_FIELD = "{\"monitor\":";
 
     private final PayloadDecoder decoder;
 
@@ -66,27 +64,7 @@ final class Payloads {
 
     /** The monitor that the record's fields name, or empty. */
     String monitorOf(Envelope envelope) {
-        String evident = envelope.headers().isEmpty() ? evidentMonitor(envelope.value()) : null;
-        return evident != null ? evident : patiently(() -> decoder.monitorOf(envelope.value(), envelope.headers()));
-    }
-
-    /** Spares parsing a JSON object whose first field plainly names the monitor, or in which nothing could. Else null. */
-    private static @Nullable String evidentMonitor(byte[] value) {
-        if (value.length < 2 || value[0] != '{' || value[1] != '"') {
-            return null;
-        }
-        String text = new String(value, StandardCharsets.ISO_8859_1);
-        if (!text.startsWith(FIRST_FIELD)) {
-            return text.toLowerCase(Locale.ROOT).contains("monitor") || text.contains("\\u") || text.contains("base64")
-                    ? null
-                    : "";
-        }
-        int start = FIRST_FIELD.length() + (text.startsWith(" ", FIRST_FIELD.length()) ? 1 : 0);
-        int end = start + 1;
-        while (end < value.length && value[end] > ' ' && value[end] != '"' && value[end] != '\\') {
-            end++;
-        }
-        return text.startsWith("\"", start) && text.startsWith("\"", end) ? text.substring(start + 1, end) : null;
+        return patiently(() -> decoder.monitorOf(envelope.value(), envelope.headers()));
     }
 
     private <T> T patiently(Supplier<T> decoding) {

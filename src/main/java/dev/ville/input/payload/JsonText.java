@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.util.regex.Pattern;
 
 /** Parses JSON within a record's budget, and words the parser's complaints for a user. */
-final class JsonText {
+public final class JsonText {
     private static final int LONGEST_PROBLEM = 200;
 
     /** What follows these marks is about the parser's own options and classes. */
@@ -63,7 +63,7 @@ final class JsonText {
         }
     }
 
-    private static UnusableRecord refusal(IOException cause) {
+    public static UnusableRecord refusal(IOException cause) {
         String problem = String.valueOf(
                 cause instanceof JsonProcessingException json ? json.getOriginalMessage() : cause.getMessage());
         problem = PARSER_TALK.matcher(problem).replaceAll("").replaceAll("\\p{Cc}", " ");

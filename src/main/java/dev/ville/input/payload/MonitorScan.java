@@ -1,12 +1,12 @@
 package dev.ville.input.payload;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the monitor of plain JSON without building a tree. */
+/**
+ * Finds the monitor of a plain JSON object by skimming its bytes, so that a record is parsed once and not also for its
+ * route. It checks no syntax: a broken record goes to the monitor that it seems to name, and is rejected there.
+ */
 final class MonitorScan {
     static final String MONITOR = "monitor";
 
@@ -18,58 +18,74 @@ final class MonitorScan {
 
     private MonitorScan() {}
 
-    /** Empty if the JSON is unusable, and null if only decoding can tell, as when it may be an envelope. */
-    static @Nullable String scan(ObjectMapper mapper, byte[] bytes) {
-        try (JsonParser in = mapper.createParser(bytes)) {
-            in.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
-            JsonToken first = in.nextToken();
-            String monitor =
-                    first == JsonToken.START_OBJECT ? object(in) : first == JsonToken.START_ARRAY ? array(in) : "";
-            return monitor == null || in.nextToken() == null ? monitor : "";
-        } catch (IOException e) {
-            return "";
-        }
-    }
-
-    private static @Nullable String array(JsonParser in) throws IOException {
-        String first = "";
-        for (int row = 0; in.nextToken() != JsonToken.END_ARRAY; row++) {
-            if (!in.isExpectedStartObjectToken() || row == Budget.MOST_ROWS) {
-                return "";
-            }
-            String monitor = object(in);
-            if (monitor == null) {
-                return null;
-            }
-            first = row == 0 ? monitor : first;
-        }
-        return first;
-    }
-
-    /** Reads to the end, since the field that gives an envelope away may come after the monitor. */
-    private static @Nullable String object(JsonParser in) throws IOException {
-        String monitor = null;
-        int signs = 0;
-        boolean heartbeat = true;
-        for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-            JsonToken token = in.nextToken();
-            signs |= sign(name);
-            heartbeat &= name.equals("ts_ms");
-            if (monitor == null && name.equalsIgnoreCase(MONITOR)) {
-                if (token != JsonToken.VALUE_STRING && token != JsonToken.VALUE_NULL) {
-                    return null;
-                }
-                monitor = in.getValueAsString("").strip();
-            }
-            in.skipChildren();
-        }
-        if (heartbeat
-                || all(signs, TELLING)
-                || all(signs, PAYLOAD | PAYLOAD_COMPANION)
-                || all(signs, OP | OP_COMPANION)) {
+    /** Empty if the object names none, and null if only decoding can tell, as when it may be an envelope. */
+    static @Nullable String scan(byte[] bytes) {
+        // In UTF-16 the second byte is 0.
+        if (bytes.length < 2 || bytes[0] != '{' || bytes[1] == 0) {
             return null;
         }
-        return monitor == null ? "" : monitor;
+        String monitor = null;
+        int signs = 0;
+        int depth = 0;
+        // The field that gives an envelope away may come after the monitor, so this reads to the end.
+        for (int at = 0; at < bytes.length; at++) {
+            byte each = bytes[at];
+            if (each == '{' || each == '[') {
+                depth++;
+            } else if (each == '}' || each == ']') {
+                depth--;
+            } else if (each == '"') {
+                int start = at;
+                at = closingQuote(bytes, start);
+                int colon = afterSpaces(bytes, at + 1);
+                if (depth == 1 && holds(bytes, colon, ':')) {
+                    String name = plainText(bytes, start);
+                    if (name == null) {
+                        return null;
+                    }
+                    signs |= sign(name);
+                    if (monitor == null && name.equalsIgnoreCase(MONITOR)) {
+                        monitor = plainText(bytes, afterSpaces(bytes, colon + 1));
+                        signs |= monitor == null ? TELLING : 0;
+                    }
+                }
+            }
+        }
+        if (all(signs, TELLING) || all(signs, PAYLOAD | PAYLOAD_COMPANION) || all(signs, OP | OP_COMPANION)) {
+            return null;
+        }
+        return monitor == null ? "" : monitor.strip();
+    }
+
+    /** Null unless a string starts here that holds only ASCII, and no escape. */
+    private static @Nullable String plainText(byte[] bytes, int quote) {
+        int end = quote + 1;
+        while (end < bytes.length && bytes[end] >= ' ' && bytes[end] != '"' && bytes[end] != '\\') {
+            end++;
+        }
+        return holds(bytes, quote, '"') && holds(bytes, end, '"')
+                ? new String(bytes, quote + 1, end - quote - 1, StandardCharsets.ISO_8859_1)
+                : null;
+    }
+
+    private static int closingQuote(byte[] bytes, int opening) {
+        int at = opening + 1;
+        while (at < bytes.length && bytes[at] != '"') {
+            at += bytes[at] == '\\' ? 2 : 1;
+        }
+        return at;
+    }
+
+    private static int afterSpaces(byte[] bytes, int from) {
+        int at = from;
+        while (at < bytes.length && bytes[at] >= 0 && bytes[at] <= ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    private static boolean holds(byte[] bytes, int at, char wanted) {
+        return at < bytes.length && bytes[at] == wanted;
     }
 
     private static int sign(String name) {
@@ -78,7 +94,6 @@ final class MonitorScan {
             case "schema", "offset" -> PAYLOAD_COMPANION;
             case "op" -> OP;
             case "after", "before" -> OP_COMPANION;
-            // A first row that is skipped leaves the monitor to the second, so housekeeping counts too.
             case "specversion", "__op", "__deleted", "ddl", "tableChanges", "data_collections" -> TELLING;
             default -> 0;
         };

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Bad data throws {@link UnusableRecord}. {@link RegistryUnavailable} says nothing about the data.
  */
 public final class PayloadDecoder {
-    private final ObjectMapper mapper;
+
     private final JsonText json;
     private final @Nullable SchemaRegistry registry;
 
     /** The mapper sets the limits on JSON's nesting and on the length of its strings. */
     public PayloadDecoder(ObjectMapper mapper, @Nullable SchemaRegistry registry) {
-        this.mapper = mapper;
+
         this.json = new JsonText(mapper);
         this.registry = registry;
     }
@@ -40,16 +40,13 @@ public final class PayloadDecoder {
         return new Unwrapping(json, registry).open(value, 0);
     }
 
-    /** The monitor that the first row names, or empty if it names none or the record is unusable. */
+    /** The monitor that the first row names, or empty. An unusable record may still name one. */
     public String monitorOf(byte @Nullable [] value, Map<String, String> headers) {
         if (value == null) {
             return "";
         }
         CloudEvent event = CloudEvent.ofHeaders(headers);
-        boolean mayBePlain = !Gzip.matches(value)
-                && !RegistryFrame.matches(value)
-                && (event == null || !InferenceLog.matches(event));
-        String scanned = mayBePlain ? MonitorScan.scan(mapper, value) : null;
+        String scanned = event != null && InferenceLog.matches(event) ? null : MonitorScan.scan(value);
         if (scanned != null) {
             return scanned;
         }

@@ -12,6 +12,7 @@ import static dev.ville.model.UnusableRecord.Reason.MALFORMED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -92,6 +93,10 @@ class PlainJsonTest {
     @ValueSource(
             strings = {
                 "{'label': 1, 'Monitor': ' churn '}",
+                "{'note': 'a \\'monitor\\': \\'other\\' }\\\\', 'list': ['monitor', {'monitor': 1}], 'monitor'\n: 'churn'}",
+                "{'kind': 'monitor', '\\u006donitor': 'churn'}",
+                "{'monitor': '\\u0063hurn'}",
+                "{'größe': 1, 'monitor': 'churn'}",
                 "{'inner': {'monitor': 'other'}, 'monitor': ['churn']}",
                 "[{'monitor': 'churn'}, {'monitor': 'other'}]",
                 "[{'ts_ms': 1}, {'monitor': 'churn'}]",
@@ -102,5 +107,12 @@ class PlainJsonTest {
     void theMonitorIsThatOfTheFirstRowInsideAnyEnvelope(String text) {
         assertThat(DECODER.monitorOf(bytes(text), Map.of())).isEqualTo("churn");
         assertThat(DECODER.monitorOf(gzip(bytes(text)), Map.of())).isEqualTo("churn");
+    }
+
+    @Test
+    void theMonitorIsFoundInUtf16() {
+        assertThat(DECODER.monitorOf(
+                        Payloads.json("{'monitor': 'churn'}").getBytes(StandardCharsets.UTF_16LE), Map.of()))
+                .isEqualTo("churn");
     }
 }
