@@ -31,7 +31,7 @@ class ArchitectureTest {
         "train,   train engine model bounds,                        org.nd4j org.bytedeco org.apache.commons.rng",
         "observe, observe codec engine model bounds,                com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons",
         "observe.page, observe.page codec engine model bounds,      com.fasterxml org.slf4j org.apache.commons",
-        "kafka,   kafka observe input codec engine model bounds,    kafka org.apache.kafka org.slf4j org.apache.commons"
+        "kafka,   kafka observe input codec engine model bounds,    kafka org.apache.kafka org.rocksdb org.slf4j org.apache.commons"
     })
     void aPackageUsesOnlyThoseBelowItAndItsOwnLibraries(String name, String packages, String libraries) {
         String[] allowed = Stream.concat(

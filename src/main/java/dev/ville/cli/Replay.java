@@ -86,7 +86,7 @@ final class Replay implements Output, AutoCloseable {
             configuration.admit(name, unnamed, configuration.maxMonitors());
             unnamed += configuration.monitors().containsKey(name) ? 0 : 1;
             MonitorSettings settings = configuration.monitor(name).settings();
-            monitor = new Monitor(name, settings, started, new Surroundings(store, PosteriorStore.NONE, this));
+            monitor = new Monitor(name, settings, started, new Surroundings(store, store, PosteriorStore.NONE, this));
             monitors.put(name, monitor);
             if (settings.series().range().equals(new LossRange.Unbounded(null))) {
                 profiles.put(name, new LossProfile());

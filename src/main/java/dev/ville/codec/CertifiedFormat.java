@@ -1,8 +1,6 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ville.engine.Certified;
-import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -25,33 +23,33 @@ public final class CertifiedFormat {
         });
     }
 
-    private static void writeSummary(JsonGenerator out, Certified result, String sentence) throws IOException {
-        Json.put(out, "bound", result.bound());
+    private static void writeSummary(JsonWriter out, Certified result, String sentence) {
+        out.name("bound").value(result.bound());
         ClaimFormat.writeLabels(out, result.claim());
-        out.writeNumberField("n", result.evidence().n());
-        Json.put(out, "kl", result.kl());
-        Json.put(out, "train_risk", result.evidence().mean());
-        Json.put(out, "test_risk", result.test().risk());
-        Json.put(out, "deployed_test_risk", result.test().deployedRisk());
-        out.writeNumberField("test_n", result.test().n());
-        out.writeNumberField("prior_n", result.priorN());
-        out.writeNumberField("delta", result.delta());
-        out.writeNumberField("draws", result.claim().draws());
-        out.writeBooleanField("vacuous", result.isVacuous());
-        Json.put(out, "flatness", result.evidence().flatness(result.weights()));
-        Json.put(out, "qsb_ratio", result.evidence().qsbRatio());
-        out.writeStringField("message", sentence);
-        out.writeObjectFieldStart("parts");
+        out.name("n").value(result.evidence().n());
+        out.name("kl").value(result.kl());
+        out.name("train_risk").value(result.evidence().mean());
+        out.name("test_risk").value(result.test().risk());
+        out.name("deployed_test_risk").value(result.test().deployedRisk());
+        out.name("test_n").value(result.test().n());
+        out.name("prior_n").value(result.priorN());
+        out.name("delta").value(result.delta());
+        out.name("draws").value(result.claim().draws());
+        out.name("vacuous").value(result.isVacuous());
+        out.name("flatness").value(result.evidence().flatness(result.weights()));
+        out.name("qsb_ratio").value(result.evidence().qsbRatio());
+        out.name("message").value(sentence);
+        out.name("parts").beginObject();
         for (Map.Entry<String, Double> part : result.parts().entrySet()) {
-            Json.put(out, part.getKey(), part.getValue());
+            out.name(part.getKey()).value(part.getValue());
         }
-        out.writeEndObject();
+        out.endObject();
         ClaimFormat.writeTerms(out, result.claim());
         LossFormat.write(out, result.loss());
-        out.writeObjectFieldStart("provenance");
+        out.name("provenance").beginObject();
         for (Map.Entry<String, String> note : new TreeMap<>(result.provenance()).entrySet()) {
-            out.writeStringField(note.getKey(), note.getValue());
+            out.name(note.getKey()).value(note.getValue());
         }
-        out.writeEndObject();
+        out.endObject();
     }
 }

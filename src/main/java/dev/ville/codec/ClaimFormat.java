@@ -1,40 +1,36 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.Complexity;
 import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.Inequality;
 import dev.ville.bounds.LossRange;
-import java.io.IOException;
 import java.util.Locale;
 
 /** The fields that name a bound, say how far it holds, and give its terms. */
 final class ClaimFormat {
     private ClaimFormat() {}
 
-    static void writeLabels(JsonGenerator out, Claim claim) throws IOException {
-        out.writeStringField("name", claim.inequality().label());
-        out.writeStringField("guarantee", claim.guarantee().label());
-        out.writeFieldName("assumes");
-        out.writeArray(
-                claim.assumes().toArray(String[]::new), 0, claim.assumes().size());
+    static void writeLabels(JsonWriter out, Claim claim) {
+        out.name("name").value(claim.inequality().label());
+        out.name("guarantee").value(claim.guarantee().label());
+        out.name("assumes").value(claim.assumes());
     }
 
-    static void writeTerms(JsonGenerator out, Claim claim) throws IOException {
+    static void writeTerms(JsonWriter out, Claim claim) {
         Complexity terms = claim.terms();
-        out.writeObjectFieldStart("terms");
-        out.writeNumberField("divergence", terms.divergence());
-        out.writeNumberField("distance", terms.distance());
-        out.writeNumberField("lipschitz", terms.lipschitz());
-        Json.put(out, "searched", terms.searched());
-        out.writeNumberField("poincare", terms.poincare());
-        out.writeNumberField("qsb", terms.qsb());
-        out.writeNumberField("gradient_gap", terms.gradientGap());
-        out.writeNumberField("delta_share", claim.share());
-        out.writeStringField("scoring", claim.scoring().name().toLowerCase(Locale.ROOT));
-        out.writeEndObject();
+        out.name("terms").beginObject();
+        out.name("divergence").value(terms.divergence());
+        out.name("distance").value(terms.distance());
+        out.name("lipschitz").value(terms.lipschitz());
+        out.name("searched").value(terms.searched());
+        out.name("poincare").value(terms.poincare());
+        out.name("qsb").value(terms.qsb());
+        out.name("gradient_gap").value(terms.gradientGap());
+        out.name("delta_share").value(claim.share());
+        out.name("scoring").value(claim.scoring().name().toLowerCase(Locale.ROOT));
+        out.endObject();
     }
 
     static Claim read(JsonNode node, LossRange range, int draws) {

@@ -1,50 +1,48 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ville.engine.ComparisonReport;
-import java.io.IOException;
 import java.util.Map;
 
 /** The {@code comparison} field of a bound record. */
 final class ComparisonFormat {
     private ComparisonFormat() {}
 
-    static void write(JsonGenerator out, ComparisonReport report) throws IOException {
-        out.writeObjectFieldStart("comparison");
-        out.writeStringField("champion", report.champion());
-        out.writeArrayFieldStart("challengers");
+    static void write(JsonWriter out, ComparisonReport report) {
+        out.name("comparison").beginObject();
+        out.name("champion").value(report.champion());
+        out.name("challengers").beginArray();
         for (ComparisonReport.Challenger challenger : report.challengers()) {
-            out.writeStartObject();
-            out.writeStringField("model", challenger.model());
-            out.writeStringField("verdict", challenger.verdict().label());
-            out.writeNumberField("n", challenger.n());
-            Json.put(out, "difference", challenger.difference());
-            Json.put(out, "lower", challenger.lower());
-            Json.put(out, "upper", challenger.upper());
-            out.writeEndObject();
+            out.beginObject();
+            out.name("model").value(challenger.model());
+            out.name("verdict").value(challenger.verdict().label());
+            out.name("n").value(challenger.n());
+            out.name("difference").value(challenger.difference());
+            out.name("lower").value(challenger.lower());
+            out.name("upper").value(challenger.upper());
+            out.endObject();
         }
-        out.writeEndArray();
+        out.endArray();
         if (report.choice() != null) {
             writeChoice(out, report.choice());
         }
-        out.writeEndObject();
+        out.endObject();
     }
 
-    private static void writeChoice(JsonGenerator out, ComparisonReport.Choice choice) throws IOException {
-        out.writeObjectFieldStart("best");
-        out.writeStringField("model", choice.best());
-        out.writeNumberField("n", choice.n());
-        Json.put(out, "certificate", choice.bestCertificate());
-        out.writeEndObject();
-        out.writeObjectFieldStart("gibbs");
-        out.writeNumberField("n", choice.n());
-        Json.put(out, "kl", choice.kl());
-        Json.put(out, "certificate", choice.certificate());
-        out.writeObjectFieldStart("weights");
+    private static void writeChoice(JsonWriter out, ComparisonReport.Choice choice) {
+        out.name("best").beginObject();
+        out.name("model").value(choice.best());
+        out.name("n").value(choice.n());
+        out.name("certificate").value(choice.bestCertificate());
+        out.endObject();
+        out.name("gibbs").beginObject();
+        out.name("n").value(choice.n());
+        out.name("kl").value(choice.kl());
+        out.name("certificate").value(choice.certificate());
+        out.name("weights").beginObject();
         for (Map.Entry<String, Double> weight : choice.weights().entrySet()) {
-            Json.put(out, weight.getKey(), weight.getValue());
+            out.name(weight.getKey()).value(weight.getValue());
         }
-        out.writeEndObject();
-        out.writeEndObject();
+        out.endObject();
+        out.endObject();
     }
 }

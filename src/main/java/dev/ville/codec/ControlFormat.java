@@ -15,14 +15,14 @@ public final class ControlFormat {
 
     public static byte[] reset(String reason) {
         return Json.record(FORMAT, out -> {
-            out.writeStringField("type", RESET);
-            out.writeStringField("reason", reason);
+            out.name("type").value(RESET);
+            out.name("reason").value(reason);
         });
     }
 
     /** Makes a configured monitor exist before its first sample, so that its silence is noticed. */
     public static byte[] announce() {
-        return Json.record(FORMAT, out -> out.writeStringField("type", ANNOUNCE));
+        return Json.record(FORMAT, out -> out.name("type").value(ANNOUNCE));
     }
 
     /** The reason of a reset; empty for an announcement. */

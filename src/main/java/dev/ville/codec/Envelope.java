@@ -1,5 +1,6 @@
 package dev.ville.codec;
 
+import dev.ville.engine.Origin;
 import dev.ville.engine.StateBytes;
 import dev.ville.model.UnusableRecord;
 import java.nio.ByteBuffer;
@@ -29,7 +30,8 @@ public record Envelope(
         byte @Nullable [] key,
         byte[] value,
         int size,
-        Map<String, String> headers) {
+        Map<String, String> headers)
+        implements Origin {
     /** In base64, with the other fields, a value this long still fits Kafka's default limit of 1 MiB. */
     public static final int LARGEST_VALUE = 750_000;
 
@@ -117,28 +119,23 @@ public record Envelope(
     /** The record for the topic of rejected records. */
     public byte[] rejection(@Nullable String monitor, UnusableRecord why, Instant now) {
         return Json.record(FORMAT, out -> {
-            out.writeStringField("monitor", monitor);
-            out.writeStringField("reason", why.reason().label());
-            out.writeStringField("message", why.detail());
-            Json.put(out, "time", now);
-            out.writeStringField("topic", topic);
-            out.writeNumberField("partition", partition);
-            out.writeNumberField("offset", offset);
-            out.writeFieldName("key_bytes");
-            if (key == null) {
-                out.writeNull();
-            } else {
-                out.writeBinary(key);
-            }
-            out.writeBinaryField("bytes", value);
-            out.writeObjectFieldStart("headers");
+            out.name("monitor").value(monitor);
+            out.name("reason").value(why.reason().label());
+            out.name("message").value(why.detail());
+            out.name("time").value(now);
+            out.name("topic").value(topic);
+            out.name("partition").value(partition);
+            out.name("offset").value(offset);
+            out.name("key_bytes").value(key);
+            out.name("bytes").value(value);
+            out.name("headers").beginObject();
             for (Map.Entry<String, String> header : headers.entrySet()) {
-                out.writeStringField(header.getKey(), header.getValue());
+                out.name(header.getKey()).value(header.getValue());
             }
-            out.writeEndObject();
-            out.writeNumberField("size", Math.max(0, size));
-            out.writeBooleanField("truncated", size > value.length);
-            out.writeStringField("text", size > LARGEST_TEXT ? null : utf8(value));
+            out.endObject();
+            out.name("size").value(Math.max(0, size));
+            out.name("truncated").value(size > value.length);
+            out.name("text").value(size > LARGEST_TEXT ? null : utf8(value));
         });
     }
 

@@ -1,44 +1,37 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Instant;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads Ville's own JSON records, each of which names its format's version. */
 public final class Json {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
+    public static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-            .build();
+            .build());
 
-    public static final ObjectMapper MAPPER = new ObjectMapper(FACTORY);
-
-    /** Writes the fields of an object. */
-    interface Fields {
-        void write(JsonGenerator out) throws IOException;
-    }
+    private static final ThreadLocal<@Nullable JsonWriter> SPARE = new ThreadLocal<>();
+    private static final int LARGEST_SPARE = 64 * 1024;
 
     private Json() {}
 
-    static byte[] record(int format, Fields fields) {
-        var bytes = new ByteArrayBuilder(768);
-        try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
-            out.writeStartObject();
-            fields.write(out);
-            out.writeNumberField("format", format);
-            out.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    static byte[] record(int format, Consumer<JsonWriter> fields) {
+        // Taken out while in use, so that neither a failure nor a record within a record meets a used writer.
+        JsonWriter out = SPARE.get();
+        SPARE.set(null);
+        out = out == null ? new JsonWriter() : out.clear();
+        fields.accept(out.beginObject());
+        byte[] record = out.name("format").value(format).endObject().toBytes();
+        if (record.length <= LARGEST_SPARE) {
+            SPARE.set(out);
         }
-        return bytes.toByteArray();
+        return record;
     }
 
     /** Parses a record of a format that this build knows. */
@@ -51,23 +44,6 @@ public final class Json {
         }
         FormatException.requireKnown(what, whole(node, "format"), newestFormat);
         return node;
-    }
-
-    /** A number that is absent, infinite or NaN is written as null. */
-    static void put(JsonGenerator out, String name, @Nullable Double value) throws IOException {
-        put(out, name, value == null ? Double.NaN : value.doubleValue());
-    }
-
-    static void put(JsonGenerator out, String name, double value) throws IOException {
-        if (Double.isFinite(value)) {
-            out.writeNumberField(name, value);
-        } else {
-            out.writeNullField(name);
-        }
-    }
-
-    static void put(JsonGenerator out, String name, @Nullable Instant time) throws IOException {
-        out.writeStringField(name, time == null ? null : time.toString());
     }
 
     static double number(JsonNode node, String name) {

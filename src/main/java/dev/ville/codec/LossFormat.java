@@ -1,24 +1,22 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.LossSettings;
-import java.io.IOException;
 
 /** The {@code loss} field of jobs and posteriors. */
 final class LossFormat {
     private LossFormat() {}
 
-    static void write(JsonGenerator out, LossSettings loss) throws IOException {
-        out.writeObjectFieldStart("loss");
-        out.writeStringField("name", loss.name());
-        Json.put(out, "max_loss", loss.maxLoss());
-        Json.put(out, "clip", loss.clip());
-        Json.put(out, "rms_limit", loss.rmsLimit());
-        Json.put(out, "alpha", loss.alpha());
-        Json.put(out, "cutoff", loss.cutoff());
-        out.writeStringField("positive_class", loss.positiveClass());
-        out.writeEndObject();
+    static void write(JsonWriter out, LossSettings loss) {
+        out.name("loss").beginObject();
+        out.name("name").value(loss.name());
+        out.name("max_loss").value(loss.maxLoss());
+        out.name("clip").value(loss.clip());
+        out.name("rms_limit").value(loss.rmsLimit());
+        out.name("alpha").value(loss.alpha());
+        out.name("cutoff").value(loss.cutoff());
+        out.name("positive_class").value(loss.positiveClass());
+        out.endObject();
     }
 
     static LossSettings read(JsonNode parent) {

@@ -1,12 +1,10 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.FeatureEncoder;
 import dev.ville.model.Model;
 import dev.ville.model.Scaling;
 import dev.ville.model.Target;
-import java.io.IOException;
 import java.util.List;
 
 /** The {@code model} field of a posterior: how features become inputs, and what the outputs mean. */
@@ -16,31 +14,31 @@ final class ModelFormat {
 
     private ModelFormat() {}
 
-    static void write(JsonGenerator out, Model model) throws IOException {
-        out.writeObjectFieldStart("model");
-        out.writeStringField("type", model.depth() == 0 ? LINEAR : NETWORK);
-        out.writeNumberField("width", model.width());
-        out.writeNumberField("depth", model.depth());
-        out.writeStringField("scaling", model.encoder().scale().label());
-        out.writeNumberField("inputs", model.encoder().width());
-        out.writeNumberField("outputs", model.target().outputs());
-        out.writeArrayFieldStart("features");
+    static void write(JsonWriter out, Model model) {
+        out.name("model").beginObject();
+        out.name("type").value(model.depth() == 0 ? LINEAR : NETWORK);
+        out.name("width").value(model.width());
+        out.name("depth").value(model.depth());
+        out.name("scaling").value(model.encoder().scale().label());
+        out.name("inputs").value(model.encoder().width());
+        out.name("outputs").value(model.target().outputs());
+        out.name("features").beginArray();
         for (FeatureEncoder.Column column : model.encoder().columns()) {
-            out.writeStartObject();
-            out.writeStringField("name", column.name());
+            out.beginObject();
+            out.name("name").value(column.name());
             if (column.scaling() != null) {
                 writeScaling(out, column.scaling());
             }
-            writeNames(out, "categories", column.categories());
-            out.writeEndObject();
+            out.name("categories").value(column.categories());
+            out.endObject();
         }
-        out.writeEndArray();
+        out.endArray();
         if (model.target() instanceof Target.Classes classes) {
-            writeNames(out, "classes", classes.names());
+            out.name("classes").value(classes.names());
         } else if (model.target() instanceof Target.Quantity quantity) {
             writeScaling(out, quantity.scaling());
         }
-        out.writeEndObject();
+        out.endObject();
     }
 
     static Model read(JsonNode parent) {
@@ -66,18 +64,13 @@ final class ModelFormat {
                 depth);
     }
 
-    private static void writeScaling(JsonGenerator out, Scaling scaling) throws IOException {
-        out.writeNumberField("centre", scaling.centre());
-        out.writeNumberField("scale", scaling.scale());
+    private static void writeScaling(JsonWriter out, Scaling scaling) {
+        out.name("centre").value(scaling.centre());
+        out.name("scale").value(scaling.scale());
     }
 
     private static Scaling readScaling(JsonNode node) {
         return new Scaling(Json.number(node, "centre"), Json.number(node, "scale"));
-    }
-
-    private static void writeNames(JsonGenerator out, String field, List<String> names) throws IOException {
-        out.writeFieldName(field);
-        out.writeArray(names.toArray(String[]::new), 0, names.size());
     }
 
     private static List<String> readNames(JsonNode node, String field) {

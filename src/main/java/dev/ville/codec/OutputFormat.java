@@ -1,6 +1,5 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.SeriesReport;
@@ -15,7 +14,6 @@ import dev.ville.engine.SeriesName;
 import dev.ville.engine.SeriesStatus;
 import dev.ville.engine.Wording;
 import dev.ville.model.UnusableRecord;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -36,16 +34,12 @@ public final class OutputFormat {
     public static byte[] status(MonitorStatus status) {
         return Json.record(FORMAT, out -> {
             writeSeriesStatus(out, status.whole());
-            out.writeBooleanField("stale", status.stale());
-            Json.put(out, "stale_at", status.staleAt());
-            Json.put(out, "last_arrival", status.lastArrival());
+            out.name("stale").value(status.stale());
+            out.name("stale_at").value(status.staleAt());
+            out.name("last_arrival").value(status.lastArrival());
             writeCounts(out, status);
-            out.writeFieldName("warnings");
-            out.writeArray(
-                    status.warnings().toArray(String[]::new),
-                    0,
-                    status.warnings().size());
-            out.writeStringField("message", Wording.status(status));
+            out.name("warnings").value(status.warnings());
+            out.name("message").value(Wording.status(status));
         });
     }
 
@@ -53,7 +47,7 @@ public final class OutputFormat {
     public static byte[] status(SeriesStatus part) {
         return Json.record(FORMAT, out -> {
             writeSeriesStatus(out, part);
-            out.writeStringField("message", Wording.state(part.bound()));
+            out.name("message").value(Wording.state(part.bound()));
         });
     }
 
@@ -71,50 +65,41 @@ public final class OutputFormat {
         return name.monitor() + (name.segment() == null ? "\tmodel\t" + name.model() : "\tsegment\t" + name.segment());
     }
 
-    private static void writeSeriesStatus(JsonGenerator out, SeriesStatus status) throws IOException {
+    private static void writeSeriesStatus(JsonWriter out, SeriesStatus status) {
         writeBound(out, status.bound(), true);
-        out.writeNumberField("delta", status.delta());
-        out.writeNumberField("window", status.window());
-        out.writeArrayFieldStart("firing");
-        for (Alert.Kind kind : status.firing()) {
-            out.writeString(kind.label());
-        }
-        out.writeEndArray();
+        out.name("delta").value(status.delta());
+        out.name("window").value(status.window());
+        out.name("firing").value(status.firing().stream().map(Alert.Kind::label).toList());
     }
 
-    private static void writeCounts(JsonGenerator out, MonitorStatus status) throws IOException {
+    private static void writeCounts(JsonWriter out, MonitorStatus status) {
         LabelDelay delay = status.delay();
         for (Count count : Count.values()) {
             if (delay != null || !count.isOfJoin()) {
-                out.writeNumberField(count.label(), status.count(count));
+                out.name(count.label()).value(status.count(count));
             }
         }
         if (delay != null) {
-            Json.put(out, "label_coverage", status.coverage());
-            Json.put(out, "label_delay_mean_seconds", delay.mean());
-            Json.put(out, "label_delay_max_seconds", delay.labels() == 0 ? Double.NaN : delay.longest());
+            out.name("label_coverage").value(status.coverage());
+            out.name("label_delay_mean_seconds").value(delay.mean());
+            out.name("label_delay_max_seconds").value(delay.labels() == 0 ? Double.NaN : delay.longest());
         }
-        out.writeObjectFieldStart("rejected");
+        out.name("rejected").beginObject();
         for (Map.Entry<UnusableRecord.Reason, Long> entry : status.rejected().entrySet()) {
-            out.writeNumberField(entry.getKey().label(), entry.getValue());
+            out.name(entry.getKey().label()).value(entry.getValue());
         }
-        out.writeEndObject();
+        out.endObject();
     }
 
     public static byte[] alert(Alert alert) {
         return Json.record(FORMAT, out -> {
             writeSeriesName(out, alert.figures());
-            out.writeStringField("kind", alert.kind().label());
-            out.writeStringField("status", alert.firing() ? "firing" : "resolved");
-            out.writeStringField("incident", alert.incident());
-            Json.put(out, "time", alert.time());
-            out.writeFieldName("onset");
-            if (alert.onset() == null) {
-                out.writeNull();
-            } else {
-                out.writeNumber(alert.onset());
-            }
-            out.writeStringField("message", alert.message());
+            out.name("kind").value(alert.kind().label());
+            out.name("status").value(alert.firing() ? "firing" : "resolved");
+            out.name("incident").value(alert.incident());
+            out.name("time").value(alert.time());
+            out.name("onset").value(alert.onset());
+            out.name("message").value(alert.message());
             writeFigures(out, alert.figures());
         });
     }
@@ -134,86 +119,85 @@ public final class OutputFormat {
         return status;
     }
 
-    private static void writeBound(JsonGenerator out, BoundRecord record, boolean withReason) throws IOException {
+    private static void writeBound(JsonWriter out, BoundRecord record, boolean withReason) {
         writeSeriesName(out, record);
         if (withReason && record.epoch().reason() != null) {
-            out.writeStringField("epoch_reason", record.epoch().reason());
+            out.name("epoch_reason").value(record.epoch().reason());
         }
-        Json.put(out, "time", record.time());
+        out.name("time").value(record.time());
         writeFigures(out, record);
     }
 
-    private static void writeSeriesName(JsonGenerator out, BoundRecord record) throws IOException {
-        out.writeStringField("monitor", record.monitor());
-        out.writeNumberField("epoch", record.epoch().number());
-        out.writeStringField("segment", record.name().segment());
+    private static void writeSeriesName(JsonWriter out, BoundRecord record) {
+        out.name("monitor").value(record.monitor());
+        out.name("epoch").value(record.epoch().number());
+        out.name("segment").value(record.name().segment());
         if (record.name().model() != null) {
-            out.writeStringField("model", record.name().model());
+            out.name("model").value(record.name().model());
         }
     }
 
-    private static void writeFigures(JsonGenerator out, BoundRecord record) throws IOException {
+    private static void writeFigures(JsonWriter out, BoundRecord record) {
         SeriesReport series = record.series();
-        out.writeNumberField("n", series.n());
-        Json.put(out, "loss", record.loss());
-        Json.put(out, "mean", series.mean());
-        Json.put(out, "lower", series.lower());
-        Json.put(out, "upper", series.upper());
-        out.writeNumberField("recent_n", series.recentN());
-        Json.put(out, "recent_mean", series.recentMean());
-        Json.put(out, "recent_lower", series.recentLower());
-        Json.put(out, "recent_upper", series.recentUpper());
-        Json.put(out, "quadratic_variation", series.quadraticVariation());
-        Json.put(out, "predictable_variation", series.predictableVariation());
-        Json.put(out, "variation_upper", series.variationUpper());
-        Json.put(out, "threshold", record.threshold());
-        out.writeStringField(
-                "state", series.state() == null ? null : series.state().label());
-        out.writeBooleanField("spike", series.spike());
-        out.writeStringField("loss_name", record.lossName());
+        out.name("n").value(series.n());
+        out.name("loss").value(record.loss());
+        out.name("mean").value(series.mean());
+        out.name("lower").value(series.lower());
+        out.name("upper").value(series.upper());
+        out.name("recent_n").value(series.recentN());
+        out.name("recent_mean").value(series.recentMean());
+        out.name("recent_lower").value(series.recentLower());
+        out.name("recent_upper").value(series.recentUpper());
+        out.name("quadratic_variation").value(series.quadraticVariation());
+        out.name("predictable_variation").value(series.predictableVariation());
+        out.name("variation_upper").value(series.variationUpper());
+        out.name("threshold").value(record.threshold());
+        out.name("state").value(series.state() == null ? null : series.state().label());
+        out.name("spike").value(series.spike());
+        out.name("loss_name").value(record.lossName());
         if (record.clip() != null) {
-            Json.put(out, "clip", record.clip());
-            out.writeNumberField("clipped", record.clipped());
+            out.name("clip").value(record.clip());
+            out.name("clipped").value(record.clipped());
         }
         if (record.missing() > 0) {
-            out.writeNumberField("missing", record.missing());
+            out.name("missing").value(record.missing());
         }
         if (record.comparison() != null) {
             ComparisonFormat.write(out, record.comparison());
         }
         if (record.epoch().subject() == Epoch.Subject.POSTERIOR) {
-            out.writeStringField("subject", "posterior");
+            out.name("subject").value("posterior");
         }
-        out.writeArrayFieldStart("posteriors");
+        out.name("posteriors").beginArray();
         for (PosteriorReport posterior : record.posteriors()) {
             writePosterior(out, posterior);
         }
-        out.writeEndArray();
+        out.endArray();
     }
 
-    private static void writePosterior(JsonGenerator out, PosteriorReport posterior) throws IOException {
-        out.writeStartObject();
-        out.writeNumberField("version", posterior.version());
-        out.writeNumberField("n", posterior.n());
-        Json.put(out, "kl", posterior.kl());
-        Json.put(out, "mean", posterior.mean());
-        Json.put(out, "quadratic_variation", posterior.quadraticVariation());
-        Json.put(out, "predictable_variation", posterior.predictableVariation());
-        Json.put(out, "variation_upper", posterior.variationUpper());
-        Json.put(out, "certificate", posterior.certificate());
-        out.writeNumberField("deployed_n", posterior.deployedN());
-        Json.put(out, "deployed_mean", posterior.deployedMean());
-        Json.put(out, "deployed_upper", posterior.deployedUpper());
-        Json.put(out, "flatness", posterior.flatness());
-        Json.put(out, "qsb_ratio", posterior.qsbRatio());
+    private static void writePosterior(JsonWriter out, PosteriorReport posterior) {
+        out.beginObject();
+        out.name("version").value(posterior.version());
+        out.name("n").value(posterior.n());
+        out.name("kl").value(posterior.kl());
+        out.name("mean").value(posterior.mean());
+        out.name("quadratic_variation").value(posterior.quadraticVariation());
+        out.name("predictable_variation").value(posterior.predictableVariation());
+        out.name("variation_upper").value(posterior.variationUpper());
+        out.name("certificate").value(posterior.certificate());
+        out.name("deployed_n").value(posterior.deployedN());
+        out.name("deployed_mean").value(posterior.deployedMean());
+        out.name("deployed_upper").value(posterior.deployedUpper());
+        out.name("flatness").value(posterior.flatness());
+        out.name("qsb_ratio").value(posterior.qsbRatio());
         PosteriorReport.Objective objective = posterior.objective();
         if (objective != null) {
-            out.writeObjectFieldStart("objective");
+            out.name("objective").beginObject();
             ClaimFormat.writeLabels(out, objective.claim());
-            out.writeNumberField("n", objective.n());
-            Json.put(out, "bound", objective.upper());
-            out.writeEndObject();
+            out.name("n").value(objective.n());
+            out.name("bound").value(objective.upper());
+            out.endObject();
         }
-        out.writeEndObject();
+        out.endObject();
     }
 }

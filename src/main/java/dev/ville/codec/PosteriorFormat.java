@@ -1,6 +1,5 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.Certificate;
@@ -11,7 +10,6 @@ import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
 import dev.ville.model.Posterior;
 import dev.ville.model.Split;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -40,14 +38,14 @@ public final class PosteriorFormat {
     public static byte[] write(Candidate candidate) {
         Posterior posterior = candidate.posterior();
         return sealed(Json.record(FORMAT, out -> {
-            out.writeStringField("monitor", posterior.monitor());
-            out.writeNumberField("version", posterior.version());
-            out.writeNumberField("kl", posterior.kl());
+            out.name("monitor").value(posterior.monitor());
+            out.name("version").value(posterior.version());
+            out.name("kl").value(posterior.kl());
             writeCertificate(out, candidate);
             writeEvidence(out, posterior, candidate.evidence());
             LossFormat.write(out, posterior.loss());
-            out.writeNumberField("delta", posterior.delta());
-            out.writeNumberField("draws", posterior.draws());
+            out.name("delta").value(posterior.delta());
+            out.name("draws").value(posterior.draws());
             writeProvenance(out, posterior.split(), candidate.provenance());
             ModelFormat.write(out, posterior.model());
             WeightsFormat.write(out, posterior.weights());
@@ -108,44 +106,44 @@ public final class PosteriorFormat {
         }
     }
 
-    private static void writeCertificate(JsonGenerator out, Candidate candidate) throws IOException {
+    private static void writeCertificate(JsonWriter out, Candidate candidate) {
         Certificate certificate = candidate.certificate();
-        Json.put(out, "certificate", certificate.upper());
-        out.writeNumberField("n", certificate.n());
-        Json.put(out, "mean", certificate.mean());
-        out.writeNumberField("certificate_delta", candidate.posterior().certificateDelta());
-        out.writeStringField("guarantee", "anytime");
-        out.writeStringField("about", ABOUT);
-        out.writeBinaryField("sums", candidate.sums());
+        out.name("certificate").value(certificate.upper());
+        out.name("n").value(certificate.n());
+        out.name("mean").value(certificate.mean());
+        out.name("certificate_delta").value(candidate.posterior().certificateDelta());
+        out.name("guarantee").value("anytime");
+        out.name("about").value(ABOUT);
+        out.name("sums").value(candidate.sums());
     }
 
-    private static void writeEvidence(JsonGenerator out, Posterior posterior, Evidence evidence) throws IOException {
-        Json.put(out, "flatness", evidence.flatness(posterior.weights()));
-        Json.put(out, "qsb_ratio", evidence.qsbRatio());
-        out.writeNumberField("block", posterior.block());
+    private static void writeEvidence(JsonWriter out, Posterior posterior, Evidence evidence) {
+        out.name("flatness").value(evidence.flatness(posterior.weights()));
+        out.name("qsb_ratio").value(evidence.qsbRatio());
+        out.name("block").value(posterior.block());
         Claim claim = posterior.claim();
         if (claim != null) {
-            out.writeObjectFieldStart("objective");
+            out.name("objective").beginObject();
             ClaimFormat.writeLabels(out, claim);
-            out.writeNumberField("n", evidence.streamN(claim));
-            Json.put(out, "bound", evidence.streamUpper(claim, posterior.jobDelta()));
+            out.name("n").value(evidence.streamN(claim));
+            out.name("bound").value(evidence.streamUpper(claim, posterior.jobDelta()));
             ClaimFormat.writeTerms(out, claim);
-            out.writeEndObject();
+            out.endObject();
         }
     }
 
-    private static void writeProvenance(JsonGenerator out, Split split, Map<String, String> notes) throws IOException {
-        out.writeObjectFieldStart("provenance");
-        out.writeNumberField("first_index", split.firstIndex());
-        out.writeNumberField("split", split.index());
-        out.writeNumberField("last_index", split.lastIndex());
-        out.writeNumberField("history", split.history());
-        out.writeNumberField("halvings", split.halvings());
-        out.writeObjectFieldStart("notes");
+    private static void writeProvenance(JsonWriter out, Split split, Map<String, String> notes) {
+        out.name("provenance").beginObject();
+        out.name("first_index").value(split.firstIndex());
+        out.name("split").value(split.index());
+        out.name("last_index").value(split.lastIndex());
+        out.name("history").value(split.history());
+        out.name("halvings").value(split.halvings());
+        out.name("notes").beginObject();
         for (Map.Entry<String, String> note : new TreeMap<>(notes).entrySet()) {
-            out.writeStringField(note.getKey(), note.getValue());
+            out.name(note.getKey()).value(note.getValue());
         }
-        out.writeEndObject();
-        out.writeEndObject();
+        out.endObject();
+        out.endObject();
     }
 }

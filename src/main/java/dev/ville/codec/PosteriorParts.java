@@ -41,12 +41,12 @@ public final class PosteriorParts {
         String digest = sha256(whole);
         return IntStream.range(0, pieces.size())
                 .mapToObj(part -> Json.record(FORMAT, out -> {
-                    out.writeStringField("monitor", monitor);
-                    out.writeNumberField("version", version);
-                    out.writeNumberField("part", part);
-                    out.writeNumberField("parts", pieces.size());
-                    out.writeStringField("sha256", digest);
-                    out.writeBinaryField("bytes", pieces.get(part));
+                    out.name("monitor").value(monitor);
+                    out.name("version").value(version);
+                    out.name("part").value(part);
+                    out.name("parts").value(pieces.size());
+                    out.name("sha256").value(digest);
+                    out.name("bytes").value(pieces.get(part));
                 }))
                 .toList();
     }

@@ -16,6 +16,7 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A monitor's state in the store and its changelog: the format (1 byte), the settings under which the state was built,
@@ -30,9 +31,20 @@ public final class StateFormat {
     /** A state usually takes under 2 KiB. Its texts and its models are limited. */
     private final ByteBuffer out = ByteBuffer.allocate(256 * 1024);
 
+    /** The settings whose bytes are still at the buffer's start. */
+    private @Nullable MonitorSettings lastSettings;
+
+    private int settingsEnd;
+
     public byte[] write(Monitor monitor) {
         out.clear().put((byte) FORMAT);
-        writeSettings(monitor.settings());
+        if (monitor.settings().equals(lastSettings)) {
+            out.position(settingsEnd);
+        } else {
+            writeSettings(monitor.settings());
+            lastSettings = monitor.settings();
+            settingsEnd = out.position();
+        }
         monitor.save(out);
         return written();
     }
@@ -53,6 +65,7 @@ public final class StateFormat {
 
     public byte[] write(Tally<UnusableRecord.Reason> tally) {
         out.clear().put((byte) FORMAT);
+        lastSettings = null;
         tally.save(out);
         return written();
     }

@@ -41,33 +41,33 @@ public final class TrainingFormat {
 
     public static byte[] write(String monitor, Example example, int history) {
         return Json.record(FORMAT, out -> {
-            out.writeStringField("monitor", monitor);
-            out.writeNumberField("history", history);
-            out.writeNumberField("index", example.index());
-            out.writeStringField("label", example.label());
-            out.writeObjectFieldStart("features");
+            out.name("monitor").value(monitor);
+            out.name("history").value(history);
+            out.name("index").value(example.index());
+            out.name("label").value(example.label());
+            out.name("features").beginObject();
             for (Map.Entry<String, Feature> entry : example.features().entrySet()) {
                 if (entry.getValue() instanceof Feature.Numeric number) {
-                    out.writeNumberField(entry.getKey(), number.value());
+                    out.name(entry.getKey()).value(number.value());
                 } else if (entry.getValue() instanceof Feature.Category category) {
-                    out.writeStringField(entry.getKey(), category.name());
+                    out.name(entry.getKey()).value(category.name());
                 }
             }
-            out.writeEndObject();
+            out.endObject();
         });
     }
 
     public static byte[] write(Job job) {
         return Json.record(FORMAT, out -> {
-            out.writeStringField("monitor", job.monitor());
-            out.writeNumberField("history", job.history());
-            out.writeNumberField("job", job.version());
-            out.writeNumberField("first_useful", job.firstUseful());
-            out.writeNumberField("last_index", job.lastIndex());
-            out.writeStringField("cause", job.cause());
-            out.writeNumberField("delta", job.delta());
-            out.writeNumberField("block", job.block());
-            out.writePOJOField("recipe", job.recipe().texts());
+            out.name("monitor").value(job.monitor());
+            out.name("history").value(job.history());
+            out.name("job").value(job.version());
+            out.name("first_useful").value(job.firstUseful());
+            out.name("last_index").value(job.lastIndex());
+            out.name("cause").value(job.cause());
+            out.name("delta").value(job.delta());
+            out.name("block").value(job.block());
+            out.name("recipe").value(job.recipe().texts());
             LossFormat.write(out, job.loss());
         });
     }

@@ -1,12 +1,11 @@
 package dev.ville.codec;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.GaussianWeights;
 import dev.ville.model.Weights;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -20,34 +19,34 @@ final class WeightsFormat {
 
     private WeightsFormat() {}
 
-    static void write(JsonGenerator out, Weights weights) throws IOException {
-        out.writeObjectFieldStart("weights");
-        out.writeFieldName("mean");
+    static void write(JsonWriter out, Weights weights) {
+        out.name("weights").beginObject();
+        out.name("mean");
         writeVector(out, weights.size(), weights::mean);
         if (weights instanceof GaussianWeights gaussian) {
-            out.writeStringField("type", "gaussian");
-            out.writeFieldName("variance");
+            out.name("type").value("gaussian");
+            out.name("variance");
             writeVector(out, weights.size(), gaussian::variance);
-            out.writeFieldName("prior_mean");
+            out.name("prior_mean");
             writeVector(out, weights.size(), gaussian::priorMean);
-            out.writeNumberField("prior_variance", GaussianWeights.gridVariance(gaussian.gridPoint()));
-            out.writeNumberField("grid_point", gaussian.gridPoint());
+            out.name("prior_variance").value(GaussianWeights.gridVariance(gaussian.gridPoint()));
+            out.name("grid_point").value(gaussian.gridPoint());
         } else if (weights instanceof Weights.Student student) {
-            out.writeStringField("type", "student");
-            out.writeNumberField("squared_scale", student.squaredScale());
-            out.writeNumberField("degrees", student.degrees());
+            out.name("type").value("student");
+            out.name("squared_scale").value(student.squaredScale());
+            out.name("degrees").value(student.degrees());
         } else if (weights instanceof Weights.Sampled sampled) {
-            out.writeStringField("type", "gibbs");
-            Json.put(out, "poincare", sampled.poincare());
-            out.writeArrayFieldStart("states");
+            out.name("type").value("gibbs");
+            out.name("poincare").value(sampled.poincare());
+            out.name("states").beginArray();
             for (Weights.Dirac state : sampled.states()) {
                 writeVector(out, state.size(), state::mean);
             }
-            out.writeEndArray();
+            out.endArray();
         } else {
-            out.writeStringField("type", "dirac");
+            out.name("type").value("dirac");
         }
-        out.writeEndObject();
+        out.endObject();
     }
 
     static Weights read(JsonNode parent) {
@@ -76,17 +75,19 @@ final class WeightsFormat {
         };
     }
 
-    private static void writeVector(JsonGenerator out, int size, IntToDoubleFunction value) throws IOException {
+    private static void writeVector(JsonWriter out, int size, IntToDoubleFunction value) {
         double[] values = IntStream.range(0, size).mapToDouble(value).toArray();
         if (size <= LONGEST_ARRAY || IntStream.range(0, size).anyMatch(j -> (float) values[j] != values[j])) {
-            out.writeArray(values, 0, size);
+            out.beginArray();
+            Arrays.stream(values).forEach(out::value);
+            out.endArray();
             return;
         }
         var bytes = ByteBuffer.allocate(size * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         for (double each : values) {
             bytes.putFloat((float) each);
         }
-        out.writeBinary(bytes.array());
+        out.value(bytes.array());
     }
 
     private static double[] readVector(JsonNode vector) {

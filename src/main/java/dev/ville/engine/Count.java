@@ -13,6 +13,7 @@ public enum Count {
     DUPLICATES("Records that repeated an id, corrections included. They change no sum."),
     CORRECTIONS("Repeats of an id that gave another label."),
     IGNORED("Records that hold no sample: deletes, tombstones, empty labels, and requests that nothing needs."),
+    REREAD("Records that Kafka delivered again after the offsets were lost or moved back. They change nothing."),
     PREDICTIONS("Predictions that were taken, with their label or to wait for it."),
     LABELLED("Predictions that got their label in time."),
     LATE("Labels that came after their prediction's wait."),

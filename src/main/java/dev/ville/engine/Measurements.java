@@ -32,7 +32,7 @@ final class Measurements {
         this.counts = counts;
         loss = new LimitedLoss(settings.loss());
         whole = new WatchedSeries(SeriesName.of(monitor), monitor, settings.series(), this::describe, output);
-        segments = new Segments(monitor, around.store().of(monitor), this::startPart);
+        segments = new Segments(monitor, around.segments().of(monitor), this::startPart);
         models = new Models(monitor, settings, this::startPart);
         training = new Training(monitor, around.posteriors(), output);
     }

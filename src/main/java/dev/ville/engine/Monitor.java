@@ -18,6 +18,7 @@ public final class Monitor {
     private final String name;
     private final Tally<Count> counts = new Tally<>(Count.class);
     private final Tally<UnusableRecord.Reason> rejected = new Tally<>(UnusableRecord.Reason.class);
+    private final Positions positions = new Positions();
     private final Measurements measurements;
     private final LabelJoin join;
 
@@ -35,7 +36,7 @@ public final class Monitor {
         this.now = now;
         quietSince = now;
         measurements = new Measurements(name, settings, around, counts);
-        join = new LabelJoin(around.store().of(name), counts, new Joined());
+        join = new LabelJoin(around.ids().of(name), counts, new Joined());
         join.configure(settings);
     }
 
@@ -149,6 +150,20 @@ public final class Monitor {
         join.labelsReached(sent.toEpochMilli(), time.toEpochMilli());
     }
 
+    /** Counts the record and returns true if it has had its turn before. It must then change nothing else. */
+    public boolean skipIfReread(Origin record) {
+        boolean reread = positions.covers(record);
+        if (reread) {
+            counts.add(Count.REREAD);
+        }
+        return reread;
+    }
+
+    /** The record has had its turn, whether it was taken or rejected. */
+    public void noteRead(Origin record) {
+        positions.add(record);
+    }
+
     /** Counts a record that holds no sample, such as a tombstone. */
     public void ignore() {
         counts.add(Count.RECORDS);
@@ -241,6 +256,7 @@ public final class Monitor {
         StateBytes.putFlag(out, everHeard);
         counts.save(out);
         rejected.save(out);
+        positions.save(out);
         join.save(out);
         measurements.save(out);
     }
@@ -252,6 +268,7 @@ public final class Monitor {
         monitor.everHeard = StateBytes.flag(in);
         monitor.counts.load(in);
         monitor.rejected.load(in);
+        monitor.positions.load(in);
         monitor.join.load(in);
         monitor.measurements.load(in);
         return monitor;

@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is too large for the heap, or for the state written after every sample: ids, waiting predictions, segments. */
 public interface Store {
+    /** No monitor's name holds it. */
+    char SEPARATOR = '\0';
+
     byte @Nullable [] get(String key);
 
     void put(String key, byte[] value);
@@ -15,10 +18,15 @@ public interface Store {
         return true;
     }
 
-    /** The part that belongs to one monitor. No name holds the separator. */
+    /** Whether the key was made by {@link #of}. */
+    static boolean isOfAPart(String key) {
+        return key.indexOf(SEPARATOR) >= 0;
+    }
+
+    /** The part that belongs to one monitor. */
     default Store of(String monitor) {
         Store whole = this;
-        String prefix = monitor + '\0';
+        String prefix = monitor + SEPARATOR;
         return new Store() {
             @Override
             public boolean forgets() {

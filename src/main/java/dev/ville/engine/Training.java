@@ -6,6 +6,7 @@ import dev.ville.model.Posterior;
 import dev.ville.model.UnusableRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -119,9 +120,9 @@ final class Training {
     }
 
     List<PosteriorReport> reports() {
-        return newestFirst.isEmpty()
-                ? List.of()
-                : newestFirst.stream().map(ActivePosterior::report).toList();
+        var reports = new PosteriorReport[newestFirst.size()];
+        Arrays.setAll(reports, age -> newestFirst.get(age).report());
+        return List.of(reports);
     }
 
     private static UnusableRecord unexpected(long version, String why) {

@@ -88,6 +88,8 @@ public final class EmbeddedBroker implements AutoCloseable {
                 "share.coordinator.state.topic.min.isr")) {
             settings.put(key, "1");
         }
+        // By default a week's pause loses the offsets, and all inputs are read again.
+        settings.put("offsets.retention.minutes", Integer.toString(Integer.MAX_VALUE));
         settings.put("group.initial.rebalance.delay.ms", "0");
         // After a crash the controller, in this same process, waits out the dead broker's session.
         settings.put("broker.session.timeout.ms", "6000");

@@ -22,6 +22,7 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyConfig;
 import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.Repartitioned;
@@ -56,9 +57,10 @@ final class MonitorTopology {
         var payloads = new Payloads(configuration.decoder());
         var builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(settings)));
         builder.addStateStore(store(Topics.STATE_STORE).withCachingEnabled());
-        builder.addStateStore(store(Topics.ENTRY_STORE).withCachingEnabled());
+        // An id is seldom read twice, so a cache would only fill the heap.
+        builder.addStateStore(store(Topics.ENTRY_STORE));
         builder.addStateStore(store(Topics.POSTERIOR_STORE));
-        builder.stream(
+        KStream<String, Outgoing> outputs = builder.stream(
                         Pattern.compile(inputs),
                         Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
                                 .withTimestampExtractor((record, previous) -> Math.max(0, record.timestamp()))
@@ -72,11 +74,13 @@ final class MonitorTopology {
                         Named.as("monitor"),
                         Topics.STATE_STORE,
                         Topics.ENTRY_STORE,
-                        Topics.POSTERIOR_STORE)
-                .to(
-                        (key, value, context) -> value.topic(),
-                        Produced.with(Serdes.String(), outgoing, byMonitor(topics.training()))
-                                .withName("outputs"));
+                        Topics.POSTERIOR_STORE);
+        outputs.to(
+                (key, value, context) -> value.topic(),
+                Produced.with(Serdes.String(), outgoing).withName(TopicOutput.BY_KEY));
+        outputs.to(
+                topics.training(),
+                Produced.with(Serdes.String(), outgoing, byMonitor()).withName(TopicOutput.BY_MONITOR));
         return builder.build();
     }
 
@@ -86,11 +90,8 @@ final class MonitorTopology {
 
     /** The training topic's keys say more than the monitor, and must still land in the monitor's partition. */
     @SuppressWarnings("removal") // The interface's one abstract method is the deprecated one.
-    private static StreamPartitioner<String, Outgoing> byMonitor(String training) {
+    private static StreamPartitioner<String, Outgoing> byMonitor() {
         return (topic, key, value, partitions) -> {
-            if (!topic.equals(training)) {
-                return Optional.empty();
-            }
             byte[] monitor = TrainingFormat.monitorOf(key).getBytes(StandardCharsets.UTF_8);
             return Optional.of(Set.of(Utils.toPositive(Utils.murmur2(monitor)) % partitions));
         };

@@ -6,6 +6,7 @@ import dev.ville.codec.FormatException;
 import dev.ville.codec.StateFormat;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.MonitorSettings;
+import dev.ville.engine.Store;
 import dev.ville.engine.Surroundings;
 import dev.ville.engine.Tally;
 import dev.ville.input.Configuration;
@@ -17,6 +18,7 @@ import dev.ville.observe.Fleet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +28,8 @@ import java.util.Set;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The monitors of one partition, for as long as this instance owns it.
@@ -34,6 +38,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
  * a commit, so any later write could lose samples silently. The store's cache keeps the puts cheap.
  */
 final class PartitionMonitors {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionMonitors.class);
     private static final Duration TICK = Duration.ofMillis(500);
     private static final int MOST_PER_TICK = 1000;
 
@@ -62,6 +67,7 @@ final class PartitionMonitors {
     private final Map<String, Monitor> monitors = new HashMap<>();
     private final SampleReaders readers;
     private final Set<Monitor> unconfigured = new LinkedHashSet<>();
+    private final Set<String> rereadTopics = new HashSet<>();
     private Tally<UnusableRecord.Reason> strays = new Tally<>(UnusableRecord.Reason.class);
 
     /** How many of the monitors were first seen in the data. */
@@ -80,7 +86,11 @@ final class PartitionMonitors {
         states = context.getStateStore(Topics.STATE_STORE);
         output = new TopicOutput(context, topics);
         posteriors = new StoredPosteriors(new StoredEntries(context.getStateStore(Topics.POSTERIOR_STORE)));
-        around = new Surroundings(new StoredEntries(context.getStateStore(Topics.ENTRY_STORE)), posteriors, output);
+        around = new Surroundings(
+                new StoredEntries(context.getStateStore(Topics.ENTRY_STORE)),
+                new StoredEntries(states),
+                posteriors,
+                output);
         payloads = new Payloads(configuration.decoder());
         board = new StatusBoard(output, fleet);
         started = now();
@@ -95,6 +105,9 @@ final class PartitionMonitors {
         if (name.equals(Router.NOBODY)) {
             strays = StateFormat.readTally(bytes);
             return;
+        }
+        if (Store.isOfAPart(name)) {
+            return; // A segment, which its monitor reads.
         }
         Monitor monitor = StateFormat.read(name, bytes, around);
         hold(monitor);
@@ -120,6 +133,18 @@ final class PartitionMonitors {
         if (now.toEpochMilli() - queued > BACKLOG.toMillis()) {
             behindAt = now.toEpochMilli();
         }
+        Monitor held = monitors.get(name);
+        if (held != null && held.skipIfReread(envelope)) {
+            if (rereadTopics.add(envelope.topic())) {
+                LOG.warn(
+                        "Passing over records of {} that were read before, from {}@{} on: the offsets were lost or moved back.",
+                        envelope.topic(),
+                        envelope.partition(),
+                        envelope.offset());
+            }
+            save(held);
+            return;
+        }
         try {
             if (name.equals(Router.NOBODY)) {
                 // This throws what kept the router from naming a monitor.
@@ -133,6 +158,7 @@ final class PartitionMonitors {
         }
         Monitor monitor = monitors.get(name);
         if (monitor != null) {
+            monitor.noteRead(envelope);
             save(monitor);
         }
     }

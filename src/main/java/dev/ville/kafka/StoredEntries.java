@@ -4,7 +4,7 @@ import dev.ville.engine.Store;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
-/** Ids, waiting predictions and segments, in a changelogged store. */
+/** A changelogged store, as the engine sees one. */
 record StoredEntries(KeyValueStore<String, byte[]> store) implements Store {
     @Override
     public byte @Nullable [] get(String key) {

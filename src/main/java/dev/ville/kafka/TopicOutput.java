@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes what monitors say to their topics, within the stream's transaction. */
 final class TopicOutput implements Output {
+    /** The sinks. A partitioner costs a look at the metadata for each record, so only the training topic's has one. */
+    static final String BY_KEY = "outputs";
+
+    static final String BY_MONITOR = "training";
+
     private final ProcessorContext<String, Outgoing> context;
     private final Topics topics;
     private final String bounds;
@@ -61,6 +66,8 @@ final class TopicOutput implements Output {
     }
 
     private void send(String topic, String key, byte @Nullable [] value) {
-        context.forward(new Record<>(key, new Outgoing(topic, value), context.currentSystemTimeMs()));
+        context.forward(
+                new Record<>(key, new Outgoing(topic, value), context.currentSystemTimeMs()),
+                topic.equals(training) ? BY_MONITOR : BY_KEY);
     }
 }

@@ -14,9 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 
 /** One configuration, under a prefix of its own, driven through the commands as a user would. */
 final class Deployment {
@@ -24,10 +26,12 @@ final class Deployment {
 
     private final Path folder;
     private final Path file;
+    private final String servers;
     private final String head;
 
     Deployment(Path folder, String servers, String settings) throws IOException {
         this.folder = folder;
+        this.servers = servers;
         this.head = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers + "'}\n";
         this.file = folder.resolve(prefix + ".yaml");
         configure(settings);
@@ -69,6 +73,16 @@ final class Deployment {
                 monitor,
                 status ->
                         status.get("samples").asLong() + status.get("unscored").asLong() == count);
+    }
+
+    /** As Kafka does to a group that has been away for a week. The monitor must have stopped. */
+    void loseOffsets() {
+        try (var admin = Admin.create(Map.of("bootstrap.servers", servers))) {
+            await().atMost(Service.PATIENCE)
+                    .ignoreExceptions()
+                    .untilAsserted(() ->
+                            admin.deleteConsumerGroups(List.of(prefix)).all().get());
+        }
     }
 
     Cluster connect() {

@@ -38,6 +38,7 @@ class FaultsIT {
         KILL_TRAINER,
         KILL_BROKER,
         WIPE_STATE,
+        LOSE_OFFSETS,
         SCALE_OUT_AND_IN,
         BROKER_AWAY,
         CORRUPT_POSTERIOR,
@@ -66,6 +67,7 @@ class FaultsIT {
 
     private final Random random = new Random(SEED);
     private final List<String> added = new ArrayList<>();
+    private boolean offsetsLost;
     private int port;
     private String servers;
     private Deployment ville;
@@ -158,6 +160,13 @@ class FaultsIT {
             case WIPE_STATE -> {
                 monitor.kill();
                 Utils.delete(folder.resolve("first").toFile());
+                startMonitor();
+            }
+            case LOSE_OFFSETS -> {
+                catchUp();
+                monitor.close();
+                ville.loseOffsets();
+                offsetsLost = true;
                 startMonitor();
             }
             case SCALE_OUT_AND_IN -> scale();
@@ -273,10 +282,11 @@ class FaultsIT {
         assertThat(Stream.of("samples", "duplicates", "waiting", "unmatched")
                         .map(field -> late.get(field).asLong()))
                 .containsExactly(steps, load.repeats(), 0L, 0L);
-        // An id counts once, which would hide a record that was processed twice.
+        // Ids and positions would hide a record that was processed twice.
         for (String name : List.of("ordered", "tuned")) {
-            assertThat(ville.awaitSamples(name, steps).get("duplicates").asLong())
-                    .isZero();
+            JsonNode status = ville.awaitSamples(name, steps);
+            assertThat(status.get("duplicates").asLong()).isZero();
+            assertThat(status.get("reread").asLong() > 0).isEqualTo(offsetsLost);
         }
 
         compare(ville.file(load.samples));

@@ -39,7 +39,7 @@ class MonitorIT {
     }
 
     @Test
-    void boundsAndAlertsEqualReplaysThroughACrashAndALostStateFolder() throws Exception {
+    void boundsAndAlertsEqualReplaysThroughACrashALostStateFolderAndLostOffsets() throws Exception {
         var ville = new Deployment(folder, broker.servers(), "defaults: {threshold: 0.15, window: 1000}");
         List<String> samples = Samples.drifting("churn", 9000, 0.05, 5000, 0.4);
         try (var first = ville.start("serve", "--data-dir=first").ready()) {
@@ -78,10 +78,16 @@ class MonitorIT {
                             .asText())
                     .isEqualTo("model v2");
         }
+        ville.loseOffsets();
         try (var third =
                 ville.start("serve", "--data-dir=second", "--threshold=0.3").ready()) {
-            JsonNode status =
-                    ville.awaitStatus("churn", each -> each.get("epoch").asInt() == 2);
+            // The samples and the reset.
+            JsonNode status = ville.awaitStatus(
+                    "churn",
+                    each -> each.get("reread").asInt() >= 9001
+                            && each.get("epoch").asInt() == 2);
+            assertThat(status.get("samples").asInt()).isEqualTo(9000);
+            assertThat(third.log()).contains("that were read before");
             assertThat(status.get("epoch_reason").asText()).isEqualTo("threshold changed from 0.15 to 0.3");
             assertThat(third.log()).doesNotContain("ERROR");
         }

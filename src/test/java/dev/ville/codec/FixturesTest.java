@@ -55,6 +55,7 @@ class FixturesTest {
                 rig.monitor.activate(Posteriors.answering(rig.jobs.get(rig.jobs.size() - 1), 0.1));
                 rig.monitor.countRejected(UnusableRecord.Reason.MALFORMED);
             }
+            rig.monitor.noteRead(Envelope.of("scored", t % 2, t % 400, t, null, null, Map.of()));
             if (t == 100) {
                 rig.monitor.startEpoch("new model", rig.now);
             }
@@ -105,6 +106,10 @@ class FixturesTest {
         assertThat(restored.monitor.status()).isEqualTo(steady.monitor.status());
         assertThat(Stream.of(Count.WAITING, Count.UNMATCHED, Count.UNLABELLED).map(restored::count))
                 .allMatch(count -> count > 0);
+        assertThat(Stream.of(398, 400)
+                        .map(offset -> restored.monitor.skipIfReread(
+                                Envelope.of("scored", 0, offset, 398, null, null, Map.of()))))
+                .containsExactly(true, false);
         steady.bounds.clear();
         steady.alerts.clear();
 

@@ -29,7 +29,7 @@ public final class Rig implements Output, PosteriorStore {
     public final List<Job> jobs = new ArrayList<>();
     public final Map<Long, Candidate> stored = new HashMap<>();
     public final Map<String, byte[]> entries = new HashMap<>();
-    public final Surroundings around = new Surroundings(new HeapStore(entries), this, this);
+    public final Surroundings around = new Surroundings(new HeapStore(entries), new HeapStore(entries), this, this);
     public Monitor monitor;
     public Instant now = START;
 

@@ -16,7 +16,9 @@ import dev.ville.model.Posteriors;
 import dev.ville.observe.Fleet;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -324,5 +326,40 @@ class MonitorTopologyTest {
                         "ville-monitors-changelog",
                         "ville-entries-changelog",
                         "ville-weights-changelog");
+    }
+
+    @Test
+    void aFieldOfAnEnvelopeDoesNotTakeASampleFromItsMonitor() {
+        send(
+                "ville.samples",
+                null,
+                "{\"monitor\":\"outer\",\"specversion\":\"1.0\",\"type\":\"t\",\"id\":\"a\",\"data\":{\"monitor\":\"inner\",\"prediction\":1,\"label\":1}}");
+
+        assertThat(read("ville.bounds"))
+                .extracting(record -> record.get("monitor").asText())
+                .containsExactly("inner");
+    }
+
+    @Test
+    void namesAndClassesFromTheDataCannotForgeALineOfTheLog() {
+        var log = new ByteArrayOutputStream();
+        PrintStream usual = System.err;
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            for (int i = 0; i < 3; i++) {
+                String sample = "{\"prediction\": \"p" + i + "\\nERROR forged\", \"label\": \"\\u001b[2Jl\\rx\"}";
+                send("ville.samples", "m{}%n", sample);
+                send("ville.samples", "m\nERROR forged", sample);
+            }
+            scrape();
+        } finally {
+            System.setErr(usual);
+        }
+
+        assertThat(log.toString(UTF_8).lines())
+                .singleElement()
+                .asString()
+                .contains("m{}%n: ", "'p0 ERROR forged'")
+                .doesNotContainPattern("\\p{Cc}");
     }
 }
