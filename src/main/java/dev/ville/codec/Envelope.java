@@ -108,8 +108,9 @@ public record Envelope(
         String topic = StateBytes.requiredText(in);
         byte[] key = StateBytes.bytes(in);
         byte[] value = StateBytes.bytes(in);
-        Map<String, String> headers = new TreeMap<>();
-        for (int left = in.get(); left > 0; left--) {
+        int count = in.get();
+        Map<String, String> headers = count == 0 ? Map.of() : new TreeMap<>();
+        for (int left = count; left > 0; left--) {
             headers.put(StateBytes.requiredText(in), StateBytes.requiredText(in));
         }
         return new Envelope(

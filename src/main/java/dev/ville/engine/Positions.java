@@ -15,26 +15,34 @@ import java.util.Map;
  * gets a further mark.
  */
 final class Positions {
+    /** For one partition. */
     private static final int MOST_MARKS = 4;
 
-    private record Mark(long offset, long timestamp) {
-        boolean covers(Mark other) {
-            return other.offset <= offset && other.timestamp <= timestamp;
+    private static final class Mark {
+        final int partition;
+        long offset;
+        long timestamp;
+
+        Mark(int partition, long offset, long timestamp) {
+            this.partition = partition;
+            this.offset = offset;
+            this.timestamp = timestamp;
         }
 
-        Mark joined(Mark other) {
-            return new Mark(Math.max(offset, other.offset), Math.max(timestamp, other.timestamp));
+        void growTo(long otherOffset, long otherTimestamp) {
+            offset = Math.max(offset, otherOffset);
+            timestamp = Math.max(timestamp, otherTimestamp);
         }
     }
 
-    /** By topic and partition, the oldest first. */
-    private final Map<String, Map<Integer, List<Mark>>> marks = new LinkedHashMap<>();
+    /** By topic, the oldest first. */
+    private final Map<String, List<Mark>> marks = new LinkedHashMap<>(2);
 
     boolean covers(Origin record) {
-        List<Mark> known = marks.getOrDefault(record.topic(), Map.of()).getOrDefault(record.partition(), List.of());
-        var place = new Mark(record.offset(), record.timestamp());
-        for (Mark mark : known) {
-            if (mark.covers(place)) {
+        for (Mark mark : marks.getOrDefault(record.topic(), List.of())) {
+            if (mark.partition == record.partition()
+                    && record.offset() <= mark.offset
+                    && record.timestamp() <= mark.timestamp) {
                 return true;
             }
         }
@@ -43,45 +51,45 @@ final class Positions {
 
     /** Takes a record that is not covered. */
     void add(Origin record) {
-        List<Mark> known = of(record.topic(), record.partition());
-        var place = new Mark(record.offset(), record.timestamp());
-        int last = known.size() - 1;
-        if (last >= 0 && place.offset() > known.get(last).offset()) {
-            known.set(last, known.get(last).joined(place));
+        List<Mark> known = of(record.topic());
+        Mark newest = null;
+        for (Mark mark : known) {
+            newest = mark.partition == record.partition() ? mark : newest;
+        }
+        if (newest != null && record.offset() > newest.offset) {
+            newest.growTo(record.offset(), record.timestamp());
             return;
         }
-        known.add(place);
-        if (known.size() > MOST_MARKS) {
-            Mark oldest = known.remove(0);
-            known.set(0, known.get(0).joined(oldest));
+        known.add(new Mark(record.partition(), record.offset(), record.timestamp()));
+        List<Mark> own = known.stream()
+                .filter(mark -> mark.partition == record.partition())
+                .toList();
+        if (own.size() > MOST_MARKS) {
+            own.get(1).growTo(own.get(0).offset, own.get(0).timestamp);
+            known.remove(own.get(0));
         }
     }
 
-    private List<Mark> of(String topic, int partition) {
-        return marks.computeIfAbsent(topic, unused -> new LinkedHashMap<>())
-                .computeIfAbsent(partition, unused -> new ArrayList<>(1));
+    private List<Mark> of(String topic) {
+        return marks.computeIfAbsent(topic, unused -> new ArrayList<>(1));
     }
 
     void save(ByteBuffer out) {
         out.putInt(marks.size());
-        marks.forEach((topic, partitions) -> {
+        marks.forEach((topic, known) -> {
             StateBytes.putText(out, topic);
-            out.putInt(partitions.size());
-            partitions.forEach((partition, known) -> {
-                out.putInt(partition).put((byte) known.size());
-                known.forEach(mark -> out.putLong(mark.offset()).putLong(mark.timestamp()));
-            });
+            out.putInt(known.size());
+            for (Mark mark : known) {
+                out.putInt(mark.partition).putLong(mark.offset).putLong(mark.timestamp);
+            }
         });
     }
 
     void load(ByteBuffer in) {
         for (int topics = in.getInt(); topics > 0; topics--) {
-            String topic = StateBytes.requiredText(in);
-            for (int partitions = in.getInt(); partitions > 0; partitions--) {
-                List<Mark> known = of(topic, in.getInt());
-                for (int left = in.get(); left > 0; left--) {
-                    known.add(new Mark(in.getLong(), in.getLong()));
-                }
+            List<Mark> known = of(StateBytes.requiredText(in));
+            for (int left = in.getInt(); left > 0; left--) {
+                known.add(new Mark(in.getInt(), in.getLong(), in.getLong()));
             }
         }
     }

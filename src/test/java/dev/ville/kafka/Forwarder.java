@@ -3,11 +3,14 @@ package dev.ville.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ville.Configurations;
+import dev.ville.codec.Envelope;
 import dev.ville.input.Configuration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -16,7 +19,7 @@ import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.Repartitioned;
 
 /**
- * The baseline of the benchmarks: the monitor's hops and settings, and for each sample the next of some records that the
+ * The baseline of the benchmarks: the monitor's hops, record sizes and settings, and for each sample the next of some records that the
  * monitor really wrote. It works nothing out and keeps no state.
  */
 public final class Forwarder {
@@ -29,8 +32,12 @@ public final class Forwarder {
         try (var cluster = Cluster.connect(configuration)) {
             new TopicSetup(cluster).prepareMonitor();
         }
+        // The monitor's samples cross the repartition topic in an envelope.
+        int envelope =
+                Envelope.of(topics.samples(), 0, 0, 0, null, null, Map.of()).write().length;
         var builder = new StreamsBuilder();
         var samples = builder.stream(topics.samples(), Consumed.with(Serdes.String(), Serdes.ByteArray()))
+                .mapValues(sample -> Arrays.copyOf(sample, sample.length + envelope))
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(configuration.partitions()));
