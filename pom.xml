@@ -436,30 +436,14 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
+                  <environmentVariables>
+                    <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
+                  </environmentVariables>
                   <arguments>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.ville.bench.Benchmarks</argument>
                     <argument>${only}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-              <execution>
-                <id>training-benchmark</id>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <classpathScope>test</classpathScope>
-                  <environmentVariables>
-                    <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
-                  </environmentVariables>
-                  <arguments>
-                    <!-- With a fixed heap, resident memory shows leaks and not the collector's sizing. -->
-                    <argument>-Xms300m</argument>
-                    <argument>-Xmx300m</argument>
-                    <argument>-XX:+AlwaysPreTouch</argument>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.ville.train.TrainingBenchmark</argument>
                   </arguments>
                 </configuration>
               </execution>

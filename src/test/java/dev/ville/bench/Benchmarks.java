@@ -1,6 +1,8 @@
 package dev.ville.bench;
 
+import dev.ville.Jvm;
 import dev.ville.engine.Figures;
+import dev.ville.train.TrainingBenchmark;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -44,6 +46,7 @@ public final class Benchmarks {
         parts.put("fleet", onKafka(KafkaBenchmarks::fleet));
         parts.put("waiting", onKafka(KafkaBenchmarks::waiting));
         parts.put("replay", folder -> new ReplayBenchmarks(folder).run());
+        parts.put("training", Benchmarks::training);
         parts.put("detection", folder -> Detection.run());
         List<String> chosen = args.length == 0 || args[0].equals("all")
                 ? List.copyOf(parts.keySet())
@@ -73,6 +76,17 @@ public final class Benchmarks {
                 part.run(kafka);
             }
         };
+    }
+
+    /** With a fixed heap, resident memory shows leaks and not the collector's sizing. */
+    private static void training(Path folder) throws Exception {
+        try (var process =
+                new Jvm(folder, List.of("-Xms300m", "-Xmx300m", "-XX:+AlwaysPreTouch"), TrainingBenchmark.class)) {
+            if (process.finish() != 0) {
+                process.requireAlive();
+            }
+            System.out.print(process.log());
+        }
     }
 
     private static void updates() throws Exception {

@@ -15,8 +15,7 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * A training step of the 784 × 600 network beside its bare matrix products, and resident memory over 10,000 steps:
- * {@code mvn test-compile exec:exec@training-benchmark}.
+ * A training step of the 784 × 600 network beside its bare matrix products, and resident memory over 10,000 steps.
  */
 public final class TrainingBenchmark {
     private static final int STEPS = Integer.getInteger("steps", 10_000);
