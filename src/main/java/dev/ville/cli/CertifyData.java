@@ -130,6 +130,8 @@ final class CertifyData {
                     + " without a label, " + Figures.count(repeated) + " with a repeated id, and " + rows.rejectedText()
                     + ".");
         }
+        Oddities.of(into.examples(), !regression)
+                .forEach(remark -> err.println("In " + FileOptions.name(file) + ", " + remark + "."));
     }
 
     /** The first label of each id, as a monitor would take it. */

@@ -194,6 +194,23 @@ class CertifyCommandTest {
     }
 
     @Test
+    void aRowOfUnitsAndAWordAmongNumbersGetARemark() throws IOException {
+        int[] next = {0};
+        Run run = certify(
+                write(
+                        "u.csv",
+                        "x,label",
+                        row -> next[0]++ == 0 ? "kg,-" : next[0] == 9 ? "(3.5),1" : row[0] + "," + row[2]),
+                "");
+        assertThat(run.succeeded().err())
+                .contains(
+                        "only one row has the label '-'",
+                        "the column 'x' holds numbers, but 'kg' is none",
+                        "2 such cells");
+        assertThat(certify(table(), "").err()).doesNotContain("only one row", "holds numbers");
+    }
+
+    @Test
     void aColumnOfIdsIsLeftOutWithARemark() throws IOException {
         int[] next = {0};
         Run run = certify(
