@@ -38,6 +38,9 @@ public final class Scorer {
         }
     }
 
+    /** Stands in for a squared gradient that has overflowed. It makes a bound as vacuous, and keeps the sums finite. */
+    private static final double STEEPEST = 1e200;
+
     private final Model model;
     private final Weights weights;
     private final LimitedLoss limits;
@@ -96,7 +99,8 @@ public final class Scorer {
         for (int draw = 0; draw < scores.losses.length; draw++) {
             scores.losses[draw] = limits.capped(lossOf(pick(inputs, random).draw(noise, scale(random)), label));
         }
-        scores.squaredGradient = pick(inputs, random).squaredGradient(noise, scale(random), each -> slope(each, label));
+        double steepness = pick(inputs, random).squaredGradient(noise, scale(random), each -> slope(each, label));
+        scores.squaredGradient = steepness <= STEEPEST ? steepness : STEEPEST;
         scores.deployed = lossOf(forward.centre(), label);
         return scores;
     }
@@ -130,7 +134,7 @@ public final class Scorer {
         model.target().toOutputGradient(scoreGradient, outputGradient);
         double factor = limits.capped(value) < value ? 0 : 1 / Claim.unit(limits.range());
         for (int k = 0; k < outputGradient.length; k++) {
-            outputGradient[k] *= factor;
+            outputGradient[k] = factor == 0 ? 0 : factor * outputGradient[k];
         }
         return outputGradient;
     }
