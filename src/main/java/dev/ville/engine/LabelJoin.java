@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * sink has checked the joined sample.
  */
 final class LabelJoin {
-    /** Partitions are read out of step, so even a prediction from long ago waits this long in real time. */
+    /** Topics are filled out of step, so even a prediction from long ago waits this long in real time. */
     private static final long LEEWAY = Duration.ofSeconds(10).toMillis();
 
     interface Sink {
@@ -165,20 +165,18 @@ final class LabelJoin {
         }
     }
 
-    /** Does a little of what is due by the predictions' own times. */
-    int advance(long now, int budget) {
-        return settle(clock.heldBack(clock.ofPredictions(), now), now - Math.min(wait, LEEWAY), budget)
-                + forget(now, budget);
+    /** Does a little of what is due by the predictions' own times. All that was sent by {@code read} has been read. */
+    int advance(long read, int budget) {
+        return advanceTo(Math.min(clock.ofPredictions(), read), read, budget);
     }
 
-    /** The same, for a monitor whose partition has no backlog. */
-    int advanceWhenIdle(long now, int budget) {
-        return settle(clock.heldBack(clock.whenIdle(now, wait), now), now - Math.min(wait, LEEWAY), budget)
-                + forget(now, budget);
+    /** The same, and by the wall clock if no record from the past has come for a while. */
+    int advanceWhenIdle(long read, int budget) {
+        return advanceTo(Math.min(clock.whenIdle(read, wait), read), read, budget);
     }
 
-    void labelsReached(long time, long now) {
-        clock.labelsReached(time, now);
+    private int advanceTo(long time, long read, int budget) {
+        return settle(time, read - Math.min(wait, LEEWAY), budget) + forget(read, budget);
     }
 
     void endWaits() {

@@ -25,6 +25,9 @@ public final class Monitor {
     /** The time of the event in hand. */
     private Instant now;
 
+    /** Not saved. A file has no queue. */
+    private long readUpTo = Long.MAX_VALUE;
+
     private Instant quietSince;
     private boolean everHeard;
 
@@ -57,7 +60,7 @@ public final class Monitor {
             takePrediction(record);
         }
         counts.add(Count.RECORDS);
-        join.advance(now.toEpochMilli(), WORK_PER_RECORD);
+        join.advance(read(), WORK_PER_RECORD);
     }
 
     /** Where no labels are configured, a record that lacks a prediction is more likely misread, unless its id is known. */
@@ -145,9 +148,13 @@ public final class Monitor {
         }
     }
 
-    /** A backlog of labels has been read up to those sent at this time. For a short while no wait ends after it. */
-    public void labelsReached(Instant sent, Instant time) {
-        join.labelsReached(sent.toEpochMilli(), time.toEpochMilli());
+    /** Later records may still be queued, and hold a label or a repeat: no wait ends and no id is forgotten after this time. */
+    public void inputsReadUpTo(Instant time) {
+        readUpTo = time.toEpochMilli();
+    }
+
+    private long read() {
+        return Math.min(now.toEpochMilli(), readUpTo);
     }
 
     /** Counts the record and returns true if it has had its turn before. It must then change nothing else. */
@@ -182,16 +189,13 @@ public final class Monitor {
     /**
      * Lets the wall clock advance, and returns how many steps that took: 0 if the monitor is unchanged.
      *
-     * @param caughtUp whether no records are queued, among which a label could be
+     * @param caughtUp whether its silence is probably not just a backlog
      * @param budget about the most steps to take
      */
     public int tick(Instant time, boolean caughtUp, int budget) {
         now = time;
-        if (!caughtUp) {
-            return join.advance(now.toEpochMilli(), budget);
-        }
-        int steps = join.advanceWhenIdle(now.toEpochMilli(), budget);
-        return steps + (now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
+        int steps = join.advanceWhenIdle(read(), budget);
+        return steps + (caughtUp && now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
     }
 
     /** For a source with no wall clock: ends every wait. */

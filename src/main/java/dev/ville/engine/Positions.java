@@ -1,6 +1,7 @@
 package dev.ville.engine;
 
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,10 @@ import java.util.Map;
 final class Positions {
     /** For one partition. */
     private static final int MOST_MARKS = 4;
+
+    /** A later one is in the wrong unit, and would cover every record to come. */
+    private static final long LAST_TIMESTAMP =
+            Instant.parse("2200-01-01T00:00:00Z").toEpochMilli();
 
     private static final class Mark {
         final int partition;
@@ -42,7 +47,7 @@ final class Positions {
         for (Mark mark : marks.getOrDefault(record.topic(), List.of())) {
             if (mark.partition == record.partition()
                     && record.offset() <= mark.offset
-                    && record.timestamp() <= mark.timestamp) {
+                    && timestamp(record) <= mark.timestamp) {
                 return true;
             }
         }
@@ -57,10 +62,10 @@ final class Positions {
             newest = mark.partition == record.partition() ? mark : newest;
         }
         if (newest != null && record.offset() > newest.offset) {
-            newest.growTo(record.offset(), record.timestamp());
+            newest.growTo(record.offset(), timestamp(record));
             return;
         }
-        known.add(new Mark(record.partition(), record.offset(), record.timestamp()));
+        known.add(new Mark(record.partition(), record.offset(), timestamp(record)));
         List<Mark> own = known.stream()
                 .filter(mark -> mark.partition == record.partition())
                 .toList();
@@ -68,6 +73,10 @@ final class Positions {
             own.get(1).growTo(own.get(0).offset, own.get(0).timestamp);
             known.remove(own.get(0));
         }
+    }
+
+    private static long timestamp(Origin record) {
+        return record.timestamp() > LAST_TIMESTAMP ? 0 : record.timestamp();
     }
 
     private List<Mark> of(String topic) {

@@ -12,16 +12,8 @@ import java.time.Duration;
 final class WaitClock {
     private static final long LONGEST_LULL = Duration.ofSeconds(30).toMillis();
 
-    private static final long PERIOD = Duration.ofSeconds(10).toMillis();
-
     private final long[] last = {Ledger.NO_TIME, Ledger.NO_TIME, Ledger.NO_TIME};
     private long behindAt;
-
-    /** How far the topic of labels has been read: the least time told in this period, and in the one before. Not saved. */
-    private long labelsAt = Long.MAX_VALUE;
-
-    private long labelsAtBefore = Long.MAX_VALUE;
-    private long period;
 
     void predicted(long time, long now) {
         if (time != Ledger.NO_TIME && time <= now) {
@@ -37,30 +29,11 @@ final class WaitClock {
         }
     }
 
-    void labelsReached(long time, long now) {
-        turn(now);
-        labelsAt = Math.min(labelsAt, time);
-    }
-
-    /** The time, unless labels from before it are still being read. Their partitions need not keep step with any other. */
-    long heldBack(long time, long now) {
-        turn(now);
-        return Math.min(time, Math.min(labelsAt, labelsAtBefore));
-    }
-
-    private void turn(long now) {
-        if (now / PERIOD != period) {
-            labelsAtBefore = now / PERIOD == period + 1 ? labelsAt : Long.MAX_VALUE;
-            labelsAt = Long.MAX_VALUE;
-            period = now / PERIOD;
-        }
-    }
-
     long ofPredictions() {
         return Math.max(Math.min(last[0], last[1]), Math.min(Math.max(last[0], last[1]), last[2]));
     }
 
-    /** For a monitor whose partition has no backlog. */
+    /** For a monitor that has read all that was sent by {@code now}. */
     long whenIdle(long now, long wait) {
         return now - behindAt > Math.min(wait, LONGEST_LULL) ? now : ofPredictions();
     }

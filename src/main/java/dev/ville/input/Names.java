@@ -24,7 +24,7 @@ public final class Names {
     }
 
     /** Takes off spaces of every kind, and a stray byte-order mark. */
-    static String strip(String text) {
+    public static String strip(String text) {
         int start = 0;
         int end = text.length();
         while (start < end && isBlank(text.charAt(start))) {

@@ -54,6 +54,11 @@ final class Backlog {
             Job job = issued.job();
             Pending overtaken = pending.get(job.monitor());
             if (overtaken != null) {
+                LOG.info(
+                        "{}: job {} is skipped: job {} has overtaken it.",
+                        job.monitor(),
+                        overtaken.job().version(),
+                        job.version());
                 meters.ended(TrainerMeters.Outcome.OVERTAKEN);
             }
             // The newer job takes the older one's place in the queue, or a busy monitor would never have its turn.

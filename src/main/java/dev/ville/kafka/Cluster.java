@@ -13,6 +13,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -81,6 +82,16 @@ public final class Cluster implements AutoCloseable {
         return topics;
     }
 
+    /** About how many records the monitor has yet to process; 0 if this login may not ask. */
+    public long backlog() {
+        try {
+            return new InputOffsets(this)
+                    .lag().values().stream().mapToLong(Long::longValue).sum();
+        } catch (KafkaFailure e) {
+            return 0;
+        }
+    }
+
     Admin admin() {
         return admin;
     }
@@ -113,6 +124,15 @@ public final class Cluster implements AutoCloseable {
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         return client(() -> new KafkaConsumer<>(settings, keys, new ByteArrayDeserializer()));
+    }
+
+    /** At once. A consumer refuses to close on a thread that is marked as interrupted. */
+    static void close(KafkaConsumer<?, ?> consumer) {
+        boolean interrupted = Thread.interrupted();
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** As in Kafka Streams, a key such as {@code producer.linger.ms} is for one kind of client. */

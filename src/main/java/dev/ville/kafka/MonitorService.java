@@ -25,6 +25,7 @@ public final class MonitorService implements AutoCloseable {
     private static final Duration CLOSING = Duration.ofSeconds(20);
 
     private final KafkaStreams streams;
+    private final Watermark watermark;
     private volatile @Nullable Throwable failure;
 
     /** Creates what topics are missing, and starts. Local copies of the state go under {@code folder}. */
@@ -37,6 +38,14 @@ public final class MonitorService implements AutoCloseable {
                 LOG.warn("The topic {} of {} does not exist, or may not be read; waiting for it.", topic, monitors);
             }
         });
+        if (existing.contains(cluster.topics().repartition())) {
+            new InputOffsets(cluster)
+                    .expired()
+                    .forEach((topic, count) -> LOG.warn(
+                            "Up to {} records of {} expired before Ville read them. Labels among them will be taken for missing.",
+                            count,
+                            topic));
+        }
         try (var sender = new Sender(cluster)) {
             configuration
                     .monitors()
@@ -46,13 +55,15 @@ public final class MonitorService implements AutoCloseable {
         // Local state belongs to one cluster's changelogs.
         Properties settings = settings(configuration, folder.resolve("state").resolve(cluster.id()));
         settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, setup.replicationFactor());
-        streams =
-                Cluster.client(() -> new KafkaStreams(MonitorTopology.build(configuration, settings, fleet), settings));
+        watermark = new Watermark(cluster);
+        streams = Cluster.client(() ->
+                new KafkaStreams(MonitorTopology.build(configuration, settings, fleet, watermark::reached), settings));
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
         streams.start();
+        watermark.start();
     }
 
     static Properties settings(Configuration configuration, Path stateFolder) {
@@ -103,6 +114,7 @@ public final class MonitorService implements AutoCloseable {
 
     @Override
     public void close() {
+        watermark.close();
         streams.close(CloseOptions.timeout(CLOSING)
                 .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
     }

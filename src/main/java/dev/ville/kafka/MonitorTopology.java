@@ -5,12 +5,15 @@ import dev.ville.codec.TrainingFormat;
 import dev.ville.input.Configuration;
 import dev.ville.observe.Fleet;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 final class MonitorTopology {
     private MonitorTopology() {}
 
-    static Topology build(Configuration configuration, Properties settings, Fleet fleet) {
+    static Topology build(Configuration configuration, Properties settings, Fleet fleet, Supplier<Instant> readUpTo) {
         var topics = new Topics(configuration.prefix());
         Map<String, List<String>> monitorsByTopic = Router.monitorsByTopic(configuration);
         String inputs = Stream.concat(
@@ -70,7 +73,7 @@ final class MonitorTopology {
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(configuration.partitions()))
                 .process(
-                        () -> new Monitors(configuration, fleet),
+                        () -> new Monitors(context -> new PartitionMonitors(context, configuration, fleet, readUpTo)),
                         Named.as("monitor"),
                         Topics.STATE_STORE,
                         Topics.ENTRY_STORE,
@@ -99,18 +102,16 @@ final class MonitorTopology {
 
     /** Streams reuses a processor after an aborted transaction, so all that it holds is built anew from the stores. */
     private static final class Monitors implements Processor<String, byte[], String, Outgoing> {
-        private final Configuration configuration;
-        private final Fleet fleet;
+        private final Function<ProcessorContext<String, Outgoing>, PartitionMonitors> opener;
         private @Nullable PartitionMonitors partition;
 
-        Monitors(Configuration configuration, Fleet fleet) {
-            this.configuration = configuration;
-            this.fleet = fleet;
+        Monitors(Function<ProcessorContext<String, Outgoing>, PartitionMonitors> opener) {
+            this.opener = opener;
         }
 
         @Override
         public void init(ProcessorContext<String, Outgoing> context) {
-            partition = new PartitionMonitors(context, configuration, fleet);
+            partition = opener.apply(context);
         }
 
         @Override

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -81,7 +80,7 @@ public final class PageFeed implements AutoCloseable {
                 }
             }
         } finally {
-            close(consumer);
+            Cluster.close(consumer);
         }
     }
 
@@ -111,15 +110,6 @@ public final class PageFeed implements AutoCloseable {
                 page.take(record.key(), record.value());
             }
         });
-    }
-
-    /** A consumer refuses to close on a thread that is marked as interrupted. */
-    static void close(KafkaConsumer<?, ?> consumer) {
-        boolean interrupted = Thread.interrupted();
-        consumer.close(CloseOptions.timeout(Duration.ZERO));
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     @Override

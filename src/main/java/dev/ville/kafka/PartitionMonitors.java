@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -48,12 +49,13 @@ final class PartitionMonitors {
     /** A record that queued for longer shows a backlog, unless none has followed it for as long. */
     private static final Duration BACKLOG = Duration.ofSeconds(3);
 
-    /** After a start, samples that queued up get this long to show that a monitor was not silent, or a label not missing. */
+    /** After a start, samples that queued up get this long to show that a monitor was not silent. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
     private final ProcessorContext<String, Outgoing> context;
     private final Configuration configuration;
     private final Fleet fleet;
+    private final Supplier<Instant> readUpTo;
     private final String posteriorsTopic;
     private final String controlTopic;
     private final KeyValueStore<String, byte[]> states;
@@ -75,7 +77,12 @@ final class PartitionMonitors {
 
     private long behindAt;
 
-    PartitionMonitors(ProcessorContext<String, Outgoing> context, Configuration configuration, Fleet fleet) {
+    PartitionMonitors(
+            ProcessorContext<String, Outgoing> context,
+            Configuration configuration,
+            Fleet fleet,
+            Supplier<Instant> readUpTo) {
+        this.readUpTo = readUpTo;
         this.context = context;
         this.configuration = configuration;
         this.fleet = fleet;
@@ -115,10 +122,7 @@ final class PartitionMonitors {
             // Nothing may be sent while a task starts, and a new epoch resolves alerts.
             unconfigured.add(monitor);
         }
-        if (configuration.monitor(name).labelTopic()
-                != null) { // Labels may have queued up, and none has told yet since when.
-            monitor.labelsReached(Instant.EPOCH, started);
-        }
+
         board.restored(monitor);
     }
 
@@ -147,8 +151,11 @@ final class PartitionMonitors {
         }
         try {
             if (name.equals(Router.NOBODY)) {
-                // This throws what kept the router from naming a monitor.
+                // This throws what kept the router from naming a monitor, unless that has been mended since.
                 var unused = Router.monitorOf(envelope, payloads.monitorOf(envelope));
+                throw new UnusableRecord(
+                        UnusableRecord.Reason.MALFORMED,
+                        "its monitor could not be told when it was first read; send it again");
             }
             apply(name, envelope, now);
         } catch (FormatException e) {
@@ -190,10 +197,7 @@ final class PartitionMonitors {
         Monitor monitor = knownOrNew(name);
         SampleReader reader = readers.forTopic(name, envelope.topic());
         Instant sent = envelope.timestamp() > 0 ? Instant.ofEpochMilli(envelope.timestamp()) : now;
-        if (sent.plus(BACKLOG).isBefore(now)
-                && envelope.topic().equals(configuration.monitor(name).labelTopic())) {
-            monitor.labelsReached(sent, now);
-        }
+        monitor.inputsReadUpTo(readUpTo.get());
         UnusableRecord first = null;
         int fallen = 0;
         for (int number = 0; number < rows.size(); number++) {
@@ -265,9 +269,10 @@ final class PartitionMonitors {
         int room = STEPS_PER_TICK;
         for (Iterator<Monitor> each = monitors.values().iterator(); room > 0 && each.hasNext(); ) {
             Monitor monitor = each.next();
-            int steps = unconfigured.contains(monitor) || !isHeardOut(monitor.settings(), running)
+            monitor.inputsReadUpTo(readUpTo.get());
+            int steps = unconfigured.contains(monitor)
                     ? 0
-                    : monitor.tick(now, caughtUp, room);
+                    : monitor.tick(now, caughtUp && isHeardOut(monitor.settings(), running), room);
             if (steps > 0) {
                 save(monitor);
                 room -= Math.max(steps, STEPS_PER_TICK / MOST_PER_TICK);
@@ -277,9 +282,7 @@ final class PartitionMonitors {
     }
 
     private static boolean isHeardOut(MonitorSettings settings, Duration running) {
-        return running.compareTo(GRACE) > 0
-                || running.compareTo(settings.staleAfter()) > 0
-                || running.compareTo(settings.labelsOrDefaults().patience()) > 0;
+        return running.compareTo(GRACE) > 0 || running.compareTo(settings.staleAfter()) > 0;
     }
 
     private void save(Monitor monitor) {

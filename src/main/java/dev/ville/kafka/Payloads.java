@@ -2,6 +2,7 @@ package dev.ville.kafka;
 
 import dev.ville.codec.Envelope;
 import dev.ville.input.JsonRow;
+import dev.ville.input.Names;
 import dev.ville.input.payload.PayloadDecoder;
 import dev.ville.input.payload.RegistryUnavailable;
 import java.nio.charset.StandardCharsets;
@@ -29,7 +30,8 @@ final class Payloads {
 
     private static final Pattern TELLING_HEADER =
             Pattern.compile("(?i)ce[-_](specversion|type|id|time)|__value_schema_id");
-    private static final int LONGEST_HEADER = 1024;
+    /** Escaped in a rejection, all of them still fit a record beside the largest value. */
+    private static final int LONGEST_HEADER = 512;
 
     private final PayloadDecoder decoder;
 
@@ -64,7 +66,7 @@ final class Payloads {
 
     /** The monitor that the record's fields name, or empty. */
     String monitorOf(Envelope envelope) {
-        return patiently(() -> decoder.monitorOf(envelope.value(), envelope.headers()));
+        return Names.strip(patiently(() -> decoder.monitorOf(envelope.value(), envelope.headers())));
     }
 
     private <T> T patiently(Supplier<T> decoding) {

@@ -133,6 +133,6 @@ final class TopicArchive implements Archive, AutoCloseable {
 
     @Override
     public void close() {
-        PageFeed.close(consumer);
+        Cluster.close(consumer);
     }
 }

@@ -57,6 +57,7 @@ final class TopicSetup {
         requirePartitions(all.keySet().stream()
                 .filter(topic -> existing.contains(topic) && cluster.topics().isPinned(topic))
                 .toList());
+        requireWholeState(all.keySet(), existing);
         all.keySet().removeAll(existing);
         create(all);
         return existing;
@@ -71,6 +72,18 @@ final class TopicSetup {
 
     private Set<String> existing() {
         return Cluster.await("list the topics", cluster.admin().listTopics().names());
+    }
+
+    /** The stores refer to each other. Without any offsets, it is a first start that another instance has begun. */
+    private void requireWholeState(Set<String> needed, Set<String> existing) {
+        List<String> changelogs =
+                needed.stream().filter(cluster.topics()::isChangelog).toList();
+        List<String> gone =
+                changelogs.stream().filter(topic -> !existing.contains(topic)).toList();
+        if (!gone.isEmpty() && gone.size() < changelogs.size() && new InputOffsets(cluster).isAnyCommitted()) {
+            throw new KafkaFailure("part of the monitors' state is gone, with " + String.join(" and ", gone)
+                    + ". Restore it, or start anew under another topic-prefix.");
+        }
     }
 
     private void requirePartitions(List<String> topics) {

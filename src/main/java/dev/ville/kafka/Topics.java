@@ -65,6 +65,10 @@ public record Topics(String prefix) {
         return prefix + "-" + store + "-changelog";
     }
 
+    boolean isChangelog(String topic) {
+        return topic.startsWith(prefix + "-") && !topic.equals(repartition());
+    }
+
     /** Whether the topic's partitions are those of the monitors, so that their number must never change. */
     boolean isPinned(String topic) {
         return topic.startsWith(prefix + "-") || topic.equals(training());

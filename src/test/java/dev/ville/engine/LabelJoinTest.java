@@ -190,16 +190,27 @@ class LabelJoinTest {
     void noWaitEndsWhileItsLabelMayStillBeInABacklog() {
         var rig = new Rig("labels: {wait: 1h, missing: {label: 0}}");
         Instant backlog = Rig.START.minus(Duration.ofDays(100));
+        rig.monitor.inputsReadUpTo(Rig.START);
         for (int second = 0; second < 100; second++) {
             rig.now = rig.now.plusSeconds(1);
-            rig.monitor.labelsReached(backlog, rig.now);
             rig.send(at(prediction(second, 1), backlog.plus(HOUR.multipliedBy(second))))
                     .pass(Duration.ZERO);
         }
         assertThat(rig.bounds).isEmpty();
 
+        rig.monitor.inputsReadUpTo(rig.now.plusSeconds(20));
         rig.pass(Duration.ofSeconds(20));
         assertThat(rig.bounds).hasSize(97);
+    }
+
+    @Test
+    void noIdIsForgottenWhileItsRepeatMayStillBeInABacklog() {
+        var rig = new Rig("id-horizon: 14d");
+        String sample = "{'id': 1, 'prediction': 1, 'label': 1}";
+        rig.monitor.inputsReadUpTo(Rig.START);
+        rig.send(sample).pass(Duration.ofDays(15));
+
+        assertThat(rig.send(sample).count(Count.DUPLICATES)).isEqualTo(1);
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PositionsTest {
@@ -61,5 +62,13 @@ class PositionsTest {
                 assertThat(taken).isNotEmpty().allMatch(positions::covers);
             }
         }
+    }
+
+    @Test
+    void aTimestampInMicrosecondsIsCoveredAndHidesNoTopicThatIsMadeAnew() {
+        var wild = new At("a", 0, 7, 1_772_366_400_000_000L);
+
+        assertThat(Stream.of(wild, wild, new At("a", 0, 0, 1_772_366_500_000L)).map(this::take))
+                .containsExactly(true, false, true);
     }
 }

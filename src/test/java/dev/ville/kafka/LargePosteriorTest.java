@@ -19,6 +19,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.IntStream;
@@ -48,7 +49,8 @@ class LargePosteriorTest {
                     {every: 400, history: 400, model: mlp, width: 300, depth: 2, steps: 3, prior-steps: 3, draws: 2, bound: kl}
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
-        driver = new TopologyTestDriver(MonitorTopology.build(configuration, settings, new Fleet(registry)), settings);
+        driver = new TopologyTestDriver(
+                MonitorTopology.build(configuration, settings, new Fleet(registry), Instant::now), settings);
     }
 
     @AfterEach

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -40,6 +41,7 @@ class MonitorTopologyTest {
     private static final String GOOD = "{\"prediction\": 1, \"label\": 1}";
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private Instant readUpTo = Instant.ofEpochMilli(Long.MAX_VALUE);
     private Topology topology;
     private TopologyTestDriver driver;
 
@@ -62,7 +64,7 @@ class MonitorTopologyTest {
                 max-monitors: 12
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
-        topology = MonitorTopology.build(configuration, settings, new Fleet(registry));
+        topology = MonitorTopology.build(configuration, settings, new Fleet(registry), () -> readUpTo);
         driver = new TopologyTestDriver(topology, settings);
     }
 
@@ -361,5 +363,36 @@ class MonitorTopologyTest {
                 .asString()
                 .contains("m{}%n: ", "'p0 ERROR forged'")
                 .doesNotContainPattern("\\p{Cc}");
+    }
+
+    @Test
+    void noWaitEndsWhileItsLabelMayStillBeQueued() {
+        readUpTo = Instant.EPOCH;
+        send("served", null, "{\"request\": {\"id\": \"a\"}, \"prediction\": 0}");
+        driver.advanceWallClockTime(Duration.ofDays(8));
+        assertThat(read("ville.bounds")).isEmpty();
+
+        send("truth", "a", "{\"label\": 1}");
+        assertThat(read("ville.bounds").get(0).get("loss").asInt()).isEqualTo(1);
+    }
+
+    @Test
+    void theLargestRejectionFitsARecordWhateverItsHeaders() {
+        var headers = new RecordHeaders();
+        for (String name : List.of("specversion", "type", "id", "time")) {
+            headers.add("ce_" + name, new byte[5000]).add("ce-" + name, new byte[5000]);
+        }
+        headers.add("__value_schema_id", new byte[5000]);
+        driver.createInputTopic("ville.samples", new ByteArraySerializer(), new ByteArraySerializer())
+                .pipeInput(new TestRecord<>(new byte[5000], new byte[800_000], headers));
+
+        assertThat(read("ville.rejected")).singleElement().asString().hasSizeLessThan((1 << 20) - 2000);
+    }
+
+    @Test
+    void aMonitorsNameIsStrippedAsInAFile() {
+        send("ville.samples", null, "{\"monitor\": \"\\ufeffm\\u00a0\", \"loss\": 0}");
+
+        assertThat(read("ville.bounds").get(0).get("monitor").asText()).isEqualTo("m");
     }
 }

@@ -49,6 +49,7 @@ class PipelineWatchIT {
                         .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(6)))
                         .all()
                         .get();
+                assertThat(new InputOffsets(cluster).expired()).isEqualTo(Map.of("scored", 3L));
                 watch = new PipelineWatch(cluster, state::get, new PipelineMeters(registry));
                 awaitMetrics(
                         "ville_consumer_lag_records{topic=\"scored\"} 4.0",
@@ -69,7 +70,7 @@ class PipelineWatchIT {
     private static void awaitLag(Cluster cluster, long lag) {
         await().atMost(Duration.ofMinutes(1))
                 .ignoreExceptionsInstanceOf(KafkaFailure.class)
-                .untilAsserted(() -> assertThat(PipelineWatch.lag(cluster)).isEqualTo(Map.of("scored", lag)));
+                .untilAsserted(() -> assertThat(new InputOffsets(cluster).lag()).isEqualTo(Map.of("scored", lag)));
     }
 
     private void awaitMetrics(String... lines) {
