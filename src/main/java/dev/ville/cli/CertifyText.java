@@ -82,10 +82,15 @@ final class CertifyText {
                 "prior",
                 result.priorN() == 0 ? "data-free" : "learned from " + Figures.count(result.priorN(), "other row"));
         if (Double.isFinite(result.kl())) {
-            facts.add("KL", Figures.plain(result.kl()));
+            facts.add("KL", Figures.plain(result.kl()) + " (how far training moved the model)");
         }
-        facts.add("flatness", Figures.plain(result.evidence().flatness(result.weights())));
-        facts.add("QSB ratio", Figures.plain(result.evidence().qsbRatio()));
+        facts.add(
+                "flatness",
+                Figures.plain(result.evidence().flatness(result.weights()))
+                        + " (how much the loss changes with the weights)");
+        facts.add(
+                "QSB ratio",
+                Figures.plain(result.evidence().qsbRatio()) + " (near 1 if all draws err on the same rows)");
         Certified.Test test = result.test();
         if (test.n() > 0) {
             facts.add(

@@ -35,6 +35,7 @@ final class CountsText {
         mention.accept(Count.WAITING, "waiting for a label");
         mention.accept(Count.LATE, "labelled too late");
         mention.accept(Count.UNMATCHED, "with a label and no prediction");
+        mention.accept(Count.REREAD, "read again and passed over");
         mention.accept(Count.IGNORED, "with no sample");
         return text.toString();
     }

@@ -91,8 +91,9 @@ final class DemoCommand implements Runnable {
                 var folder = new TemporaryFolder(parent);
                 var monitor = new MonitorProcess(
                         configuration, folder.path(), BrokerOptions.checked("--kafka-port", kafkaPort), routes)) {
-            out.println("Ville's page: " + routes.address() + "   Kafka: "
-                    + monitor.cluster().configuration().kafka().get(Cluster.BOOTSTRAP_SERVERS) + "   Ctrl-C stops.");
+            out.println("Ville's page: " + routes.address() + "   Ctrl-C stops.");
+            out.println("Other commands reach it with --bootstrap-servers "
+                    + monitor.cluster().configuration().kafka().get(Cluster.BOOTSTRAP_SERVERS));
             if (file == null) {
                 out.println("A model's true error rate is " + Figures.plain(DemoStream.risk(1)) + ", until the data"
                         + " drifts after " + Figures.count(DemoStream.DRIFT_START, "sample") + ".\n");

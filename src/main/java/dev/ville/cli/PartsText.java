@@ -78,7 +78,7 @@ final class PartsText {
                     "Allowing for its having been picked, the true risk of the best so far, "
                             + comparison.at("/best/model").asText() + ", is at most "
                             + Figures.upper(StatusText.number(comparison.path("best"), "certificate"))
-                            + ". That of drawing a model for each sample by the Gibbs weights is at most "
+                            + ". That of drawing a model for each sample by weights that favour the better ones is at most "
                             + Figures.upper(StatusText.number(comparison.path("gibbs"), "certificate")) + ".");
         } else if (comparison.isMissingNode()) {
             StatusText.paragraph(text, "Verdicts need a bounded loss that counts the same samples for every model.");

@@ -123,8 +123,8 @@ final class PlanCommand implements Runnable {
         return steady.getAsLong() <= window
                 ? "The window is large enough: from --window " + needed
                         + " up, a healthy model stays certified 99% of the time."
-                : "The window is too small to keep a healthy model certified 99% of the time. That takes --window "
-                        + needed + ", which also makes a breach slower, or a higher threshold.";
+                : "The window is too small to keep a healthy model certified 99% of the time. Raise the threshold, or use --window "
+                        + needed + ", which makes a breach slower.";
     }
 
     private void add(Table table, String what, Plan.Delay delay, Plan plan) {

@@ -39,11 +39,13 @@ final class Replay implements Output, AutoCloseable {
     private final Instant started = Instant.now();
     private final Map<String, Monitor> monitors = new TreeMap<>();
     private final Map<String, History<Example>> histories = new HashMap<>();
-    private final Deque<Job> jobs = new ArrayDeque<>();
+    private final Deque<Due> jobs = new ArrayDeque<>();
     private final List<Alert> alerts = new ArrayList<>();
     private final Map<String, LossProfile> profiles = new TreeMap<>();
     private final ScratchStore store = new ScratchStore();
     private int unnamed;
+
+    private record Due(Job job, List<Example> samples) {}
 
     Replay(
             Configuration configuration,
@@ -97,10 +99,11 @@ final class Replay implements Output, AutoCloseable {
 
     private void train() {
         while (trainer != null && !jobs.isEmpty()) {
-            Job job = jobs.remove();
+            Due due = jobs.remove();
+            Job job = due.job();
             String name = job.monitor();
             try {
-                monitor(name).activate(trainer.train(job, history(name).forJob(job)));
+                monitor(name).activate(trainer.train(job, due.samples()));
             } catch (Trainer.Skipped e) {
                 err.println(name + ": training job " + job.version() + " is skipped: " + e.getMessage() + ".");
             }
@@ -155,7 +158,9 @@ final class Replay implements Output, AutoCloseable {
     @Override
     public void job(Job job) {
         if (trainer != null) {
-            jobs.add(job);
+            // One record may release many samples that were held back. As in the sidecar, a newer job overtakes.
+            jobs.removeIf(older -> older.job().monitor().equals(job.monitor()));
+            jobs.add(new Due(job, history(job.monitor()).forJob(job)));
         }
     }
 

@@ -128,7 +128,12 @@ final class ReplayResult {
     }
 
     String counts() {
-        return Figures.count(rows.taken() + rows.rejected(), "row") + ": " + CountsText.of(this::sum) + ", "
+        return Figures.count(rows.taken() + rows.rejected(), "row")
+                + (sum(Count.RECORDS) > sum(Count.PREDICTIONS)
+                                && statuses.stream().anyMatch(status -> status.delay() != null)
+                        ? " of predictions and labels: "
+                        : ": ")
+                + CountsText.of(this::sum) + ", "
                 + rows.rejectedText() + "."
                 + (rows.ignored() == 0
                         ? ""

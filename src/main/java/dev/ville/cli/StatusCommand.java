@@ -17,6 +17,9 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "status", description = "Shows the latest state of each monitor, or one in detail.")
 final class StatusCommand implements Callable<Integer> {
+    /** Transactions' markers count as records, and the last few may never be passed. */
+    private static final long USUAL_BACKLOG = 100;
+
     @Spec
     private CommandSpec command;
 
@@ -37,6 +40,13 @@ final class StatusCommand implements Callable<Integer> {
         List<MonitorView> views;
         try (var cluster = broker.connect(ConfigurationOptions.read(command));
                 var statuses = new Statuses(cluster)) {
+            long backlog = format == Format.TEXT ? cluster.backlog() : 0;
+            if (backlog > USUAL_BACKLOG) {
+                command.commandLine()
+                        .getErr()
+                        .println("About " + Figures.count(backlog, "record")
+                                + " are still queued, and not in these figures.");
+            }
             views = monitor == null ? statuses.all() : List.of(statuses.view(monitor));
         }
         List<JsonNode> records = views.stream().flatMap(MonitorView::records).toList();

@@ -113,9 +113,11 @@ final class StatusText {
         }
         paragraph(
                 text,
-                "[M] is about " + Figures.plain(number(status, "quadratic_variation")) + " and ⟨M⟩ about "
-                        + Figures.plain(number(status, "predictable_variation")) + ". The [M] + ⟨M⟩ bound is "
-                        + Figures.upper(number(status, "variation_upper")) + ".");
+                "A second, looser bound on the lifetime risk, which no alert uses, is "
+                        + Figures.upper(number(status, "variation_upper"))
+                        + ". It rests on how much the losses vary: [M] is about "
+                        + Figures.plain(number(status, "quadratic_variation")) + " and ⟨M⟩ about "
+                        + Figures.plain(number(status, "predictable_variation")) + ".");
     }
 
     private static void posteriors(StringBuilder text, JsonNode posteriors) {
@@ -132,7 +134,13 @@ final class StatusText {
         text.append('\n').append(table.text("  ")).append('\n');
         paragraph(
                 text,
-                PosteriorFormat.ABOUT + " The last column bounds the risk of its mean weights, since activation.");
+                "A posterior is a model that Ville retrained; KL is how far training moved it. " + PosteriorFormat.ABOUT
+                        + " The last column bounds the risk of its mean weights, on the samples that have come since."
+                        + " Both are about samples that got a label"
+                        + (posteriors.get(0).has("clip")
+                                ? ", and about losses clipped at " + Figures.plain(number(posteriors.get(0), "clip"))
+                                : "")
+                        + ".");
     }
 
     static String alert(JsonNode alert) {

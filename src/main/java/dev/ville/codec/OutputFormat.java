@@ -190,6 +190,9 @@ public final class OutputFormat {
         out.name("deployed_upper").value(posterior.deployedUpper());
         out.name("flatness").value(posterior.flatness());
         out.name("qsb_ratio").value(posterior.qsbRatio());
+        if (posterior.clip() != null) {
+            out.name("clip").value(posterior.clip());
+        }
         PosteriorReport.Objective objective = posterior.objective();
         if (objective != null) {
             out.name("objective").beginObject();

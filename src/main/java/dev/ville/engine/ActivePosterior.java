@@ -61,6 +61,7 @@ final class ActivePosterior {
                 deployed.upper(),
                 evidence.flatness(posterior.weights()),
                 evidence.qsbRatio(),
+                loss.clip() == null ? posterior.loss().maxLoss() : loss.clip(),
                 claim == null
                         ? null
                         : new PosteriorReport.Objective(

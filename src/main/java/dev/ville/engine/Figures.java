@@ -4,6 +4,8 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 
 /** Numbers for people. A bound is rounded outward, so that the text claims no more than was proven. */
@@ -44,14 +46,16 @@ public final class Figures {
         return count(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
+    /** To the nearest whole of the largest unit of which it has two. */
     public static String duration(Duration duration) {
-        if (duration.toDays() > 1) {
-            return count(duration.toDays(), "day");
+        for (ChronoUnit unit : List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES)) {
+            double units =
+                    (double) duration.toSeconds() / (double) unit.getDuration().toSeconds();
+            if (units >= 2) {
+                return count(Math.round(units)) + " " + unit.name().toLowerCase(Locale.ROOT);
+            }
         }
-        if (duration.toHours() > 1) {
-            return count(duration.toHours(), "hour");
-        }
-        return duration.toMinutes() > 1 ? count(duration.toMinutes(), "minute") : count(duration.toSeconds(), "second");
+        return count(duration.toSeconds(), "second");
     }
 
     private static String rounded(double value, RoundingMode mode) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param deployedN the number of samples since activation, on which the mean weights are measured
  * @param flatness c_P · E‖∇ℓ‖²
  * @param qsbRatio Σ Err² / Σ Err
+ * @param clip where its losses are cut off; under max-loss too, which promises nothing of a posterior
  * @param objective null if training minimised the certificate
  */
 public record PosteriorReport(
@@ -26,6 +27,7 @@ public record PosteriorReport(
         double deployedUpper,
         double flatness,
         double qsbRatio,
+        @Nullable Double clip,
         @Nullable Objective objective) {
     /** The bound that training minimised, over n samples. It drives no state and no alert. */
     public record Objective(Claim claim, long n, double upper) {}

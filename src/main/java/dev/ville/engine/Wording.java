@@ -53,7 +53,7 @@ public final class Wording {
             case BREACHED -> breached(record);
             case CERTIFIED ->
                 recent(record) + " is at most " + upper(series.recentUpper()) + ", within " + threshold(record) + ".";
-            case WARMING_UP -> "There are too few samples yet to prove anything about " + threshold(record) + ".";
+            case WARMING_UP -> warmingUp(record);
             case UNCERTIFIED -> uncertified(record);
         };
     }
@@ -92,11 +92,29 @@ public final class Wording {
         };
     }
 
+    private static String warmingUp(BoundRecord record) {
+        return isProvenAbove(record)
+                ? provenAbove(record) + " A breach waits for a fifth of the window; a smaller window calls it sooner."
+                : "There are too few samples yet to prove anything about " + threshold(record) + ".";
+    }
+
+    private static boolean isProvenAbove(BoundRecord record) {
+        return record.threshold() != null && record.series().recentLower() > record.threshold();
+    }
+
+    /** Rounded down, a bound that has only just passed the threshold would read as equal to it. */
+    private static String provenAbove(BoundRecord record) {
+        SeriesReport series = record.series();
+        String least = lower(series.recentLower());
+        boolean shows = record.threshold() != null && Double.parseDouble(least) > record.threshold();
+        return recent(record) + " is " + (shows ? "at least " + least + ", " : "") + "above " + threshold(record)
+                + " (observed: " + plain(series.recentMean()) + ").";
+    }
+
     private static String breached(BoundRecord record) {
         SeriesReport series = record.series();
-        if (record.threshold() != null && series.recentLower() > record.threshold()) {
-            return recent(record) + " is at least " + lower(series.recentLower()) + ", above " + threshold(record)
-                    + " (observed: " + plain(series.recentMean()) + ").";
+        if (isProvenAbove(record)) {
+            return provenAbove(record);
         }
         return "The " + risk(record) + " was proven above " + threshold(record) + ", and has not been seen to recover"
                 + " (observed over the last " + count(series.recentN(), "sample") + ": " + plain(series.recentMean())
@@ -110,7 +128,7 @@ public final class Wording {
                     + " that holds.";
         }
         return recent(record) + " may be as high as " + upper(series.recentUpper()) + ", above " + threshold(record)
-                + " (observed: " + plain(series.recentMean()) + "). It is not proven too high either."
+                + " (observed: " + plain(series.recentMean()) + "). That alone does not prove it too high."
                 + (record.missing() == 0 ? "" : " Samples that got no label count as their worst case.");
     }
 

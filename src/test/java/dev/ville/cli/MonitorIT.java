@@ -51,6 +51,7 @@ class MonitorIT {
             first.kill();
         }
         ville.send(samples.subList(5200, 9000));
+        assertThat(ville.run("status").err()).contains("records are still queued");
         try (var second = ville.start("serve", "--data-dir=second").ready()) {
             ville.awaitSamples("churn", 9000);
             Path file = ville.file(samples);
@@ -65,6 +66,7 @@ class MonitorIT {
                             .at("/0/state")
                             .asText())
                     .isEqualTo("breached");
+            assertThat(ville.run("status").err()).isEmpty();
             assertThat(second.get("/health/live").statusCode()).isEqualTo(200);
             ville.run("status", "--gate").failedWith(3, "churn (breached)");
             ville.run("status", "chrun").failedWith(2, "Did you mean 'churn'?");

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -160,5 +161,49 @@ class ReplayCommandTest {
         assertThat(end.at("/series/0/state").asText()).isEqualTo("certified");
         assertThat(end.at("/series/0/mean").asDouble()).isCloseTo(0.1692, within(5e-5));
         assertThat(end.get("alerts").findValuesAsText("kind")).contains("spike").doesNotContain("breach");
+    }
+
+    @Test
+    void aJobIsTrainedThoughItsSamplesWereReleasedInABurst() throws IOException {
+        var rows = new StringBuilder("id,x,prediction,label\n0,1,1,\n");
+        IntStream.range(1, 1100)
+                .forEach(id -> rows.append(id + "," + (id % 7 - 3) + ",1," + (id % 7 > 3 ? 1 : 0) + "\n"));
+
+        Run run = Run.of(
+                "replay", file(rows.toString()), "--train", "--train-every=500", "--order=prediction", "--format=json");
+
+        assertThat(run.err()).doesNotContain("skipped");
+        assertThat(run.json().at("/series/0/posteriors/0/version").asInt()).isEqualTo(1);
+    }
+
+    @Test
+    void aPosteriorSaysThatMaxLossClipsIt() throws IOException {
+        var rows = new StringBuilder("x,prediction,label\n");
+        IntStream.range(0, 600).forEach(row -> rows.append(row % 7 + "," + row % 7 + "," + row % 7 + "\n"));
+        Object[] args = {
+            "replay",
+            file(rows.toString()),
+            "--train",
+            "--train-every=500",
+            "--loss=squared",
+            "--max-loss=4",
+            "--format=text"
+        };
+
+        assertThat(Run.of(args).succeeded().out().replaceAll("\\s+", " ")).contains("about losses clipped at 4");
+        args[args.length - 1] = "--format=json";
+        assertThat(Run.of(args).json().at("/series/0/posteriors/0/clip").asDouble())
+                .isEqualTo(4);
+    }
+
+    @Test
+    void aModelThatIsProvenBadBeforeABreachMayBeCalledIsSaidToBe() throws IOException {
+        String out = Run.of("replay", file("loss\n" + "0\n1\n".repeat(100)), "--threshold=0.2")
+                .succeeded()
+                .out();
+
+        assertThat(out.replaceAll("\\s+", " "))
+                .contains("warming_up", "at least 0.3528, above the threshold 0.2", "A breach waits")
+                .doesNotContain("too few");
     }
 }

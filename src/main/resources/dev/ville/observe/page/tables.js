@@ -70,7 +70,8 @@ function posteriorsCard({ status }) {
       ])),
     note(`A certificate bounds the true ${riskName(status)} of the randomised predictor, which draws its weights afresh for`,
       " each sample, over the covered samples. The mean weights are what you would deploy. KL is how far training moved the",
-      " model; the certificate has already paid for it."));
+      " model; the certificate has already paid for it. Both bounds are about samples that got a label, and the second needs some since activation.",
+      exists(status.posteriors[0].clip) ? ` Their losses are clipped at ${status.posteriors[0].clip}.` : ""));
 }
 
 const COUNTS = [
