@@ -79,7 +79,7 @@ public record Certifier(
         List<Example> covered = order.subList(split, training);
         List<Example> test =
                 Stream.concat(order.stream().skip(training), given.stream()).toList();
-        Model model = model(rows, forPrior, remarks);
+        Model model = model(covered, forPrior, remarks);
         int draws = draws(covered.size());
         Learner.Learned learned = Learner.learn(new Task(
                 model,
@@ -111,9 +111,9 @@ public record Certifier(
                 notes);
     }
 
-    private Model model(List<Example> rows, List<Example> forPrior, Consumer<String> remarks) throws Skipped {
+    private Model model(List<Example> covered, List<Example> forPrior, Consumer<String> remarks) throws Skipped {
         Model model = forPrior.isEmpty()
-                ? Hypotheses.given(rows, loss, recipe, scale, remarks)
+                ? Hypotheses.given(covered, loss, recipe, scale, remarks)
                 : Hypotheses.learned(forPrior, loss, recipe, scale);
         if (paper && model.target() instanceof Target.Classes classes) {
             var each = new Target.Classes(classes.names(), classes.names().size());

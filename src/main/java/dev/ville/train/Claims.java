@@ -57,15 +57,18 @@ final class Claims {
             assumes.add("the loss's root mean square, averaged over the posterior, is at most "
                     + Figures.exact(Claim.unit(claim.range())));
         }
+        boolean refuted = false;
         if (task.forPrior().isEmpty()) {
-            assumes.add("the names of the columns, categories and classes were known before the samples");
+            var lone = LoneNames.of(task);
+            assumes.add(lone.assumption());
+            refuted = lone.refuteTheAssumption();
         }
         if (terms.qsb() < 1) {
             assumes.add("the posterior is quadratically self-bounded with C = " + Figures.exact(terms.qsb()));
         }
         List<String> guesses = guesses(task, bound, terms);
         assumes.addAll(guesses);
-        Guarantee guarantee = guesses.isEmpty() ? bound.guarantee() : Guarantee.ESTIMATE;
+        Guarantee guarantee = guesses.isEmpty() && !refuted ? bound.guarantee() : Guarantee.ESTIMATE;
         return new Claim(
                 bound, terms, claim.range(), claim.scoring(), claim.draws(), claim.share(), guarantee, assumes);
     }

@@ -210,6 +210,26 @@ class CertifyCommandTest {
         assertThat(certify(table(), "").err()).doesNotContain("only one row", "holds numbers");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "5, '', estimate, 20% of the rows",
+        "300, '', anytime, 0.3334% of the rows",
+        "5, --prior-fraction 0.2, anytime, ''"
+    })
+    void namesThatOnlyOneRowHasAreToldAndManyLeaveADataFreeBoundAnEstimate(
+            int every, String flags, String guarantee, String words) throws IOException {
+        int[] next = {0};
+        Path file = write(
+                "n.csv",
+                "x,shop,label",
+                row -> row[0] + (++next[0] % every == 0 ? ",s" + next[0] : ",main") + "," + row[2]);
+
+        JsonNode result = certify(file, ("--format json " + flags).strip()).json();
+
+        assertThat(result.get("guarantee").asText()).isEqualTo(guarantee);
+        assertThat(result.get("assumes").toString()).contains(words);
+    }
+
     @Test
     void aColumnOfIdsIsLeftOutWithARemark() throws IOException {
         int[] next = {0};
