@@ -19,7 +19,7 @@ final class Positions {
     /** For one partition. */
     private static final int MOST_MARKS = 4;
 
-    /** A later one is in the wrong unit, and would cover every record to come. */
+    /** A later one is in a finer unit than milliseconds, and as it stands would cover every record to come. */
     private static final long LAST_TIMESTAMP =
             Instant.parse("2200-01-01T00:00:00Z").toEpochMilli();
 
@@ -76,7 +76,11 @@ final class Positions {
     }
 
     private static long timestamp(Origin record) {
-        return record.timestamp() > LAST_TIMESTAMP ? 0 : record.timestamp();
+        long timestamp = record.timestamp();
+        while (timestamp > LAST_TIMESTAMP) {
+            timestamp /= 1000;
+        }
+        return timestamp;
     }
 
     private List<Mark> of(String topic) {

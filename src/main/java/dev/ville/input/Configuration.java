@@ -43,9 +43,10 @@ public record Configuration(
     private static final int DEFAULT_PARTITIONS = 4;
 
     /** Client settings that Ville's guarantees, or its finding its own state, depend on. */
-    private static final Pattern RESERVED = Pattern.compile("(.*\\.)?(processing\\.guarantee|isolation\\.level"
-            + "|application\\.id|group\\.id|transactional\\.id|enable\\.idempotence|enable\\.auto\\.commit|acks"
-            + "|exception\\.handler|partitioner\\.class|partitioner\\.ignore\\.keys|(de)?serializer)");
+    private static final Pattern RESERVED = Pattern.compile(
+            "(.*\\.)?(processing\\.guarantee|isolation\\.level"
+                    + "|application\\.id|group\\.id|transactional\\.id|enable\\.idempotence|enable\\.auto\\.commit|acks"
+                    + "|auto\\.offset\\.reset|exception\\.handler|partitioner\\.class|partitioner\\.ignore\\.keys|(de)?serializer)");
 
     public static Configuration read(Setting root) {
         root.only(KEYS).get("version").ifPresent(version -> {

@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,7 +46,8 @@ import org.jspecify.annotations.Nullable;
 final class MonitorTopology {
     private MonitorTopology() {}
 
-    static Topology build(Configuration configuration, Properties settings, Fleet fleet, Supplier<Instant> readUpTo) {
+    static Topology build(
+            Configuration configuration, Properties settings, Fleet fleet, Function<String, Instant> readUpTo) {
         var topics = new Topics(configuration.prefix());
         Map<String, List<String>> monitorsByTopic = Router.monitorsByTopic(configuration);
         String inputs = Stream.concat(

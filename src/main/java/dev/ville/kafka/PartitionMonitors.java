@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -55,7 +55,7 @@ final class PartitionMonitors {
     private final ProcessorContext<String, Outgoing> context;
     private final Configuration configuration;
     private final Fleet fleet;
-    private final Supplier<Instant> readUpTo;
+    private final Function<String, Instant> readUpTo;
     private final String posteriorsTopic;
     private final String controlTopic;
     private final KeyValueStore<String, byte[]> states;
@@ -81,7 +81,7 @@ final class PartitionMonitors {
             ProcessorContext<String, Outgoing> context,
             Configuration configuration,
             Fleet fleet,
-            Supplier<Instant> readUpTo) {
+            Function<String, Instant> readUpTo) {
         this.readUpTo = readUpTo;
         this.context = context;
         this.configuration = configuration;
@@ -197,7 +197,7 @@ final class PartitionMonitors {
         Monitor monitor = knownOrNew(name);
         SampleReader reader = readers.forTopic(name, envelope.topic());
         Instant sent = envelope.timestamp() > 0 ? Instant.ofEpochMilli(envelope.timestamp()) : now;
-        monitor.inputsReadUpTo(readUpTo.get());
+        monitor.inputsReadUpTo(readUpTo.apply(monitor.name()));
         UnusableRecord first = null;
         int fallen = 0;
         for (int number = 0; number < rows.size(); number++) {
@@ -269,7 +269,7 @@ final class PartitionMonitors {
         int room = STEPS_PER_TICK;
         for (Iterator<Monitor> each = monitors.values().iterator(); room > 0 && each.hasNext(); ) {
             Monitor monitor = each.next();
-            monitor.inputsReadUpTo(readUpTo.get());
+            monitor.inputsReadUpTo(readUpTo.apply(monitor.name()));
             int steps = unconfigured.contains(monitor)
                     ? 0
                     : monitor.tick(now, caughtUp && isHeardOut(monitor.settings(), running), room);

@@ -1,13 +1,17 @@
 package dev.ville.kafka;
 
+import dev.ville.engine.Figures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -28,16 +32,21 @@ final class Watermark implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watermark.class);
     private static final Duration PERIOD = Duration.ofSeconds(2);
     private static final Duration PROBE = Duration.ofMillis(100);
-    private static final int MOST_PROBES = 30;
+    private static final int MOST_IDLE_PROBES = 30;
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    /** With {@code routed}, the ends are the repartition topic's. */
-    private record Goal(Instant time, Map<TopicPartition, Long> ends, boolean routed) {}
+    /**
+     * @param routed whether the ends are the repartition topic's
+     * @param blind the monitors of which a topic has been out of sight since that time
+     */
+    private record Goal(Instant time, Map<TopicPartition, Long> ends, boolean routed, Set<String> blind) {}
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Cluster cluster;
     private final KafkaConsumer<String, byte[]> probe;
     private @Nullable Goal goal;
-    private volatile Instant reached = Instant.EPOCH;
+    private volatile Goal reached = new Goal(Instant.EPOCH, Map.of(), true, Set.of());
+    private Instant quietUntil = Instant.now().plus(PATIENCE);
 
     Watermark(Cluster cluster) {
         this.cluster = cluster;
@@ -45,8 +54,10 @@ final class Watermark implements AutoCloseable {
                 Map.of(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 1 << 16, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0));
     }
 
-    Instant reached() {
-        return reached;
+    /** A topic that is missing may be misnamed, or hidden by an ACL while it fills. That holds up its own monitors alone. */
+    Instant reached(String monitor) {
+        Goal last = reached;
+        return last.blind().contains(monitor) ? Instant.EPOCH : last.time();
     }
 
     void start() {
@@ -58,10 +69,21 @@ final class Watermark implements AutoCloseable {
                         // It stands still, which is safe. The watch on the lag asks the same, and reports why.
                         LOG.debug("The watermark stands still.", e);
                     }
+                    warnIfStuck();
                 },
                 0,
                 PERIOD.toMillis(),
                 TimeUnit.MILLISECONDS);
+    }
+
+    private void warnIfStuck() {
+        Instant now = Instant.now();
+        if (now.isAfter(quietUntil) && now.isAfter(reached.time().plus(PATIENCE))) {
+            quietUntil = now.plus(PATIENCE);
+            LOG.warn(
+                    "Records from over {} ago are still unprocessed. Until they are, no wait for a label ends.",
+                    Figures.duration(PATIENCE));
+        }
     }
 
     void advance() {
@@ -69,15 +91,23 @@ final class Watermark implements AutoCloseable {
         var offsets = new InputOffsets(cluster);
         // With open transactions: one whose offsets are committed may still lack its markers.
         Map<TopicPartition, Long> ends = offsets.ends(IsolationLevel.READ_UNCOMMITTED);
-        Goal next = goal == null ? new Goal(now, only(ends, false), false) : goal;
+        var fresh = new Goal(now, only(ends, false), false, blind(ends));
+        Goal next = goal == null ? fresh : goal;
+        next.blind().addAll(fresh.blind());
         if (!next.routed() && isPassed(next, offsets, ends)) {
-            next = new Goal(next.time(), only(ends, true), true);
+            next = new Goal(next.time(), only(ends, true), true, next.blind());
         }
         if (next.routed() && isPassed(next, offsets, ends)) {
-            reached = next.time();
-            next = new Goal(now, only(ends, false), false);
+            reached = new Goal(next.time(), Map.of(), true, Set.copyOf(next.blind()));
+            next = fresh;
         }
         goal = next;
+    }
+
+    private Set<String> blind(Map<TopicPartition, Long> ends) {
+        Map<String, List<String>> unseen = Router.monitorsByTopic(cluster.configuration());
+        ends.keySet().forEach(partition -> unseen.remove(partition.topic()));
+        return unseen.values().stream().flatMap(List::stream).collect(Collectors.toCollection(HashSet::new));
     }
 
     private Map<TopicPartition, Long> only(Map<TopicPartition, Long> ends, boolean routed) {
@@ -100,16 +130,22 @@ final class Watermark implements AutoCloseable {
         probe.assign(ends.keySet());
         ends.keySet().forEach(partition -> probe.seek(partition, offsets.next(partition)));
         try {
-            for (int probes = 0; probes < MOST_PROBES; probes++) {
+            long left = Long.MAX_VALUE;
+            for (int idle = 0; idle < MOST_IDLE_PROBES; ) {
                 for (ConsumerRecord<String, byte[]> record : probe.poll(PROBE)) {
                     if (record.offset()
                             < ends.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L)) {
                         return false;
                     }
                 }
-                if (TopicReader.hasReached(probe, ends)) {
+                long before = left;
+                left = ends.entrySet().stream()
+                        .mapToLong(end -> Math.max(0, end.getValue() - probe.position(end.getKey())))
+                        .sum();
+                if (left == 0) {
                     return true;
                 }
+                idle += left < before ? 0 : 1;
             }
             return false;
         } finally {

@@ -68,7 +68,12 @@ class PositionsTest {
     void aTimestampInMicrosecondsIsCoveredAndHidesNoTopicThatIsMadeAnew() {
         var wild = new At("a", 0, 7, 1_772_366_400_000_000L);
 
-        assertThat(Stream.of(wild, wild, new At("a", 0, 0, 1_772_366_500_000L)).map(this::take))
-                .containsExactly(true, false, true);
+        assertThat(Stream.of(
+                                wild,
+                                wild,
+                                new At("a", 0, 0, 1_772_366_500_000L),
+                                new At("a", 0, 1, 1_772_366_600_000_000L))
+                        .map(this::take))
+                .containsExactly(true, false, true, true);
     }
 }

@@ -76,6 +76,7 @@ class ConfigurationTest {
             topic-prefix: a b                             | letters, digits
             kafka: {processing.guarantee: at_least_once}  | is Ville's to set
             kafka: {consumer.isolation.level: x}          | is Ville's to set
+            kafka: {auto.offset.reset: latest}            | is Ville's to set
             kafka:~  sasl.password: ${UNSET}              | needs the environment variable UNSET
             monitors: [a, b]                              | must hold keys and values
             defaults:~  a: b: c                           | line 2: this is not valid YAML

@@ -50,7 +50,8 @@ class LargePosteriorTest {
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
         driver = new TopologyTestDriver(
-                MonitorTopology.build(configuration, settings, new Fleet(registry), Instant::now), settings);
+                MonitorTopology.build(configuration, settings, new Fleet(registry), monitor -> Instant.now()),
+                settings);
     }
 
     @AfterEach

@@ -64,7 +64,7 @@ class MonitorTopologyTest {
                 max-monitors: 12
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
-        topology = MonitorTopology.build(configuration, settings, new Fleet(registry), () -> readUpTo);
+        topology = MonitorTopology.build(configuration, settings, new Fleet(registry), monitor -> readUpTo);
         driver = new TopologyTestDriver(topology, settings);
     }
 

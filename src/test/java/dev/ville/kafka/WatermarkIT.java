@@ -24,7 +24,8 @@ class WatermarkIT {
     void itPassesATimeOnlyOnceTheInputsAndThenTheRepartitionTopicAreProcessed(@TempDir Path folder) throws Exception {
         try (var broker = EmbeddedBroker.start(folder, 0, Map.of());
                 var cluster = Cluster.connect(Configurations.of(
-                        "partitions: 1\nkafka: {bootstrap.servers: '" + broker.bootstrapServers() + "'}"));
+                        "partitions: 1\nmonitors: {blind: {labels: {topic: absent}}}\nkafka: {bootstrap.servers: '"
+                                + broker.bootstrapServers() + "'}"));
                 var watermark = new Watermark(cluster);
                 var producer = new KafkaProducer<>(
                         Map.of("bootstrap.servers", broker.bootstrapServers(), "transactional.id", "test"),
@@ -50,13 +51,22 @@ class WatermarkIT {
                 for (int look = 0; look < 3; look++) {
                     watermark.advance();
                 }
-                assertThat(watermark.reached()).as("with %s unread", topic).isBefore(before);
+                assertThat(watermark.reached("m")).as("with %s unread", topic).isBefore(before);
                 cluster.admin()
                         .alterConsumerGroupOffsets(
                                 "ville", Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(1)))
                         .all()
                         .get();
             }
+            awaitPassing(watermark, Instant.now());
+            assertThat(watermark.reached("blind")).isEqualTo(Instant.EPOCH);
+
+            producer.beginTransaction();
+            for (int record = 0; record < 100; record++) {
+                var unused = producer.send(new ProducerRecord<>(topics.samples(), "x".repeat(100_000)));
+            }
+            producer.flush();
+            producer.abortTransaction();
             awaitPassing(watermark, Instant.now());
 
             producer.beginTransaction();
@@ -66,7 +76,7 @@ class WatermarkIT {
             for (int look = 0; look < 3; look++) {
                 watermark.advance();
             }
-            assertThat(watermark.reached()).isBefore(sent);
+            assertThat(watermark.reached("m")).isBefore(sent);
 
             cluster.admin()
                     .deleteTopics(List.of(topics.samples(), topics.changelog(Topics.ENTRY_STORE)))
@@ -84,7 +94,7 @@ class WatermarkIT {
                 .ignoreExceptionsInstanceOf(KafkaFailure.class)
                 .until(() -> {
                     watermark.advance();
-                    return watermark.reached().isAfter(time);
+                    return watermark.reached("m").isAfter(time);
                 });
     }
 }
