@@ -34,6 +34,7 @@
     <network.steps>10000</network.steps>
     <!-- Which parts of the benchmarks run. -->
     <only>all</only>
+    <ville.flags/>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
   </properties>
 
@@ -440,6 +441,7 @@
                     <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
                   </environmentVariables>
                   <arguments>
+                    <argument>-Dville.flags=${ville.flags}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.ville.bench.Benchmarks</argument>
