@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Real processes and a real broker under load, with late labels and the trainer on. By default the quick faults strike once;
- * {@code -Dville.faults=54} strikes with all kinds, that many times in all, and {@code -Dville.seed} changes their order and their moments.
+ * {@code -Dville.faults=60} strikes with all kinds, that many times in all, and {@code -Dville.seed} changes their order and their moments.
  */
 class FaultsIT {
     private enum Fault {
