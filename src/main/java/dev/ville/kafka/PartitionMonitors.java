@@ -122,7 +122,6 @@ final class PartitionMonitors {
             // Nothing may be sent while a task starts, and a new epoch resolves alerts.
             unconfigured.add(monitor);
         }
-
         board.restored(monitor);
     }
 
