@@ -1,7 +1,7 @@
 package dev.ville;
 
-import dev.ville.input.Configuration;
-import dev.ville.input.ConfigurationFile;
+import dev.ville.config.Configuration;
+import dev.ville.input.file.ConfigurationFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.ville.cli;
 
-import dev.ville.input.Configuration;
-import dev.ville.input.InputException;
-import dev.ville.kafka.Cluster;
-import dev.ville.kafka.EmbeddedBroker;
+import dev.ville.config.Configuration;
+import dev.ville.error.InputException;
+import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.EmbeddedBroker;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

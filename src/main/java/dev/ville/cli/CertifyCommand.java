@@ -1,20 +1,24 @@
 package dev.ville.cli;
 
+import dev.ville.certify.Certifier;
+import dev.ville.certify.CertifyData;
+import dev.ville.cli.text.CertifyText;
 import dev.ville.codec.CertifiedFormat;
-import dev.ville.engine.Certified;
-import dev.ville.engine.MonitorSettings;
-import dev.ville.engine.Trainer;
-import dev.ville.input.Configuration;
-import dev.ville.input.DataSet;
-import dev.ville.input.InputException;
-import dev.ville.input.Names;
-import dev.ville.input.Setting;
+import dev.ville.config.Configuration;
+import dev.ville.config.MonitorSettings;
+import dev.ville.config.Names;
+import dev.ville.config.Setting;
+import dev.ville.engine.training.Trainer;
+import dev.ville.error.Failure;
+import dev.ville.error.InputException;
+import dev.ville.input.file.DataSet;
+import dev.ville.input.file.FileSource;
 import dev.ville.model.Example;
-import dev.ville.model.FeatureEncoder.Scale;
-import dev.ville.model.Recipe;
-import dev.ville.model.RecipeKey;
 import dev.ville.model.RegressionLoss;
-import dev.ville.train.Certifier;
+import dev.ville.model.posterior.FeatureEncoder.Scale;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.model.posterior.RecipeKey;
+import dev.ville.report.Certified;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -135,7 +139,7 @@ final class CertifyCommand implements Runnable {
             throw new Failure("the data and the model do not fit in memory; give Java more, as in JAVA_OPTS=-Xmx8g", e);
         }
         if (!Double.isFinite(result.bound())) {
-            throw new InputException(FileOptions.name(file) + ": the bound is not finite. Scale the features.");
+            throw new InputException(FileSource.name(file) + ": the bound is not finite. Scale the features.");
         }
         String sentence = CertifyText.sentence(result);
         command.commandLine()
@@ -162,7 +166,7 @@ final class CertifyCommand implements Runnable {
         try (var progress = new CertifyProgress(err, files.showsProgress())) {
             return certifier.certify(rows, testRows, progress, err::println);
         } catch (Trainer.Skipped e) {
-            throw new InputException(FileOptions.name(file) + ": " + e.getMessage() + ".", e);
+            throw new InputException(FileSource.name(file) + ": " + e.getMessage() + ".", e);
         }
     }
 

@@ -1,15 +1,19 @@
 package dev.ville.cli;
 
-import dev.ville.input.Configuration;
-import dev.ville.input.InputException;
-import dev.ville.input.JsonRow;
-import dev.ville.input.Names;
-import dev.ville.input.Row;
-import dev.ville.input.RowHandler;
-import dev.ville.input.SampleReader;
-import dev.ville.input.SampleReaders;
-import dev.ville.kafka.Peek;
+import dev.ville.cli.text.ConfigurationText;
+import dev.ville.config.Configuration;
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
+import dev.ville.input.file.FileSource;
+import dev.ville.input.file.RowHandler;
+import dev.ville.input.file.Rows;
+import dev.ville.input.row.JsonRow;
+import dev.ville.input.row.Row;
+import dev.ville.input.row.SampleReader;
+import dev.ville.input.row.SampleReaders;
+import dev.ville.kafka.stream.Peek;
 import dev.ville.model.UnusableRecord;
+import dev.ville.replay.Rehearsal;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -76,7 +80,7 @@ final class CheckCommand implements Runnable {
     }
 
     private void showFile(Configuration configuration, String file, boolean ofLabels, PrintWriter out) {
-        String name = FileOptions.name(file);
+        String name = FileSource.name(file);
         String otherwise = reading.monitor(Names.DEFAULT_MONITOR);
         var readers = new SampleReaders(configuration);
         Function<String, SampleReader> reader = ofLabels ? readers::ofLabels : readers::of;

@@ -1,9 +1,9 @@
 package dev.ville.cli;
 
-import dev.ville.input.Configuration;
-import dev.ville.input.ConfigurationFile;
-import dev.ville.input.Setting;
-import dev.ville.kafka.Cluster;
+import dev.ville.config.Configuration;
+import dev.ville.config.Setting;
+import dev.ville.input.file.ConfigurationFile;
+import dev.ville.kafka.client.Cluster;
 import dev.ville.model.LossSettings;
 import java.nio.file.Path;
 import java.util.List;

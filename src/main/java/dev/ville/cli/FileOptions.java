@@ -1,12 +1,13 @@
 package dev.ville.cli;
 
-import dev.ville.input.ColumnStyle;
-import dev.ville.input.Configuration;
-import dev.ville.input.InputException;
-import dev.ville.input.Names;
-import dev.ville.input.RowHandler;
-import dev.ville.input.SampleFile;
-import dev.ville.input.TextInput;
+import dev.ville.config.Configuration;
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
+import dev.ville.input.file.ColumnStyle;
+import dev.ville.input.file.FileSource;
+import dev.ville.input.file.RowHandler;
+import dev.ville.input.file.SampleFile;
+import dev.ville.input.file.TextInput;
 import dev.ville.model.UnusableRecord;
 import java.io.File;
 import java.io.InputStream;
@@ -20,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How commands read files of samples. */
-final class FileOptions {
-    static final String STANDARD_INPUT = "-";
+final class FileOptions implements FileSource {
 
     private static final int BAR_WIDTH = 79;
     private static final int BAR_MILLIS = 200;
@@ -39,7 +39,8 @@ final class FileOptions {
             description = "Show a progress bar (default: when standard error is a terminal).")
     private @Nullable Boolean progress;
 
-    String monitor(String otherwise) {
+    @Override
+    public String monitor(String otherwise) {
         try {
             return monitor == null ? otherwise : Names.monitor(monitor);
         } catch (UnusableRecord e) {
@@ -47,22 +48,23 @@ final class FileOptions {
         }
     }
 
-    boolean namesMonitor() {
+    @Override
+    public boolean namesMonitor() {
         return monitor != null;
     }
 
-    /** Reads a file, or standard input for {@code -}. The bar goes to {@code err}, unless that is null. */
-    void read(String file, Configuration configuration, RowHandler handler, @Nullable PrintWriter err) {
+    @Override
+    public void read(String file, Configuration configuration, RowHandler handler, @Nullable PrintWriter err) {
         boolean piped = file.equals(STANDARD_INPUT);
         InputStream in = piped ? System.in : TextInput.open(Path.of(file));
         if (err == null || !showsProgress()) {
-            SampleFile.read(name(file), in, configuration, decimal, handler);
+            SampleFile.read(FileSource.name(file), in, configuration, decimal, handler);
             return;
         }
         long size = piped ? 0 : new File(file).length();
         var bar = bar("Reading", size > 0 ? size : -1, err).setUnit(" kB", KILOBYTE);
         try {
-            SampleFile.read(name(file), ProgressBar.wrap(in, bar), configuration, decimal, handler);
+            SampleFile.read(FileSource.name(file), ProgressBar.wrap(in, bar), configuration, decimal, handler);
         } finally {
             err.println();
         }
@@ -87,9 +89,5 @@ final class FileOptions {
         if (!file.equals(STANDARD_INPUT)) {
             TextInput.requireReadable(Path.of(file));
         }
-    }
-
-    static String name(String file) {
-        return file.equals(STANDARD_INPUT) ? "standard input" : file;
     }
 }

@@ -1,8 +1,10 @@
 package dev.ville.cli;
 
 import dev.ville.bounds.State;
-import dev.ville.engine.ComparisonReport;
+import dev.ville.cli.text.MonitorView;
+import dev.ville.cli.text.StatusText;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.ComparisonReport;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;

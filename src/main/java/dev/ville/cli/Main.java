@@ -1,10 +1,11 @@
 package dev.ville.cli;
 
-import dev.ville.codec.FormatException;
-import dev.ville.input.InputException;
-import dev.ville.input.Names;
+import dev.ville.config.Names;
+import dev.ville.error.Failure;
+import dev.ville.error.FormatException;
+import dev.ville.error.InputException;
 import dev.ville.input.payload.RegistryUnavailable;
-import dev.ville.kafka.KafkaFailure;
+import dev.ville.kafka.client.KafkaFailure;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,12 +1,12 @@
 package dev.ville.cli;
 
-import dev.ville.input.Configuration;
-import dev.ville.kafka.Cluster;
-import dev.ville.kafka.EmbeddedBroker;
-import dev.ville.kafka.MonitorService;
-import dev.ville.kafka.PageFeed;
-import dev.ville.kafka.PipelineWatch;
-import dev.ville.kafka.Watchdog;
+import dev.ville.config.Configuration;
+import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.EmbeddedBroker;
+import dev.ville.kafka.client.PageFeed;
+import dev.ville.kafka.client.PipelineWatch;
+import dev.ville.kafka.client.Watchdog;
+import dev.ville.kafka.stream.MonitorService;
 import dev.ville.observe.Fleet;
 import dev.ville.observe.HttpRoutes;
 import dev.ville.observe.PipelineMeters;

@@ -1,13 +1,17 @@
 package dev.ville.cli;
 
+import dev.ville.cli.text.ReplayResult;
 import dev.ville.codec.OutputFormat;
-import dev.ville.engine.BoundRecord;
-import dev.ville.engine.SeriesName;
-import dev.ville.input.Configuration;
-import dev.ville.input.InputException;
-import dev.ville.input.Names;
-import dev.ville.input.Setting;
+import dev.ville.config.Configuration;
+import dev.ville.config.Names;
+import dev.ville.config.Setting;
+import dev.ville.error.InputException;
+import dev.ville.input.file.FileSource;
+import dev.ville.input.file.Rows;
 import dev.ville.observe.page.Report;
+import dev.ville.replay.Replay;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.SeriesName;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -84,7 +88,7 @@ final class ReplayCommand implements Callable<Integer> {
         }
         List<String> all = Stream.concat(labelFiles.stream(), files.stream()).toList();
         all.forEach(FileOptions::requireReadable);
-        if (Collections.frequency(all, FileOptions.STANDARD_INPUT) > 1) {
+        if (Collections.frequency(all, FileSource.STANDARD_INPUT) > 1) {
             throw new InputException("standard input can be read only once");
         }
         PrintWriter out = command.commandLine().getOut();
@@ -116,7 +120,7 @@ final class ReplayCommand implements Callable<Integer> {
         if (reportFile != null) {
             out.flush();
             reportFile.write(
-                    result.html(report, all.stream().map(FileOptions::name).toList()));
+                    result.html(report, all.stream().map(FileSource::name).toList()));
             err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {
@@ -162,7 +166,7 @@ final class ReplayCommand implements Callable<Integer> {
         if (record.series().n() % every == 0) {
             PrintWriter out = command.commandLine().getOut();
             out.println(new String(OutputFormat.bound(record), StandardCharsets.UTF_8));
-            boolean due = ++printed % RECORDS_PER_FLUSH == 0 || files.contains(FileOptions.STANDARD_INPUT);
+            boolean due = ++printed % RECORDS_PER_FLUSH == 0 || files.contains(FileSource.STANDARD_INPUT);
             if (due && reportPath == null && out.checkError()) {
                 throw new OutputClosed();
             }

@@ -1,6 +1,7 @@
 package dev.ville.cli;
 
-import dev.ville.input.InputException;
+import dev.ville.error.Failure;
+import dev.ville.error.InputException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;

@@ -2,8 +2,9 @@ package dev.ville.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.ControlFormat;
-import dev.ville.input.InputException;
-import dev.ville.kafka.Sender;
+import dev.ville.error.Failure;
+import dev.ville.error.InputException;
+import dev.ville.kafka.client.Sender;
 import java.time.Duration;
 import java.time.Instant;
 import picocli.CommandLine.Command;

@@ -1,11 +1,14 @@
 package dev.ville.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ville.engine.Figures;
-import dev.ville.input.Configuration;
-import dev.ville.input.InputException;
-import dev.ville.input.MonitorConfiguration;
-import dev.ville.input.Names;
+import dev.ville.config.Configuration;
+import dev.ville.config.MonitorConfiguration;
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
+import dev.ville.input.file.FileSource;
+import dev.ville.input.file.Rows;
+import dev.ville.kafka.client.Feed;
+import dev.ville.report.Figures;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -66,7 +69,7 @@ final class SendCommand implements Runnable {
                                 e);
             }
             if (feed.sent() == 0) {
-                throw new InputException("no row of " + FileOptions.name(file) + " could be sent");
+                throw new InputException("no row of " + FileSource.name(file) + " could be sent");
             }
             command.commandLine()
                     .getOut()

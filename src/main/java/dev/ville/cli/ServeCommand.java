@@ -1,7 +1,7 @@
 package dev.ville.cli;
 
-import dev.ville.input.Configuration;
-import dev.ville.kafka.Cluster;
+import dev.ville.config.Configuration;
+import dev.ville.kafka.client.Cluster;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

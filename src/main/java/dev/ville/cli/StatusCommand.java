@@ -1,8 +1,11 @@
 package dev.ville.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.cli.text.CountsText;
+import dev.ville.cli.text.MonitorView;
+import dev.ville.cli.text.StatusText;
 import dev.ville.codec.Json;
-import dev.ville.engine.Figures;
+import dev.ville.report.Figures;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.List;

@@ -1,11 +1,12 @@
 package dev.ville.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.cli.text.MonitorView;
 import dev.ville.codec.OutputFormat;
-import dev.ville.input.InputException;
-import dev.ville.input.Names;
-import dev.ville.kafka.Cluster;
-import dev.ville.kafka.TopicReader;
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
+import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.TopicReader;
 import dev.ville.model.UnusableRecord;
 import java.time.Instant;
 import java.util.List;
@@ -13,26 +14,26 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The latest status record of every monitor, whichever instance runs it. */
-final class Statuses implements AutoCloseable {
+public final class Statuses implements AutoCloseable {
     private final NavigableMap<String, byte[]> latest = new TreeMap<>();
     private final TopicReader reader;
 
-    Statuses(Cluster cluster) {
+    public Statuses(Cluster cluster) {
         reader = new TopicReader(cluster, cluster.topics().status());
         reader.drain(latest::put, latest::remove);
     }
 
     /** Takes in what comes within a moment. */
-    void follow() {
+    public void follow() {
         reader.poll(latest::put, latest::remove);
     }
 
-    List<MonitorView> all() {
+    public List<MonitorView> all() {
         return names().stream().map(this::view).toList();
     }
 
     /** Parts of an earlier epoch are left out: a crash can come between a reset and their tombstones. */
-    MonitorView view(String monitor) {
+    public MonitorView view(String monitor) {
         JsonNode whole = of(monitor);
         return new MonitorView(
                 whole,
@@ -46,7 +47,7 @@ final class Statuses implements AutoCloseable {
         return latest.keySet().stream().filter(key -> key.indexOf('\t') < 0).toList();
     }
 
-    JsonNode of(String monitor) {
+    public JsonNode of(String monitor) {
         byte[] bytes = latest.get(monitor);
         if (bytes == null) {
             throw new InputException("there is no monitor " + UnusableRecord.quote(monitor) + ". "

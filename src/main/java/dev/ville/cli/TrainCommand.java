@@ -1,11 +1,11 @@
 package dev.ville.cli;
 
-import dev.ville.engine.Trainer;
-import dev.ville.input.Configuration;
-import dev.ville.kafka.TrainerLoop;
-import dev.ville.kafka.Watchdog;
+import dev.ville.config.Configuration;
+import dev.ville.engine.training.Trainer;
+import dev.ville.kafka.client.Watchdog;
+import dev.ville.kafka.trainer.TrainerLoop;
 import dev.ville.observe.TrainerMeters;
-import dev.ville.train.Backend;
+import dev.ville.train.net.Backend;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;

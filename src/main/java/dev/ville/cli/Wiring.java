@@ -1,9 +1,10 @@
 package dev.ville.cli;
 
-import dev.ville.engine.Trainer;
+import dev.ville.engine.training.Trainer;
+import dev.ville.error.Failure;
 import dev.ville.observe.HttpRoutes;
-import dev.ville.train.Backend;
 import dev.ville.train.BoundTrainer;
+import dev.ville.train.net.Backend;
 import java.io.IOException;
 
 /** Starts the parts that several commands need, with one clear message if one cannot start. */

@@ -1,6 +1,6 @@
 package dev.ville.codec;
 
-import dev.ville.engine.Certified;
+import dev.ville.report.Certified;
 import java.util.Map;
 import java.util.TreeMap;
 

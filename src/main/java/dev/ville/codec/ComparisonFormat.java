@@ -1,6 +1,6 @@
 package dev.ville.codec;
 
-import dev.ville.engine.ComparisonReport;
+import dev.ville.report.ComparisonReport;
 import java.util.Map;
 
 /** The {@code comparison} field of a bound record. */

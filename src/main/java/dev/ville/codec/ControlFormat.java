@@ -1,6 +1,7 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.error.FormatException;
 import java.util.Optional;
 
 /** Requests to a monitor, keyed by its name. */

@@ -1,8 +1,9 @@
 package dev.ville.codec;
 
 import dev.ville.engine.Origin;
-import dev.ville.engine.StateBytes;
+import dev.ville.error.FormatException;
 import dev.ville.model.UnusableRecord;
+import dev.ville.state.StateBytes;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -1,10 +1,11 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.model.FeatureEncoder;
-import dev.ville.model.Model;
-import dev.ville.model.Scaling;
-import dev.ville.model.Target;
+import dev.ville.error.FormatException;
+import dev.ville.model.posterior.FeatureEncoder;
+import dev.ville.model.posterior.Model;
+import dev.ville.model.posterior.Scaling;
+import dev.ville.model.posterior.Target;
 import java.util.List;
 
 /** The {@code model} field of a posterior: how features become inputs, and what the outputs mean. */

@@ -1,7 +1,8 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.engine.Store;
+import dev.ville.error.FormatException;
+import dev.ville.state.Store;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

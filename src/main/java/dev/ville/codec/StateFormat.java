@@ -1,17 +1,18 @@
 package dev.ville.codec;
 
 import dev.ville.bounds.SeriesSettings;
-import dev.ville.engine.LabelSettings;
+import dev.ville.config.LabelSettings;
+import dev.ville.config.MonitorSettings;
+import dev.ville.config.TrainerSettings;
 import dev.ville.engine.Monitor;
-import dev.ville.engine.MonitorSettings;
-import dev.ville.engine.StateBytes;
 import dev.ville.engine.Surroundings;
-import dev.ville.engine.Tally;
-import dev.ville.engine.TrainerSettings;
+import dev.ville.error.FormatException;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
-import dev.ville.model.Recipe;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.state.StateBytes;
+import dev.ville.state.Tally;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

@@ -1,10 +1,11 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.engine.Job;
+import dev.ville.engine.training.Job;
+import dev.ville.error.FormatException;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.Recipe;
+import dev.ville.model.posterior.Recipe;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,8 +1,9 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.model.GaussianWeights;
-import dev.ville.model.Weights;
+import dev.ville.error.FormatException;
+import dev.ville.model.posterior.GaussianWeights;
+import dev.ville.model.posterior.Weights;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

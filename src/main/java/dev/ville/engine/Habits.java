@@ -1,6 +1,8 @@
 package dev.ville.engine;
 
+import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
+import dev.ville.state.StateBytes;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;

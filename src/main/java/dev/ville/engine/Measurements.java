@@ -1,9 +1,23 @@
 package dev.ville.engine;
 
+import dev.ville.config.MonitorSettings;
+import dev.ville.engine.series.Models;
+import dev.ville.engine.series.Segments;
+import dev.ville.engine.series.WatchedSeries;
+import dev.ville.engine.training.Candidate;
+import dev.ville.engine.training.Training;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.Loss;
+import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Count;
+import dev.ville.report.Epoch;
+import dev.ville.report.SeriesName;
+import dev.ville.state.StateBytes;
+import dev.ville.state.Tally;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;

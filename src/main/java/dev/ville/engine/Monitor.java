@@ -1,6 +1,18 @@
 package dev.ville.engine;
 
+import dev.ville.config.LabelSettings;
+import dev.ville.config.MonitorSettings;
+import dev.ville.engine.join.LabelJoin;
+import dev.ville.engine.join.Ledger;
+import dev.ville.engine.series.WatchedSeries;
+import dev.ville.engine.training.Candidate;
+import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.Alert;
+import dev.ville.report.Count;
+import dev.ville.report.MonitorStatus;
+import dev.ville.state.StateBytes;
+import dev.ville.state.Tally;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.ville.engine;
 
+import dev.ville.state.StateBytes;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,5 +1,8 @@
 package dev.ville.engine;
 
+import dev.ville.engine.training.PosteriorStore;
+import dev.ville.state.Store;
+
 /**
  * All that monitors touch outside themselves. The two stores may be the same one.
  *

@@ -1,4 +1,4 @@
-/** A monitor as a function of state and event, with no clock, I/O or threads. */
+/** Monitors and their host, as a function of events: no clock, no thread and no I/O. */
 @NullMarked
 package dev.ville.engine;
 

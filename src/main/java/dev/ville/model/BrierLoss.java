@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** ½ Σ (pₖ − yₖ)², which lies in [0, 1] for any number of classes and is (p − y)² for two. */
-final class BrierLoss implements TrainableLoss {
+public final class BrierLoss implements TrainableLoss {
     private final LossSettings settings;
 
     BrierLoss(LossSettings settings) {

@@ -3,7 +3,7 @@ package dev.ville.model;
 import org.jspecify.annotations.Nullable;
 
 /** −ln p of the label. By default it is clipped where p falls under one in a thousand. */
-final class LogLoss implements TrainableLoss {
+public final class LogLoss implements TrainableLoss {
     private static final double DEFAULT_CLIP = Math.log(1000);
 
     private final LossSettings settings;

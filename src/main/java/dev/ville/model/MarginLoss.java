@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * (1/K) Σ max(0, 1 − α (h[y] − h[y′])) over the wrong classes y′ (Viallard, Haddouche, Şimşekli and Guedj), clipped at
  * 1 by default. A served model's scores h are its probabilities; given per class, they may be any finite numbers.
  */
-final class MarginLoss implements TrainableLoss {
+public final class MarginLoss implements TrainableLoss {
     private final LossSettings settings;
 
     MarginLoss(LossSettings settings) {

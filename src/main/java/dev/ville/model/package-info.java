@@ -1,4 +1,4 @@
-/** Losses, features, posteriors and their scoring in plain Java. */
+/** Samples, and the losses that measure them. */
 @NullMarked
 package dev.ville.model;
 

@@ -1,7 +1,7 @@
 package dev.ville.observe;
 
-import dev.ville.engine.MonitorStatus;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.MonitorStatus;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;

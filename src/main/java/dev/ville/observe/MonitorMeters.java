@@ -2,14 +2,14 @@ package dev.ville.observe;
 
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.State;
-import dev.ville.engine.Alert;
-import dev.ville.engine.ComparisonReport;
-import dev.ville.engine.Count;
-import dev.ville.engine.LabelDelay;
-import dev.ville.engine.MonitorStatus;
-import dev.ville.engine.PosteriorReport;
-import dev.ville.engine.SeriesName;
-import dev.ville.engine.SeriesStatus;
+import dev.ville.report.Alert;
+import dev.ville.report.ComparisonReport;
+import dev.ville.report.Count;
+import dev.ville.report.LabelDelay;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.PosteriorReport;
+import dev.ville.report.SeriesName;
+import dev.ville.report.SeriesStatus;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
 

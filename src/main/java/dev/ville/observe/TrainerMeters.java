@@ -1,6 +1,6 @@
 package dev.ville.observe;
 
-import dev.ville.engine.Candidate;
+import dev.ville.engine.training.Candidate;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

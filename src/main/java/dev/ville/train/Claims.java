@@ -6,11 +6,12 @@ import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.Inequality;
 import dev.ville.bounds.Inequality.Form;
 import dev.ville.bounds.LossRange;
-import dev.ville.engine.Figures;
 import dev.ville.model.LimitedLoss;
-import dev.ville.model.Lipschitz;
-import dev.ville.model.Recipe;
-import dev.ville.model.RecipeKey;
+import dev.ville.model.posterior.Lipschitz;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.model.posterior.RecipeKey;
+import dev.ville.report.Figures;
+import dev.ville.train.net.Rows;
 import java.util.ArrayList;
 import java.util.List;
 

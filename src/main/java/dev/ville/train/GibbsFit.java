@@ -1,8 +1,12 @@
 package dev.ville.train;
 
-import dev.ville.model.GaussianWeights;
-import dev.ville.model.Seeds;
-import dev.ville.model.Weights;
+import dev.ville.model.posterior.GaussianWeights;
+import dev.ville.model.posterior.Seeds;
+import dev.ville.model.posterior.Weights;
+import dev.ville.train.net.Batch;
+import dev.ville.train.net.Langevin;
+import dev.ville.train.net.Matrices;
+import dev.ville.train.net.Network;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;

@@ -1,19 +1,19 @@
 package dev.ville.train;
 
-import dev.ville.engine.Figures;
-import dev.ville.engine.Trainer;
+import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.FeatureEncoder;
-import dev.ville.model.FeatureEncoder.Scale;
 import dev.ville.model.LossSettings;
-import dev.ville.model.Model;
-import dev.ville.model.Recipe;
 import dev.ville.model.RegressionLoss;
-import dev.ville.model.Scaling;
-import dev.ville.model.Target;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
+import dev.ville.model.posterior.FeatureEncoder;
+import dev.ville.model.posterior.FeatureEncoder.Scale;
+import dev.ville.model.posterior.Model;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.model.posterior.Scaling;
+import dev.ville.model.posterior.Target;
+import dev.ville.report.Figures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Shapes the hypothesis class: scalings, categories and classes. */
-final class Hypotheses {
+public final class Hypotheses {
     private static final int MOST_INPUTS = 20_000;
     private static final Scaling AS_IT_IS = new Scaling(0, 1);
 
@@ -58,7 +58,8 @@ final class Hypotheses {
     private Hypotheses() {}
 
     /** Learns the class from the prior's samples. It must see no others. */
-    static Model learned(List<Example> examples, LossSettings loss, Recipe recipe, Scale scale) throws Trainer.Skipped {
+    public static Model learned(List<Example> examples, LossSettings loss, Recipe recipe, Scale scale)
+            throws Trainer.Skipped {
         Target target = isRegression(loss) ? quantity(examples) : classes(examples);
         double upperLayers = Model.count(0, target.outputs(), recipe.width(), recipe.depth());
         double perInput = recipe.depth() == 0 ? target.outputs() : recipe.width();
@@ -75,7 +76,8 @@ final class Hypotheses {
      * The class of a data-free prior. It depends on the samples only through their column, category and class names,
      * which count as given: no count and no number decides anything but a refusal.
      */
-    static Model given(List<Example> examples, LossSettings loss, Recipe recipe, Scale scale, Consumer<String> remarks)
+    public static Model given(
+            List<Example> examples, LossSettings loss, Recipe recipe, Scale scale, Consumer<String> remarks)
             throws Trainer.Skipped {
         if (scale == Scale.STANDARD) {
             throw new IllegalArgumentException("a data-free prior cannot standardise");

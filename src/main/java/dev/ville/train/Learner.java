@@ -4,13 +4,18 @@ import dev.ville.bounds.Claim;
 import dev.ville.bounds.Complexity;
 import dev.ville.bounds.GaussianPair;
 import dev.ville.bounds.Inequality;
-import dev.ville.engine.Trainer;
-import dev.ville.model.GaussianWeights;
-import dev.ville.model.Model;
-import dev.ville.model.Recipe;
-import dev.ville.model.RecipeKey;
-import dev.ville.model.Seeds;
-import dev.ville.model.Weights;
+import dev.ville.engine.training.Trainer;
+import dev.ville.model.posterior.GaussianWeights;
+import dev.ville.model.posterior.Model;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.model.posterior.RecipeKey;
+import dev.ville.model.posterior.Seeds;
+import dev.ville.model.posterior.Weights;
+import dev.ville.train.net.Backend;
+import dev.ville.train.net.Batch;
+import dev.ville.train.net.Matrices;
+import dev.ville.train.net.Network;
+import dev.ville.train.net.Rows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +26,9 @@ import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
  * The training core of both {@code certify} and the sidecar: a prior, then one posterior that minimises the task's
  * bound. It scores nothing. The caller does that, once, with draws that training never saw.
  */
-final class Learner {
+public final class Learner {
     /** The posterior, what can be claimed for it once it is scored, and notes on what made it. */
-    record Learned(Weights weights, Claim claim, Map<String, String> notes) {}
+    public record Learned(Weights weights, Claim claim, Map<String, String> notes) {}
 
     /** How many of a learned prior's stages the covered samples may choose from, where a recipe lets them. */
     private static final int CHECKPOINTS = 20;
@@ -45,7 +50,7 @@ final class Learner {
         batch = new Batch(model.inputs(0), rows, Seeds.stream(task.posteriorSeed(), 0), matrices);
     }
 
-    static Learned learn(Task task) throws Trainer.Skipped {
+    public static Learned learn(Task task) throws Trainer.Skipped {
         var rows = new Rows(task.model(), task.covered());
         if (rows.size() == 0) {
             throw new Trainer.Skipped("no label after the split is one that the prior's samples hold");

@@ -1,6 +1,12 @@
 package dev.ville.train;
 
-import dev.ville.model.Seeds;
+import dev.ville.model.posterior.Seeds;
+import dev.ville.train.net.Adam;
+import dev.ville.train.net.Batch;
+import dev.ville.train.net.Matrices;
+import dev.ville.train.net.Network;
+import dev.ville.train.net.Optimiser;
+import dev.ville.train.net.Rows;
 import java.util.Arrays;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;

@@ -1,10 +1,10 @@
 package dev.ville.train;
 
-import dev.ville.engine.Figures;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.FeatureEncoder;
-import dev.ville.model.Target;
+import dev.ville.model.posterior.FeatureEncoder;
+import dev.ville.model.posterior.Target;
+import dev.ville.report.Figures;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

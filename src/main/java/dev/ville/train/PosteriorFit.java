@@ -1,11 +1,17 @@
 package dev.ville.train;
 
-import dev.ville.model.GaussianWeights;
-import dev.ville.model.Recipe;
-import dev.ville.model.RecipeKey;
-import dev.ville.model.Scorer;
-import dev.ville.model.Seeds;
-import dev.ville.model.Weights;
+import dev.ville.model.posterior.GaussianWeights;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.model.posterior.RecipeKey;
+import dev.ville.model.posterior.Scorer;
+import dev.ville.model.posterior.Seeds;
+import dev.ville.model.posterior.Weights;
+import dev.ville.train.net.Batch;
+import dev.ville.train.net.Layer;
+import dev.ville.train.net.Matrices;
+import dev.ville.train.net.Network;
+import dev.ville.train.net.Optimiser;
+import dev.ville.train.net.WeightParameters;
 import java.util.Arrays;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.ContinuousSampler;

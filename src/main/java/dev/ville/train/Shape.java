@@ -1,6 +1,6 @@
 package dev.ville.train;
 
-import dev.ville.model.GaussianWeights;
+import dev.ville.model.posterior.GaussianWeights;
 
 /**
  * All that a bound's complexity depends on, as a few numbers. The posterior ρ has its centre at w and the prior is

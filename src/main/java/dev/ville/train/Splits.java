@@ -1,8 +1,8 @@
 package dev.ville.train;
 
-import dev.ville.engine.Job;
-import dev.ville.engine.Trainer;
-import dev.ville.model.Split;
+import dev.ville.engine.training.Job;
+import dev.ville.engine.training.Trainer;
+import dev.ville.model.posterior.Split;
 
 /** Chooses where a job's samples are divided between the prior and the certificate. */
 final class Splits {

@@ -2,10 +2,11 @@ package dev.ville.train;
 
 import dev.ville.model.Example;
 import dev.ville.model.LimitedLoss;
-import dev.ville.model.Lipschitz;
 import dev.ville.model.LossSettings;
-import dev.ville.model.Model;
-import dev.ville.model.Recipe;
+import dev.ville.model.posterior.Lipschitz;
+import dev.ville.model.posterior.Model;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.train.net.LossHead;
 import java.util.List;
 
 /**
@@ -17,7 +18,7 @@ import java.util.List;
  * @param forPrior empty for a data-free prior
  * @param heldOut samples that stand in for the population where a bound needs its gradient
  */
-record Task(
+public record Task(
         Model model,
         LossSettings loss,
         double delta,

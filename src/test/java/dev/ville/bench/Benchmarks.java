@@ -1,7 +1,7 @@
 package dev.ville.bench;
 
 import dev.ville.Jvm;
-import dev.ville.engine.Figures;
+import dev.ville.report.Figures;
 import dev.ville.train.TrainingBenchmark;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.ville.bounds.LossRange;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.State;
-import dev.ville.engine.Figures;
+import dev.ville.report.Figures;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SplittableRandom;

@@ -1,6 +1,6 @@
 package dev.ville.bench;
 
-import dev.ville.kafka.EmbeddedBroker;
+import dev.ville.kafka.client.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

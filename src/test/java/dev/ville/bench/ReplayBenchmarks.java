@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.Jvm;
 import dev.ville.cli.Main;
-import dev.ville.engine.Figures;
+import dev.ville.report.Figures;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

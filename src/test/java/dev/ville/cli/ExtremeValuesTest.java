@@ -3,9 +3,9 @@ package dev.ville.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.codec.PosteriorFormat;
-import dev.ville.engine.Job;
 import dev.ville.engine.Rig;
-import dev.ville.engine.Trainer;
+import dev.ville.engine.training.Job;
+import dev.ville.engine.training.Trainer;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.params.ParameterizedTest;

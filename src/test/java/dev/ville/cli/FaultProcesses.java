@@ -1,10 +1,10 @@
 package dev.ville.cli;
 
 import dev.ville.Configurations;
-import dev.ville.input.Configuration;
-import dev.ville.kafka.Cluster;
-import dev.ville.kafka.EmbeddedBroker;
-import dev.ville.kafka.TrainerLoop;
+import dev.ville.config.Configuration;
+import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.EmbeddedBroker;
+import dev.ville.kafka.trainer.TrainerLoop;
 import dev.ville.observe.TrainerMeters;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.Samples;
-import dev.ville.kafka.TestBroker;
+import dev.ville.kafka.client.TestBroker;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

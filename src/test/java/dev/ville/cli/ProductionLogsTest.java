@@ -10,6 +10,7 @@ import dev.ville.bounds.LossRange;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.State;
+import dev.ville.replay.ScratchStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

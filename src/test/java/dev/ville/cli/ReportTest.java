@@ -8,7 +8,7 @@ import dev.ville.Browser;
 import dev.ville.HostileNames;
 import dev.ville.Run;
 import dev.ville.Samples;
-import dev.ville.engine.Figures;
+import dev.ville.report.Figures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

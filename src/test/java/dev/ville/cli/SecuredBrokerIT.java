@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.Run;
 import dev.ville.Samples;
-import dev.ville.kafka.SecuredBroker;
+import dev.ville.kafka.client.SecuredBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.input.payload.StandInRegistry;
-import dev.ville.kafka.TestBroker;
+import dev.ville.kafka.client.TestBroker;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.engine.Count;
 import dev.ville.engine.Rig;
-import dev.ville.engine.Tally;
-import dev.ville.model.Posteriors;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.posterior.Posteriors;
+import dev.ville.report.Count;
+import dev.ville.state.Tally;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

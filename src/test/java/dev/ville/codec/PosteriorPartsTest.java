@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ville.engine.HeapStore;
+import dev.ville.state.HeapStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,10 +3,11 @@ package dev.ville.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ville.engine.Candidate;
 import dev.ville.engine.Rig;
-import dev.ville.model.Posteriors;
+import dev.ville.engine.training.Candidate;
+import dev.ville.error.FormatException;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.posterior.Posteriors;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;

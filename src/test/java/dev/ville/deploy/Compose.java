@@ -3,7 +3,7 @@ package dev.ville.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.kafka.EmbeddedBroker;
+import dev.ville.kafka.client.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.Run;
 import dev.ville.Samples;
-import dev.ville.kafka.SecuredBroker;
+import dev.ville.kafka.client.SecuredBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

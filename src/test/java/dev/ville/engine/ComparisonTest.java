@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.ville.Simulation;
 import dev.ville.bounds.Bisection;
+import dev.ville.model.Sample;
 import dev.ville.model.Served;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.ComparisonReport;
+import dev.ville.report.MonitorStatus;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

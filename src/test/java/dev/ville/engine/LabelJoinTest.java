@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ville.bounds.State;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Count;
+import dev.ville.report.LabelDelay;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -4,12 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ville.Configurations;
 import dev.ville.codec.StateFormat;
-import dev.ville.input.Configuration;
-import dev.ville.input.JsonRow;
-import dev.ville.input.SampleReaders;
+import dev.ville.config.Configuration;
+import dev.ville.config.MonitorSettings;
+import dev.ville.engine.training.Candidate;
+import dev.ville.engine.training.Job;
+import dev.ville.engine.training.PosteriorStore;
+import dev.ville.input.row.JsonRow;
+import dev.ville.input.row.SampleReaders;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
+import dev.ville.model.Sample;
 import dev.ville.model.Served;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Count;
+import dev.ville.report.SeriesName;
+import dev.ville.state.HeapStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,8 +55,8 @@ public final class Rig implements Output, PosteriorStore {
     /** Takes records as a topic would hold them, with single quotes for double. */
     public Rig send(String... records) {
         for (String json : records) {
-            for (JsonRow row : JsonRow.of(
-                    configuration.decoder().decode(json.replace('\'', '"').getBytes(UTF_8), Map.of()))) {
+            for (JsonRow row : JsonRow.of(JsonRow.decoder(configuration)
+                    .decode(json.replace('\'', '"').getBytes(UTF_8), Map.of()))) {
                 readers.of("m").feed(row, now, (kind, sample) -> monitor.take(kind, sample, now));
             }
         }

@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.ville.bounds.State;
 import dev.ville.model.Served;
+import dev.ville.report.Alert;
+import dev.ville.report.Count;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesStatus;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

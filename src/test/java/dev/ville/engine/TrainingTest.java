@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ville.bounds.State;
-import dev.ville.model.Posteriors;
-import dev.ville.model.Recipe;
+import dev.ville.engine.training.History;
+import dev.ville.engine.training.Job;
 import dev.ville.model.Served;
+import dev.ville.model.posterior.Posteriors;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.report.Alert;
+import dev.ville.report.PosteriorReport;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,11 +2,11 @@ package dev.ville.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ville.config.MonitorSettings;
 import dev.ville.engine.Monitor;
-import dev.ville.engine.MonitorSettings;
-import dev.ville.engine.MonitorStatus;
 import dev.ville.engine.Rig;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.MonitorStatus;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.TrainingFormat;
-import dev.ville.engine.Candidate;
-import dev.ville.engine.PosteriorReport;
 import dev.ville.engine.Rig;
-import dev.ville.engine.Trainer;
+import dev.ville.engine.training.Candidate;
+import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
+import dev.ville.report.PosteriorReport;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,11 +1,12 @@
 package dev.ville.train;
 
-import dev.ville.engine.Trainer;
+import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.FeatureEncoder.Scale;
 import dev.ville.model.LossSettings;
-import dev.ville.model.Recipe;
+import dev.ville.model.posterior.FeatureEncoder.Scale;
+import dev.ville.model.posterior.Recipe;
+import dev.ville.train.net.Rows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,18 +14,18 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Synthetic tasks for tests and benchmarks of the training core. */
-final class Tasks {
+public final class Tasks {
     private Tasks() {}
 
     /** From choices such as {@code model=mlp width=5}. */
-    static Recipe recipe(String choices, LossSettings loss) {
+    public static Recipe recipe(String choices, LossSettings loss) {
         return Recipe.parse(
                         choices.isBlank() ? List.of() : List.of(choices.strip().split(" +", -1)))
                 .completed(loss);
     }
 
     /** Gaussian features, of which the one numbered like the class is shifted by 2. */
-    static List<Example> blobs(int count, int features, int classes, long seed) {
+    public static List<Example> blobs(int count, int features, int classes, long seed) {
         var random = new Random(seed);
         return IntStream.rangeClosed(1, count)
                 .mapToObj(index -> {

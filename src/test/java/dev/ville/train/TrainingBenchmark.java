@@ -1,9 +1,12 @@
 package dev.ville.train;
 
-import dev.ville.engine.Trainer;
+import dev.ville.engine.training.Trainer;
 import dev.ville.model.LossSettings;
-import dev.ville.model.Model;
-import dev.ville.model.Seeds;
+import dev.ville.model.posterior.Model;
+import dev.ville.model.posterior.Seeds;
+import dev.ville.train.net.Batch;
+import dev.ville.train.net.Matrices;
+import dev.ville.train.net.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ville.config.Registry;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -34,14 +35,11 @@ final class RegistryClient {
 
     private final @Nullable String authorization;
 
-    RegistryClient(URI url, @Nullable String userInfo) {
-        if (url.getHost() == null
-                || !("http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme()))) {
-            throw new IllegalArgumentException("schema-registry.url must be http:// or https:// and a host name");
-        }
+    RegistryClient(Registry registry) {
+        URI url = registry.url();
         address = url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort())
                 + url.getRawPath().replaceFirst("/+$", "");
-        String login = userInfo == null ? url.getUserInfo() : userInfo;
+        String login = registry.userInfo() == null ? url.getUserInfo() : registry.userInfo();
         authorization = login == null ? null : "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
     }
 

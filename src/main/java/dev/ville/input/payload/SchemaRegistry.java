@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ville.config.Registry;
 import dev.ville.model.UnusableRecord;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.HashSet;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** The schemas of a registry with Confluent's REST API, by id. Safe for use by several threads. */
 public final class SchemaRegistry {
@@ -28,14 +27,9 @@ public final class SchemaRegistry {
     private final RegistryClient client;
     private final Map<Integer, RegisteredSchema> cache = new LinkedHashMap<>(16, 0.75f, true);
 
-    /**
-     * Makes no request until a record needs a schema.
-     *
-     * @param userInfo {@code user:password}, for basic authentication
-     * @throws IllegalArgumentException if the URL is not one of HTTP or HTTPS
-     */
-    public SchemaRegistry(URI url, @Nullable String userInfo) {
-        client = new RegistryClient(url, userInfo);
+    /** Makes no request until a record needs a schema. */
+    public SchemaRegistry(Registry registry) {
+        client = new RegistryClient(registry);
     }
 
     RegisteredSchema schema(int id) {

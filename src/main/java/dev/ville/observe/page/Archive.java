@@ -1,6 +1,6 @@
 package dev.ville.observe.page;
 
-import dev.ville.engine.SeriesName;
+import dev.ville.report.SeriesName;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 

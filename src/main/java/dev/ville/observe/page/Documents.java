@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.bounds.LossRange;
 import dev.ville.codec.Json;
-import dev.ville.engine.MonitorSettings;
+import dev.ville.config.MonitorSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,7 +1,7 @@
 package dev.ville.observe.page;
 
 import dev.ville.codec.OutputFormat;
-import dev.ville.engine.SeriesName;
+import dev.ville.report.SeriesName;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

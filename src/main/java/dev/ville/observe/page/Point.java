@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.ville.bounds.SeriesReport;
 import dev.ville.codec.Json;
-import dev.ville.engine.BoundRecord;
-import dev.ville.engine.Figures;
-import dev.ville.engine.PosteriorReport;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Figures;
+import dev.ville.report.PosteriorReport;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package dev.ville.observe.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.ville.codec.FormatException;
 import dev.ville.codec.OutputFormat;
-import dev.ville.engine.SeriesName;
+import dev.ville.error.FormatException;
+import dev.ville.report.SeriesName;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;

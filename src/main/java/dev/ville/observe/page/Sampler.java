@@ -1,7 +1,7 @@
 package dev.ville.observe.page;
 
-import dev.ville.engine.BoundRecord;
-import dev.ville.engine.SeriesName;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.SeriesName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.ville.observe.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ville.engine.MonitorSettings;
-import dev.ville.engine.SeriesName;
+import dev.ville.config.MonitorSettings;
+import dev.ville.report.SeriesName;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.ville.observe.page;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
-import dev.ville.engine.Figures;
+import dev.ville.report.Figures;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;

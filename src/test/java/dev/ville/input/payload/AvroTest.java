@@ -12,6 +12,7 @@ import static dev.ville.input.payload.StandInRegistry.frame;
 import static dev.ville.model.UnusableRecord.Reason.MALFORMED;
 import static dev.ville.model.UnusableRecord.Reason.TOO_LARGE;
 
+import dev.ville.config.Registry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -28,7 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class AvroTest {
     private final StandInRegistry registry = new StandInRegistry();
-    private final PayloadDecoder decoder = new PayloadDecoder(MAPPER, new SchemaRegistry(registry.url(), null));
+    private final PayloadDecoder decoder =
+            new PayloadDecoder(MAPPER, new SchemaRegistry(new Registry(registry.url(), null)));
 
     @AfterEach
     void stop() {

@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.config.Registry;
 import dev.ville.model.UnusableRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -109,7 +110,7 @@ class PayloadPropertiesTest {
     @Test
     void damagedAvroGivesRowsOrARefusal() {
         try (var registry = new StandInRegistry()) {
-            var decoder = new PayloadDecoder(MAPPER, new SchemaRegistry(registry.url(), null));
+            var decoder = new PayloadDecoder(MAPPER, new SchemaRegistry(new Registry(registry.url(), null)));
             int id = registry.register("AVRO", AVRO);
             byte[] sound = avroBody(AVRO, AVRO_VALUE);
             for (int trial = 0; trial < TRIALS; trial++) {

@@ -14,6 +14,7 @@ import static dev.ville.model.UnusableRecord.Reason.MALFORMED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ville.config.Registry;
 import java.net.URI;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -36,7 +37,7 @@ class SchemaRegistryTest {
     }
 
     private static PayloadDecoder decoder(URI url, String userInfo) {
-        return new PayloadDecoder(MAPPER, new SchemaRegistry(url, userInfo));
+        return new PayloadDecoder(MAPPER, new SchemaRegistry(new Registry(url, userInfo)));
     }
 
     private Payload read(byte[] value) {
@@ -172,8 +173,8 @@ class SchemaRegistryTest {
 
     @Test
     void anAddressWithoutHttpIsRefusedAtOnce() {
-        assertThatThrownBy(() -> new SchemaRegistry(
-                        URI.create("localhost:" + registry.url().getPort()), null))
+        assertThatThrownBy(() ->
+                        new Registry(URI.create("localhost:" + registry.url().getPort()), null))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("schema-registry.url");
     }

@@ -21,7 +21,7 @@ final class Statuses {
     }
 
     /** It goes stale a day after {@link Rig#START}. */
-    static ObjectNode of(String monitor, String state) {
+    public static ObjectNode of(String monitor, String state) {
         return CERTIFIED.deepCopy().put("monitor", monitor).put("state", state);
     }
 

@@ -1,0 +1,5 @@
+/** What the commands print. */
+@NullMarked
+package dev.ville.cli.text;
+
+import org.jspecify.annotations.NullMarked;

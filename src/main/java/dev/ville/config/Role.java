@@ -1,0 +1,50 @@
+package dev.ville.config;
+
+import java.util.List;
+import java.util.Locale;
+
+/** What a field of a sample is for, and the names that it is found under without configuration. */
+public enum Role {
+    ID("--id", "id", "request_id"),
+    /** With the id, names one row of a request that had several. */
+    ROW("--row", "row"),
+    TIME("--time", "time", "timestamp"),
+    LABEL("--label", "label", "y_true", "target", "actual"),
+    PREDICTION("--prediction", "prediction", "y_pred", "predicted"),
+    PROBABILITY("--probability", "probability", "y_pred_proba", "probabilities"),
+    /** Several models' outputs, by name. */
+    PREDICTIONS("--predictions", "predictions"),
+    LOSS("--loss-field", "loss"),
+    FEATURES("--features", "features");
+
+    public static final String MONITOR = "monitor";
+
+    private final String key = name().toLowerCase(Locale.ROOT);
+    private final String flag;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> aliases;
+
+    Role(String flag, String... aliases) {
+        this.flag = flag;
+        this.aliases = List.of(aliases);
+    }
+
+    /** Whether a record of labels can have it. */
+    public boolean isOfLabels() {
+        return this == ID || this == ROW || this == TIME || this == LABEL || this == LOSS;
+    }
+
+    /** The key under {@code fields}, which is also the field's standard name. */
+    public String key() {
+        return key;
+    }
+
+    public String flag() {
+        return flag;
+    }
+
+    public List<String> aliases() {
+        return aliases;
+    }
+}

@@ -1,7 +1,0 @@
-package dev.ville.engine;
-
-/** Starts a further series of a monitor, under the monitor's current settings. */
-interface SeriesMaker {
-    /** The series takes {@code share} of δ. Its incidents' ids hold {@code serial}. */
-    WatchedSeries start(SeriesName name, long serial, double share);
-}

@@ -1,0 +1,149 @@
+package dev.ville.engine.series;
+
+import dev.ville.bounds.Ensemble;
+import dev.ville.bounds.LossRange;
+import dev.ville.bounds.RiskSeries;
+import dev.ville.bounds.SeriesReport;
+import dev.ville.bounds.SeriesSettings;
+import dev.ville.bounds.Shares;
+import dev.ville.report.ComparisonReport;
+import dev.ville.report.ComparisonReport.Verdict;
+import dev.ville.state.StateBytes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Several models' bounded losses on the same samples: each challenger against the champion, and all in an ensemble.
+ *
+ * <p>A pair is the series (challenger − champion + 1)/2 in units of the top loss, and the j-th takes share(j, 10) of δ.
+ * An ensemble's members must be fixed beforehand, so a new one starts when a model is added, or has been absent for a
+ * whole window. The first takes δ/2, as any upper bound does, and the later ones share the other half.
+ */
+final class Comparison {
+    private static final double EQUAL = 0.5;
+
+    private final SeriesSettings settings;
+    private final String champion;
+    private final Map<String, RiskSeries> pairs = new LinkedHashMap<>();
+    private List<String> members = List.of();
+    private @Nullable Ensemble ensemble;
+    private long ensembles;
+    private int incomplete;
+
+    Comparison(SeriesSettings settings, String champion) {
+        this.settings = settings;
+        this.champion = champion;
+    }
+
+    /** Takes losses before clipping, or {@link WatchedSeries#MISSING} for all. */
+    void add(Map<String, Double> losses, boolean hasNewModel) {
+        Double championLoss = losses.get(champion);
+        if (championLoss != null) {
+            losses.forEach((model, loss) -> {
+                if (!model.equals(champion)) {
+                    addPair(pair(model), loss, championLoss);
+                }
+            });
+        }
+        boolean complete = losses.keySet().containsAll(members);
+        incomplete = complete ? 0 : incomplete + 1;
+        if (hasNewModel || incomplete > settings.window()) {
+            ensembles++;
+            startEnsemble(List.copyOf(losses.keySet()));
+            incomplete = 0;
+        }
+        if (ensemble != null && incomplete == 0) {
+            ensemble.add(members.stream()
+                    .mapToDouble(model -> worst(Objects.requireNonNull(losses.get(model))))
+                    .toArray());
+        }
+    }
+
+    private void addPair(RiskSeries pair, double loss, double championLoss) {
+        if (loss == WatchedSeries.MISSING) {
+            pair.addMissing();
+        } else {
+            pair.add(((worst(loss) - worst(championLoss)) / settings.range().max() + 1) / 2);
+        }
+    }
+
+    private double worst(double loss) {
+        return settings.range().capped(loss == WatchedSeries.MISSING ? Double.POSITIVE_INFINITY : loss);
+    }
+
+    private RiskSeries pair(String model) {
+        return pairs.computeIfAbsent(model, unused -> new RiskSeries(pairSettings(pairs.size())));
+    }
+
+    private SeriesSettings pairSettings(int place) {
+        return new SeriesSettings(
+                new LossRange.Bounded(1), null, settings.delta() * Shares.share(place, 10), settings.window(), false);
+    }
+
+    private void startEnsemble(List<String> models) {
+        members = models;
+        double share = ensembles == 1 ? 1 : Shares.share(ensembles - 2, 10);
+        ensemble = new Ensemble(settings.range(), members.size(), settings.delta() / 2 * share);
+    }
+
+    ComparisonReport report() {
+        List<ComparisonReport.Challenger> challengers = new ArrayList<>();
+        pairs.forEach((model, pair) -> {
+            SeriesReport report = pair.report();
+            Verdict otherwise = report.lower() > EQUAL ? Verdict.WORSE : Verdict.UNDECIDED;
+            challengers.add(new ComparisonReport.Challenger(
+                    model,
+                    report.n(),
+                    difference(report.mean()),
+                    difference(report.lower()),
+                    difference(report.upper()),
+                    report.upper() < EQUAL ? Verdict.BETTER : otherwise));
+        });
+        return new ComparisonReport(champion, challengers, ensemble == null ? null : choice(ensemble));
+    }
+
+    private double difference(double paired) {
+        return (2 * paired - 1) * settings.range().max();
+    }
+
+    private ComparisonReport.Choice choice(Ensemble current) {
+        Ensemble.Report report = current.report();
+        Map<String, Double> weights = new LinkedHashMap<>();
+        for (int i = 0; i < members.size(); i++) {
+            weights.put(members.get(i), report.weights().get(i));
+        }
+        return new ComparisonReport.Choice(
+                current.n(), members.get(report.best()), report.bestUpper(), weights, report.kl(), report.gibbsUpper());
+    }
+
+    void save(ByteBuffer out) {
+        out.putInt(pairs.size());
+        pairs.forEach((model, pair) -> {
+            StateBytes.putText(out, model);
+            pair.save(out);
+        });
+        out.putLong(ensembles).putInt(incomplete);
+        StateBytes.putTexts(out, members);
+        if (ensemble != null) {
+            ensemble.save(out);
+        }
+    }
+
+    void load(ByteBuffer in) {
+        for (int left = in.getInt(); left > 0; left--) {
+            pairs.put(StateBytes.requiredText(in), RiskSeries.load(pairSettings(pairs.size()), in));
+        }
+        ensembles = in.getLong();
+        incomplete = in.getInt();
+        List<String> saved = StateBytes.texts(in);
+        if (!saved.isEmpty()) {
+            startEnsemble(saved);
+            Objects.requireNonNull(ensemble).load(in);
+        }
+    }
+}

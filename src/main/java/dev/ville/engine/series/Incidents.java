@@ -1,0 +1,109 @@
+package dev.ville.engine.series;
+
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Wording;
+import dev.ville.state.StateBytes;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns conditions, told after every sample, into alerts: each incident fires once and resolves once. */
+public final class Incidents {
+    private static final class Open {
+        final long number;
+        final @Nullable Long onset;
+        int calm;
+
+        Open(long number, @Nullable Long onset) {
+            this.number = number;
+            this.onset = onset;
+        }
+    }
+
+    private final Map<Alert.Kind, Open> open = new EnumMap<>(Alert.Kind.class);
+    private final String prefix;
+    private final Supplier<BoundRecord> figures;
+    private final SeriesOutput output;
+    private long opened;
+
+    Incidents(String prefix, Supplier<BoundRecord> figures, SeriesOutput output) {
+        this.prefix = prefix;
+        this.figures = figures;
+        this.output = output;
+    }
+
+    /** Returns whether this fired a new incident. */
+    public boolean raise(Alert.Kind kind, @Nullable Instant time, OptionalLong onset) {
+        Open standing = open.get(kind);
+        if (standing != null) {
+            standing.calm = 0;
+            return false;
+        }
+        var incident = new Open(++opened, onset.isPresent() ? onset.getAsLong() : null);
+        open.put(kind, incident);
+        BoundRecord record = figures.get();
+        send(kind, true, incident, time, record, Wording.firing(kind, record, incident.onset));
+        return true;
+    }
+
+    /** The condition is gone; its incident resolves once that has been said {@code patience} times in a row. */
+    public void calm(Alert.Kind kind, @Nullable Instant time, int patience) {
+        Open standing = open.get(kind);
+        if (standing != null && ++standing.calm >= patience) {
+            open.remove(kind);
+            BoundRecord record = figures.get();
+            send(kind, false, standing, time, record, Wording.resolved(kind, record));
+        }
+    }
+
+    /** Resolves an incident whose subject is gone. */
+    public void abandon(Alert.Kind kind, Instant time, String why) {
+        Open standing = open.remove(kind);
+        if (standing != null) {
+            send(kind, false, standing, time, figures.get(), "Closed without a recovery, because " + why + ".");
+        }
+    }
+
+    boolean isFiring(Alert.Kind kind) {
+        return open.containsKey(kind);
+    }
+
+    List<Alert.Kind> firing() {
+        return List.copyOf(open.keySet());
+    }
+
+    private void send(
+            Alert.Kind kind, boolean firing, Open incident, @Nullable Instant time, BoundRecord record, String text) {
+        String id = prefix + ":" + kind.label() + ":" + incident.number;
+        output.alert(new Alert(
+                kind, firing, id, time, incident.onset, record, record.name().text() + ": " + text));
+    }
+
+    void save(ByteBuffer out) {
+        out.putLong(opened).put((byte) open.size());
+        open.forEach((kind, incident) -> {
+            StateBytes.putText(out, kind.name());
+            out.putLong(incident.number)
+                    .putLong(incident.onset == null ? 0 : incident.onset)
+                    .putInt(incident.calm);
+        });
+    }
+
+    void load(ByteBuffer in) {
+        opened = in.getLong();
+        for (int left = in.get(); left > 0; left--) {
+            var kind = Alert.Kind.valueOf(StateBytes.requiredText(in));
+            long number = in.getLong();
+            long onset = in.getLong();
+            var incident = new Open(number, onset == 0 ? null : onset);
+            incident.calm = in.getInt();
+            open.put(kind, incident);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.ville.input.file;
+
+import dev.ville.error.InputException;
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+
+/** Opens bytes as text, whether gzipped or not, in UTF-8, UTF-16 or Windows-1252. */
+public final class TextInput {
+    private static final int BUFFER = 1 << 16;
+
+    private TextInput() {}
+
+    public static void requireReadable(Path path) {
+        if (!Files.exists(path)) {
+            throw new InputException("there is no file " + path);
+        }
+        if (Files.isDirectory(path)) {
+            throw new InputException(path + " is a folder; name a file in it");
+        }
+        if (!Files.isReadable(path)) {
+            throw new InputException("there is no permission to read " + path);
+        }
+    }
+
+    public static InputStream open(Path path) {
+        requireReadable(path);
+        try {
+            // A channel's stream would ask for its position, which a pipe does not have.
+            return new FileInputStream(path.toFile());
+        } catch (IOException e) {
+            throw new InputException("cannot read " + path + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** The bytes, buffered, and inflated if they are gzipped. */
+    static InputStream inflated(InputStream raw) throws IOException {
+        InputStream in = raw instanceof BufferedInputStream ? raw : new BufferedInputStream(raw, BUFFER);
+        return start(in).startsWith("\u001f\u008b")
+                ? new BufferedInputStream(new GZIPInputStream(in, BUFFER), BUFFER)
+                : in;
+    }
+
+    /** Takes what {@link #inflated} gave. */
+    static boolean isParquet(InputStream in) throws IOException {
+        return start(in).equals("PAR1") || start(in).equals("PARE");
+    }
+
+    static Reader reader(InputStream raw) throws IOException {
+        InputStream in = inflated(raw);
+        String start = start(in);
+        if (start.equals("PK\3\4") || start.equals("\u00d0\u00cf\u0011\u00e0")) {
+            throw new IOException("it is a spreadsheet or an archive, not text; save it as CSV");
+        }
+        if (start.startsWith("\u00ef\u00bb\u00bf")) {
+            in.skipNBytes(3);
+        } else if (start.startsWith("\u00ff\u00fe") || start.startsWith("\u00fe\u00ff")) {
+            return new InputStreamReader(in, StandardCharsets.UTF_16);
+        } else if (start.matches("(?s)[^\0]\0[^\0]\0")) {
+            return new InputStreamReader(in, StandardCharsets.UTF_16LE);
+        } else if (start.matches("(?s)\0[^\0]\0[^\0]")) {
+            return new InputStreamReader(in, StandardCharsets.UTF_16BE);
+        }
+        return new Utf8OrWindows(in);
+    }
+
+    /** The first four bytes, one character each. They stay in the stream. */
+    private static String start(InputStream in) throws IOException {
+        in.mark(4);
+        byte[] bytes = in.readNBytes(4);
+        in.reset();
+        return new String(bytes, StandardCharsets.ISO_8859_1);
+    }
+
+    /** Reads each byte that is not UTF-8 as Windows-1252, since the first such byte may lie anywhere in a file. */
+    private static final class Utf8OrWindows extends Reader {
+        private static final Charset WINDOWS = Charset.forName("windows-1252");
+
+        private final InputStream in;
+        private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
+        private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER).flip();
+        private final CharBuffer chars = CharBuffer.allocate(BUFFER).flip();
+
+        Utf8OrWindows(InputStream in) {
+            this.in = in;
+        }
+
+        @Override
+        public int read(char[] into, int offset, int length) throws IOException {
+            while (!chars.hasRemaining()) {
+                if (!decodeMore()) {
+                    return -1;
+                }
+            }
+            int count = Math.min(length, chars.remaining());
+            chars.get(into, offset, count);
+            return count;
+        }
+
+        private boolean decodeMore() throws IOException {
+            bytes.compact();
+            int count = in.read(bytes.array(), bytes.position(), bytes.remaining());
+            bytes.position(bytes.position() + Math.max(0, count)).flip();
+            chars.clear();
+            CoderResult result = utf8.decode(bytes, chars, false);
+            while (result.isError() || (count < 0 && bytes.hasRemaining())) {
+                chars.put(new String(new byte[] {bytes.get()}, WINDOWS));
+                result = utf8.decode(bytes, chars, false);
+            }
+            return chars.flip().hasRemaining() || count >= 0;
+        }
+
+        @Override
+        public void close() throws IOException {
+            in.close();
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package dev.ville.input.row;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.config.Fields;
+import dev.ville.config.Names;
+import dev.ville.config.Role;
+import dev.ville.model.UnusableRecord;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Which column plays which role, for rows with one list of names. */
+final class Layout {
+    private record Place(int column, JsonPointer within) {}
+
+    private final List<String> names;
+    private final List<String> folded;
+    private final Map<Role, Place> places = new EnumMap<>(Role.class);
+    /** The roles that are spread over columns: one for each class, or for each model. */
+    private final Map<Role, Map<String, Integer>> spread = new EnumMap<>(Role.class);
+
+    private final Map<String, Place> segments = new LinkedHashMap<>();
+    private final BitSet taken = new BitSet();
+    private final boolean bareLabel;
+
+    Layout(List<String> names, Fields fields, List<String> segmentBy) {
+        this.names = names;
+        this.folded = names.stream().map(Names::fold).toList();
+        columns(Role.MONITOR).forEach(taken::set);
+        fields.named().forEach(this::placeNamed);
+        BitSet named = (BitSet) taken.clone();
+        for (Role role : Role.values()) {
+            String field = fields.named().get(role);
+            if (field == null || (fields.borrowed().contains(role) && !field.equals(Fields.NONE) && !has(role))) {
+                placeByAlias(role, named);
+            }
+        }
+        if (!places.containsKey(Role.ID) && places.containsKey(Role.ROW)) {
+            taken.clear(places.remove(Role.ROW).column());
+        }
+        for (Role role : List.of(Role.PROBABILITY, Role.PREDICTIONS)) {
+            String stem = fields.named().get(role);
+            for (String each : stem == null ? role.aliases() : List.of(stem)) {
+                if (!has(role) && !each.equals(Fields.NONE)) {
+                    placeSpread(role, each);
+                }
+            }
+        }
+        segmentBy.forEach(this::placeSegment);
+        bareLabel = has(Role.ID)
+                && has(Role.LABEL)
+                && !has(Role.LOSS)
+                && spread.isEmpty()
+                && taken.cardinality() == names.size()
+                && places.keySet().stream().allMatch(Role::isOfLabels);
+    }
+
+    private void placeNamed(Role role, String field) {
+        Place place = field.equals(Fields.NONE) ? null : find(field);
+        if (place != null) {
+            places.put(role, place);
+            taken.set(place.column());
+        }
+    }
+
+    private @Nullable Place find(String field) {
+        JsonPointer pointer = field.startsWith("/") && !names.contains(field) ? JsonPointer.compile(field) : null;
+        String name = pointer == null ? field : pointer.getMatchingProperty();
+        int column = names.contains(name) ? names.indexOf(name) : folded.indexOf(Names.fold(name));
+        return column < 0 ? null : new Place(column, pointer == null ? JsonPointer.empty() : pointer.tail());
+    }
+
+    /** A segment's field may also be one of the features. */
+    private void placeSegment(String field) {
+        Place place = find(field);
+        Place features = places.get(Role.FEATURES);
+        if (place != null) {
+            segments.put(field, place);
+        } else if (features != null) {
+            segments.put(field, new Place(features.column(), features.within().appendProperty(field)));
+        }
+    }
+
+    /** The standard name wins over its aliases. Two aliases of a role that decides the loss are ambiguous. */
+    private void placeByAlias(Role role, BitSet named) {
+        int[] found = role.aliases().stream()
+                .flatMapToInt(this::columns)
+                .filter(column -> !named.get(column))
+                .toArray();
+        if (found.length == 0) {
+            return;
+        }
+        boolean standard = folded.get(found[0]).equals(role.key());
+        boolean harmless = role == Role.ID || role == Role.TIME;
+        if (found.length > 1 && !harmless && (!standard || folded.get(found[1]).equals(role.key()))) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.AMBIGUOUS,
+                    "both " + UnusableRecord.quote(names.get(found[0])) + " and "
+                            + UnusableRecord.quote(names.get(found[1])) + " could be the " + role.key()
+                            + "; name one with " + role.flag());
+        }
+        places.put(role, new Place(found[0], JsonPointer.empty()));
+        IntStream.of(found).forEach(taken::set);
+    }
+
+    /** Columns such as {@code y_pred_proba_cat} or {@code predictions.champion}, or those that the stem lists. */
+    private void placeSpread(Role role, String stem) {
+        String prefix = Names.fold(stem).replaceFirst("[_.]$", "");
+        List<String> listed =
+                Pattern.compile(",").splitAsStream(stem).map(Names::fold).toList();
+        Map<String, Integer> found = new LinkedHashMap<>();
+        for (int column = taken.nextClearBit(0); column < names.size(); column = taken.nextClearBit(column + 1)) {
+            String name = folded.get(column);
+            if (listed.contains(name)) {
+                found.put(Names.strip(names.get(column)), column);
+            } else if (name.startsWith(prefix + "_") || name.startsWith(prefix + ".")) {
+                found.put(Names.strip(names.get(column)).substring(prefix.length() + 1), column);
+            }
+        }
+        if (found.size() > 1 && found.size() >= listed.size()) {
+            spread.put(role, found);
+            found.values().forEach(taken::set);
+        }
+    }
+
+    private IntStream columns(String foldedName) {
+        return IntStream.range(0, names.size())
+                .filter(column -> folded.get(column).equals(foldedName));
+    }
+
+    List<String> names() {
+        return names;
+    }
+
+    boolean has(Role role) {
+        return places.containsKey(role) || spread.containsKey(role);
+    }
+
+    boolean hasSegment(String field) {
+        return segments.containsKey(field);
+    }
+
+    /** Whether the rows can hold an id and a label, and nothing that a misread prediction could hide in. */
+    boolean isBareLabel() {
+        return bareLabel;
+    }
+
+    /** The role's field as the row names it, for messages. */
+    String name(Role role) {
+        Place place = places.get(role);
+        if (place == null) {
+            return role.key();
+        }
+        String name = names.get(place.column());
+        return place.within().matches() ? name : name + place.within();
+    }
+
+    JsonNode value(Row row, Role role) {
+        Place place = places.get(role);
+        if (place != null) {
+            return role == Role.TIME && place.within().matches() ? row.time(place.column()) : value(row, place);
+        }
+        Map<String, Integer> columns = spread.get(role);
+        if (columns == null) {
+            return MissingNode.getInstance();
+        }
+        ObjectNode byName = JsonNodeFactory.instance.objectNode();
+        columns.forEach((name, column) -> byName.set(name, row.value(column)));
+        return byName;
+    }
+
+    JsonNode segment(Row row, String field) {
+        Place place = segments.get(field);
+        return place == null ? MissingNode.getInstance() : value(row, place);
+    }
+
+    private static JsonNode value(Row row, Place place) {
+        JsonNode value = row.value(place.column());
+        return place.within().matches() ? value : Cells.unquoted(value).at(place.within());
+    }
+
+    /** The columns that have no role. */
+    Map<String, JsonNode> rest(Row row) {
+        Map<String, JsonNode> rest = new LinkedHashMap<>();
+        for (int column = taken.nextClearBit(0); column < names.size(); column = taken.nextClearBit(column + 1)) {
+            rest.put(names.get(column), row.value(column));
+        }
+        return rest;
+    }
+}

@@ -1,0 +1,245 @@
+package dev.ville.input.row;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.Envelope;
+import dev.ville.config.Fields;
+import dev.ville.config.MonitorConfiguration;
+import dev.ville.config.MonitorSettings;
+import dev.ville.config.Names;
+import dev.ville.config.Role;
+import dev.ville.error.InputException;
+import dev.ville.model.Feature;
+import dev.ville.model.Loss;
+import dev.ville.model.Sample;
+import dev.ville.model.UnusableRecord;
+import dev.ville.model.Values;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads rows as one monitor's samples, alike from files and from Kafka. Not safe for use by several threads. */
+public final class SampleReader {
+    private static final int MOST_LAYOUTS = 64;
+    private static final String NO_VALUE = "(missing)";
+
+    private final Fields fields;
+    private final boolean ofLabels;
+    private final boolean withFeatures;
+    private final boolean labelsComeApart;
+    private final boolean withKey;
+    private final List<String> segmentBy;
+    private final Loss.Input input;
+    private final Times times;
+    private final Map<List<String>, Layout> layouts = new HashMap<>();
+    private @Nullable Layout last;
+
+    /** Takes what a row holds, or throws {@link UnusableRecord}. */
+    public interface Sink {
+        void take(Sample.Kind kind, Sample sample);
+    }
+
+    public SampleReader(MonitorConfiguration configuration) {
+        this(configuration, false);
+    }
+
+    /** With {@code ofLabels}, the rows come from a source of labels, and nothing else in them is read. */
+    SampleReader(MonitorConfiguration configuration, boolean ofLabels) {
+        MonitorSettings settings = configuration.settings();
+        this.ofLabels = ofLabels;
+        fields = ofLabels ? configuration.labelFields() : configuration.fields();
+        withFeatures = !ofLabels && settings.trainer() != null;
+        labelsComeApart = settings.labels() != null;
+        withKey = fields.named().containsValue(Fields.KEY);
+        segmentBy = ofLabels ? List.of() : settings.segmentBy();
+        input = settings.loss().unlimited().input();
+        times = new Times(fields.dateOrder());
+    }
+
+    /** The same as {@link #feed(Row, Instant, Sink)}, for a row of a Kafka record. */
+    public void feed(JsonRow row, byte @Nullable [] key, Instant sent, Sink sink) {
+        if (withKey) {
+            row.addKey(key == null ? null : Envelope.utf8(key));
+        }
+        feed(row, sent, sink);
+    }
+
+    /** Reads a row and hands it on. A label may be a list, with one for each row of its request. */
+    public void feed(Row row, @Nullable Instant fallbackTime, Sink sink) {
+        Layout layout = layout(row.names());
+        if (!ofLabels && !layout.isBareLabel()) {
+            sink.take(row.kind(), read(row, fallbackTime));
+            return;
+        }
+        JsonNode labels = layout.value(row, Role.LABEL);
+        if (!labels.isArray() || labels.size() < 2 || layout.has(Role.ROW)) {
+            sink.take(Sample.Kind.LABEL, read(row, fallbackTime));
+            return;
+        }
+        List<Sample> each = IntStream.range(0, labels.size())
+                .mapToObj(number -> read(row, fallbackTime, IntNode.valueOf(number), labels.get(number)))
+                .toList();
+        each.forEach(label -> sink.take(Sample.Kind.LABEL, label));
+    }
+
+    /**
+     * Reads a sample.
+     *
+     * @param fallbackTime for a row that has no time of its own
+     * @throws UnusableRecord with the field and the value that are wrong
+     */
+    public Sample read(Row row, @Nullable Instant fallbackTime) {
+        Layout layout = layout(row.names());
+        return read(row, fallbackTime, layout.value(row, Role.ROW), layout.value(row, Role.LABEL));
+    }
+
+    private Sample read(Row row, @Nullable Instant fallbackTime, JsonNode number, JsonNode label) {
+        Layout layout = layout(row.names());
+        Instant time = times.parse(layout.name(Role.TIME), layout.value(row, Role.TIME));
+        JsonNode features =
+                withFeatures ? Cells.unquoted(layout.value(row, Role.FEATURES)) : layout.value(row, Role.FEATURES);
+        return new Sample(
+                id(row, layout, number),
+                time == null ? fallbackTime : time,
+                time != null,
+                withFeatures ? features(row, layout, features) : Map.of(),
+                features.isArray() ? features.size() : 0,
+                segmentBy.isEmpty() ? null : segment(row, layout),
+                ServedReader.served(row, layout),
+                layout.has(Role.PREDICTIONS)
+                        ? ServedReader.models(
+                                layout.name(Role.PREDICTIONS),
+                                Cells.unquoted(layout.value(row, Role.PREDICTIONS)),
+                                input)
+                        : Map.of(),
+                Cells.outcome(layout.name(Role.LABEL), label));
+    }
+
+    /** Row 0 goes by the id alone, so that the label of a request with one row needs no number. */
+    private static @Nullable String id(Row row, Layout layout, JsonNode number) {
+        String id = Cells.id(layout.name(Role.ID), layout.value(row, Role.ID));
+        String place = number.isMissingNode() ? null : Cells.outcome(layout.name(Role.ROW), number);
+        return id == null || place == null || place.equals("0") ? id : id + "#" + place;
+    }
+
+    /** Such as {@code country=DE,device=ios}. Values are spelled as classes are, so 1 and 1.0 are one segment. */
+    private String segment(Row row, Layout layout) {
+        var name = new StringJoiner(",");
+        for (String field : segmentBy) {
+            String text = Cells.text(field, layout.segment(row, field));
+            // NA is also Namibia, and North America.
+            String value = text.equals("NA") ? text : Values.canonical(text);
+            name.add(field + "="
+                    + (value == null
+                            ? NO_VALUE
+                            : Names.tamed(value).replace("\\", "\\\\").replace(",", "\\,")));
+        }
+        return name.toString();
+    }
+
+    private static Map<String, Feature> features(Row row, Layout layout, JsonNode features) {
+        if (!layout.has(Role.FEATURES)) {
+            return Cells.features(layout.rest(row));
+        }
+        if (!features.isContainerNode() && !Values.isMissing(Cells.text(Role.FEATURES.key(), features))) {
+            throw UnusableRecord.invalid(layout.name(Role.FEATURES), features.asText(), "an array or an object");
+        }
+        return Cells.features(Cells.members(features));
+    }
+
+    /** Says what is wrong if no row of a table with these columns can be a sample. */
+    public void checkColumns(String file, List<String> names) {
+        Layout layout;
+        try {
+            layout = layout(names);
+        } catch (UnusableRecord e) {
+            throw new InputException(file + ": " + e.detail(), e);
+        }
+        fields.named().forEach((role, field) -> {
+            boolean optional = ofLabels
+                    ? fields.borrowed().contains(role) && role != Role.ID && role != Role.LABEL
+                    : labelsComeApart && role == Role.LABEL;
+            if (!field.equals(Fields.NONE) && !layout.has(role) && !optional) {
+                throw noColumn(file, field, "the " + role.key(), names);
+            }
+        });
+        for (String field : segmentBy) {
+            if (!layout.hasSegment(field)) {
+                throw noColumn(file, field, "segment-by", names);
+            }
+        }
+        if (ofLabels && !layout.has(Role.ID)) {
+            throw noRole(file, "an id, which joins a label to its prediction; name it with --id", names);
+        }
+        if (ofLabels && !layout.has(Role.LABEL) && !layout.has(Role.LOSS)) {
+            throw noRole(file, "a label; name it with --label", names);
+        }
+    }
+
+    private static InputException noColumn(String file, String field, String purpose, List<String> names) {
+        return new InputException(file + " has no column " + UnusableRecord.quote(field) + " for " + purpose
+                + ". Did you mean " + UnusableRecord.quote(Names.nearest(field, names)) + "?");
+    }
+
+    private static InputException noRole(String file, String what, List<String> names) {
+        return new InputException(
+                file + " has no column with " + what + ". The columns are " + Names.listed(names) + ".");
+    }
+
+    /**
+     * The row as a record for a topic. Fields that the user named also get their standard names, so the monitor finds
+     * them whether or not it was given the same names.
+     */
+    public ObjectNode toRecord(Row row) {
+        ObjectNode record = JsonNodeFactory.instance.objectNode();
+        for (int column = 0; column < row.names().size(); column++) {
+            record.set(row.names().get(column), row.value(column));
+        }
+        Layout layout = layout(row.names());
+        if (layout.has(Role.TIME) && record.has(layout.name(Role.TIME))) {
+            record.set(layout.name(Role.TIME), layout.value(row, Role.TIME));
+        }
+        if (fields.named().isEmpty()) {
+            return record;
+        }
+        if (!ofLabels && !layout.has(Role.FEATURES)) {
+            Map<String, JsonNode> rest = layout.rest(row);
+            record.remove(rest.keySet()).putObject(Role.FEATURES.key()).setAll(rest);
+        }
+        for (Role role : Role.values()) {
+            String name = layout.name(role);
+            if (layout.has(role)
+                    && !(row.names().contains(name) && Names.fold(name).equals(role.key()))) {
+                record.set(role.key(), layout.value(row, role));
+            }
+        }
+        return record;
+    }
+
+    /** Only what a label says, under the standard names. A monitor knows such a record for a label on any topic. */
+    public ObjectNode toBareLabel(Row row) {
+        Layout layout = layout(row.names());
+        ObjectNode record = JsonNodeFactory.instance.objectNode();
+        Arrays.stream(Role.values())
+                .filter(layout::has)
+                .forEach(role -> record.set(role.key(), layout.value(row, role)));
+        return record;
+    }
+
+    private Layout layout(List<String> names) {
+        if (last == null || !last.names().equals(names)) {
+            if (layouts.size() >= MOST_LAYOUTS) {
+                layouts.clear();
+            }
+            last = layouts.computeIfAbsent(names, unused -> new Layout(names, fields, segmentBy));
+        }
+        return last;
+    }
+}

@@ -1,0 +1,186 @@
+package dev.ville.kafka.client;
+
+import dev.ville.config.Configuration;
+import dev.ville.error.InputException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A Kafka cluster that has answered, and the clients for it. Every consumer reads committed records only. */
+public final class Cluster implements AutoCloseable {
+    public static final String BOOTSTRAP_SERVERS = CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private final Configuration configuration;
+    private final Topics topics;
+    private final Admin admin;
+
+    private Cluster(Configuration configuration) {
+        this.configuration = configuration;
+        this.topics = new Topics(configuration.prefix());
+        this.admin = client(() -> Admin.create(settings("admin.", Map.of())));
+    }
+
+    /** Connects, or says in one message why that failed. */
+    public static Cluster connect(Configuration configuration) {
+        var cluster = new Cluster(configuration);
+        Optional<String> problem = cluster.problem(PATIENCE);
+        if (problem.isPresent()) {
+            cluster.close();
+            throw new KafkaFailure(problem.get());
+        }
+        return cluster;
+    }
+
+    /** Why the cluster does not answer, if it does not. */
+    Optional<String> problem(Duration patience) {
+        String servers = configuration.kafka().get(BOOTSTRAP_SERVERS);
+        try {
+            await(
+                    "reach Kafka",
+                    admin.describeCluster(new DescribeClusterOptions().timeoutMs((int) patience.toMillis()))
+                            .nodes());
+            return Optional.empty();
+        } catch (KafkaFailure e) {
+            if (e.getCause() instanceof AuthenticationException) {
+                return Optional.of("Kafka at " + servers + " refused the login: "
+                        + ExceptionUtils.getRootCause(e).getMessage()
+                        + ". Check the SASL and TLS settings under 'kafka'.");
+            }
+            return Optional.of(
+                    "cannot reach Kafka at " + servers + " within " + patience.toSeconds() + " seconds."
+                            + " Check that it runs ('ville serve' starts one), and check --bootstrap-servers and security.protocol.");
+        }
+    }
+
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    public Topics topics() {
+        return topics;
+    }
+
+    /** About how many records the monitor has yet to process; 0 if this login may not ask. */
+    public long backlog() {
+        try {
+            return new InputOffsets(this)
+                    .lag().values().stream().mapToLong(Long::longValue).sum();
+        } catch (KafkaFailure e) {
+            return 0;
+        }
+    }
+
+    public Admin admin() {
+        return admin;
+    }
+
+    public String id() {
+        return await("describe the cluster", admin.describeCluster().clusterId());
+    }
+
+    KafkaProducer<String, byte[]> producer() {
+        Map<String, Object> defaults =
+                Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4", ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+        return client(() -> new KafkaProducer<>(
+                settings("producer.", defaults), new StringSerializer(), new ByteArraySerializer()));
+    }
+
+    /** A consumer outside any group, unless {@code defaults} names one. */
+    public KafkaConsumer<String, byte[]> consumer(Map<String, Object> defaults) {
+        return consumer(defaults, new StringDeserializer());
+    }
+
+    /** For users' topics, whose keys may be anything. */
+    public KafkaConsumer<byte[], byte[]> byteConsumer() {
+        return consumer(Map.of(), new ByteArrayDeserializer());
+    }
+
+    private <K> KafkaConsumer<K, byte[]> consumer(Map<String, Object> defaults, Deserializer<K> keys) {
+        Map<String, Object> settings = settings("consumer.", defaults);
+        settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+        settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        return client(() -> new KafkaConsumer<>(settings, keys, new ByteArrayDeserializer()));
+    }
+
+    /** At once. A consumer refuses to close on a thread that is marked as interrupted. */
+    public static void close(KafkaConsumer<?, ?> consumer) {
+        boolean interrupted = Thread.interrupted();
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** As in Kafka Streams, a key such as {@code producer.linger.ms} is for one kind of client. */
+    private Map<String, Object> settings(String prefix, Map<String, Object> defaults) {
+        Map<String, Object> settings = new HashMap<>(defaults);
+        settings.putAll(configuration.kafka());
+        configuration.kafka().forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                settings.put(key.substring(prefix.length()), value);
+            }
+        });
+        return settings;
+    }
+
+    /** A client that cannot be built has been given a wrong setting. */
+    public static <T> T client(Supplier<T> constructor) {
+        try {
+            return constructor.get();
+        } catch (KafkaException e) {
+            Throwable root = ExceptionUtils.getRootCause(e);
+            // The JAAS parser quotes the text around a fault, which may be a password.
+            boolean jaas = ExceptionUtils.getStackTrace(root).contains("JaasConfig");
+            throw new InputException("the Kafka settings cannot be used: "
+                    + (jaas
+                            ? "sasl.jaas.config is not valid; check its quotes and its closing semicolon"
+                            : describe(root)));
+        }
+    }
+
+    private static String describe(Throwable root) {
+        return root instanceof KafkaException ? String.valueOf(root.getMessage()) : ExceptionUtils.getMessage(root);
+    }
+
+    /** Waits for a result; a failure has Kafka's own exception as its cause. */
+    static <T> T await(String action, Future<T> future) {
+        try {
+            return future.get();
+        } catch (ExecutionException e) {
+            Throwable cause = e.getCause() == null ? e : e.getCause();
+            throw new KafkaFailure("cannot " + action + ": " + cause.getMessage(), cause);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new KafkaFailure("interrupted while trying to " + action, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

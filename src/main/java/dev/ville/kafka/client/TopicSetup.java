@@ -1,0 +1,160 @@
+package dev.ville.kafka.client;
+
+import dev.ville.config.Configuration;
+import dev.ville.error.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** Makes sure that the cluster has what Ville needs, or names what it lacks. */
+public final class TopicSetup {
+    private static final int USUAL_REPLICATION = 3;
+
+    private final Cluster cluster;
+    private final Configuration configuration;
+    private final List<Node> brokers;
+
+    public TopicSetup(Cluster cluster) {
+        this.cluster = cluster;
+        this.configuration = cluster.configuration();
+        this.brokers = List.copyOf(Cluster.await(
+                "describe the cluster", cluster.admin().describeCluster().nodes()));
+    }
+
+    public int replicationFactor() {
+        return Optional.ofNullable(configuration.replicationFactor())
+                .orElse(Math.min(USUAL_REPLICATION, brokers.size()));
+    }
+
+    /** All that the monitor needs. Returns the names of the cluster's topics before this. */
+    public Set<String> prepareMonitor() {
+        Map<String, Map<String, String>> all = cluster.topics().all();
+        configuration.monitorsByTopic().forEach((topic, monitors) -> {
+            if (all.containsKey(topic)) {
+                throw new InputException(
+                        "the monitor " + monitors.get(0) + " cannot read " + topic + ", which Ville writes");
+            }
+        });
+        configuration.monitors().forEach((name, monitor) -> {
+            if (cluster.topics().samples().equals(monitor.labelTopic())) {
+                throw new InputException("the monitor " + name + " needs no topic under labels to find them on "
+                        + monitor.labelTopic() + "; remove it");
+            }
+        });
+        requireTransactions();
+        Set<String> existing = existing();
+        requirePartitions(all.keySet().stream()
+                .filter(topic -> existing.contains(topic) && cluster.topics().isPinned(topic))
+                .toList());
+        requireWholeState(all.keySet(), existing);
+        all.keySet().removeAll(existing);
+        create(all);
+        return existing;
+    }
+
+    /** Creates one topic if it is missing: Ville's own as Ville would, another with the broker's retention. */
+    void prepare(String topic) {
+        if (!existing().contains(topic)) {
+            create(Map.of(topic, cluster.topics().all().getOrDefault(topic, Map.of())));
+        }
+    }
+
+    private Set<String> existing() {
+        return Cluster.await("list the topics", cluster.admin().listTopics().names());
+    }
+
+    /** The stores refer to each other. Without any offsets, it is a first start that another instance has begun. */
+    private void requireWholeState(Set<String> needed, Set<String> existing) {
+        List<String> changelogs =
+                needed.stream().filter(cluster.topics()::isChangelog).toList();
+        List<String> gone =
+                changelogs.stream().filter(topic -> !existing.contains(topic)).toList();
+        if (!gone.isEmpty() && gone.size() < changelogs.size() && new InputOffsets(cluster).isAnyCommitted()) {
+            throw new KafkaFailure("part of the monitors' state is gone, with " + String.join(" and ", gone)
+                    + ". Restore it, or start anew under another topic-prefix.");
+        }
+    }
+
+    private void requirePartitions(List<String> topics) {
+        Cluster.await(
+                        "describe the topics",
+                        cluster.admin().describeTopics(topics).allTopicNames())
+                .forEach((name, description) -> {
+                    int partitions = description.partitions().size();
+                    if (partitions != configuration.partitions()) {
+                        throw new InputException("the topic " + name + " has " + partitions + " partitions, but the"
+                                + " configuration asks for " + configuration.partitions() + ". The number is fixed once"
+                                + " the topics exist: set 'partitions: " + partitions
+                                + "', or use another topic-prefix.");
+                    }
+                });
+    }
+
+    private void create(Map<String, Map<String, String>> topics) {
+        List<NewTopic> wanted = topics.entrySet().stream()
+                .map(entry -> new NewTopic(entry.getKey(), configuration.partitions(), (short) replicationFactor())
+                        .configs(entry.getValue()))
+                .toList();
+        var results = cluster.admin().createTopics(wanted).values();
+        List<String> missing = new ArrayList<>();
+        String why = "";
+        for (var result : new TreeMap<>(results).entrySet()) {
+            try {
+                Cluster.await("create topics", result.getValue());
+            } catch (KafkaFailure e) {
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    why = String.valueOf(e.getMessage());
+                    missing.add(new TreeMap<>(topics.getOrDefault(result.getKey(), Map.of()))
+                            .entrySet().stream()
+                                    .map(setting -> " " + setting)
+                                    .collect(Collectors.joining("", "\n  " + result.getKey(), "")));
+                }
+            }
+        }
+        if (!missing.isEmpty()) {
+            throw new KafkaFailure(why + "\nLet Ville create these topics, or create them with "
+                    + configuration.partitions() + " partitions each:" + String.join("", missing));
+        }
+    }
+
+    /** A small cluster with Kafka's defaults cannot create its transaction log, and clients then wait without a word. */
+    private void requireTransactions() {
+        var broker =
+                new ConfigResource(ConfigResource.Type.BROKER, brokers.get(0).idString());
+        try {
+            var settings = Cluster.await(
+                    "read the broker's settings",
+                    cluster.admin().describeConfigs(List.of(broker)).all());
+            for (String key : List.of("transaction.state.log.replication.factor", "offsets.topic.replication.factor")) {
+                ConfigEntry entry = settings.values().iterator().next().get(key);
+                if (entry != null && Integer.parseInt(entry.value()) > brokers.size() && !hasTransactionLog()) {
+                    throw new KafkaFailure("Kafka has " + brokers.size() + " broker(s), too few for its " + key + " of "
+                            + entry.value() + ", so it cannot run transactions. Lower that setting and"
+                            + " transaction.state.log.min.isr on the brokers, or add brokers.");
+                }
+            }
+        } catch (KafkaFailure e) {
+            if (!(e.getCause() instanceof AuthorizationException)) {
+                throw e;
+            }
+        }
+    }
+
+    private boolean hasTransactionLog() {
+        var options = new ListTopicsOptions().listInternal(true);
+        return Cluster.await(
+                        "list the topics", cluster.admin().listTopics(options).names())
+                .contains("__transaction_state");
+    }
+}

@@ -1,0 +1,126 @@
+package dev.ville.kafka.stream;
+
+import dev.ville.codec.ControlFormat;
+import dev.ville.config.Configuration;
+import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.InputOffsets;
+import dev.ville.kafka.client.KafkaFailure;
+import dev.ville.kafka.client.Sender;
+import dev.ville.kafka.client.TopicSetup;
+import dev.ville.observe.Fleet;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The running monitor: its topics, its Kafka Streams application, and whether that is well. */
+public final class MonitorService implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(MonitorService.class);
+    private static final Duration CLOSING = Duration.ofSeconds(20);
+
+    private final KafkaStreams streams;
+    private final Watermark watermark;
+    private volatile @Nullable Throwable failure;
+
+    /** Creates what topics are missing, and starts. Local copies of the state go under {@code folder}. */
+    public MonitorService(Cluster cluster, Path folder, Fleet fleet) {
+        Configuration configuration = cluster.configuration();
+        var setup = new TopicSetup(cluster);
+        Set<String> existing = setup.prepareMonitor();
+        configuration.monitorsByTopic().forEach((topic, monitors) -> {
+            if (!existing.contains(topic)) {
+                LOG.warn("The topic {} of {} does not exist, or may not be read; waiting for it.", topic, monitors);
+            }
+        });
+        if (existing.contains(cluster.topics().repartition())) {
+            new InputOffsets(cluster)
+                    .expired()
+                    .forEach((topic, count) -> LOG.warn(
+                            "Up to {} records of {} expired before Ville read them. Labels among them will be taken for missing.",
+                            count,
+                            topic));
+        }
+        try (var sender = new Sender(cluster)) {
+            configuration
+                    .monitors()
+                    .keySet()
+                    .forEach(name -> sender.send(cluster.topics().control(), name, ControlFormat.announce()));
+        }
+        // Local state belongs to one cluster's changelogs.
+        Properties settings = settings(configuration, folder.resolve("state").resolve(cluster.id()));
+        settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, setup.replicationFactor());
+        watermark = new Watermark(cluster);
+        streams = Cluster.client(() ->
+                new KafkaStreams(MonitorTopology.build(configuration, settings, fleet, watermark::reached), settings));
+        streams.setUncaughtExceptionHandler(cause -> {
+            failure = cause;
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+        streams.start();
+        watermark.start();
+    }
+
+    static Properties settings(Configuration configuration, Path stateFolder) {
+        var settings = new Properties();
+        settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
+        settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64L << 20);
+        settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreOptions.class);
+        settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+        // These decide how soon a new input topic is found, and how soon a dead instance's monitors move.
+        settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5000);
+        settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        settings.put(
+                StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+                Math.min(configuration.partitions(), Runtime.getRuntime().availableProcessors()));
+        // Nothing depends on the order between input partitions, and waiting for it
+        // formats a log line for every record.
+        settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+        // Monitors move to a new instance at once if their state restores in seconds, and else a minute after it has.
+        settings.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, 200_000L);
+        settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
+        settings.putAll(configuration.kafka());
+        // When one task's write times out, Streams 4.4 commits the others, and with them that task's
+        // outputs without its state: samples are then counted twice or lost. So no write times out.
+        // It waits, and is committed or fenced whole.
+        settings.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_BLOCK_MS_CONFIG), Integer.MAX_VALUE);
+        settings.put(StreamsConfig.producerPrefix(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG), Integer.MAX_VALUE);
+        settings.put(StreamsConfig.APPLICATION_ID_CONFIG, configuration.prefix());
+        settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        settings.put(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, true);
+        return settings;
+    }
+
+    public KafkaStreams.State state() {
+        return streams.state();
+    }
+
+    public boolean isRunning() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    /** Throws if the stream has died. Nothing uncommitted survives that, so a restart goes on exactly. */
+    public void requireAlive() {
+        Optional.ofNullable(failure).ifPresent(cause -> {
+            throw new KafkaFailure("the stream has stopped: " + ExceptionUtils.getRootCauseMessage(cause), cause);
+        });
+    }
+
+    @Override
+    public void close() {
+        watermark.close();
+        streams.close(CloseOptions.timeout(CLOSING)
+                .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    }
+}

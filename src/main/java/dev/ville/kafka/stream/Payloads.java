@@ -1,0 +1,90 @@
+package dev.ville.kafka.stream;
+
+import dev.ville.codec.Envelope;
+import dev.ville.config.Names;
+import dev.ville.input.payload.PayloadDecoder;
+import dev.ville.input.payload.RegistryUnavailable;
+import dev.ville.input.row.JsonRow;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decodes input records. While the schema registry is away it waits, since the record is sound and has its place in the order. */
+final class Payloads {
+    private static final Logger LOG = LoggerFactory.getLogger(Payloads.class);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    /** Under the time for which a consumer may go without polling. The stream then stops, with nothing lost. */
+    private static final Duration PATIENCE = Duration.ofMinutes(4);
+
+    private static final Pattern TELLING_HEADER =
+            Pattern.compile("(?i)ce[-_](specversion|type|id|time)|__value_schema_id");
+    /** Escaped in a rejection, all of them still fit a record beside the largest value. */
+    private static final int LONGEST_HEADER = 512;
+
+    private final PayloadDecoder decoder;
+
+    private final Duration patience;
+
+    Payloads(PayloadDecoder decoder) {
+        this(decoder, PATIENCE);
+    }
+
+    Payloads(PayloadDecoder decoder, Duration patience) {
+        this.decoder = decoder;
+        this.patience = patience;
+    }
+
+    /** Those of a record's headers that decoding reads. */
+    static Map<String, String> headers(Headers all) {
+        Map<String, String> kept = new TreeMap<>();
+        for (Header header : all) {
+            byte[] value = header.value();
+            if (value != null && TELLING_HEADER.matcher(header.key()).matches()) {
+                kept.put(
+                        header.key().toLowerCase(Locale.ROOT),
+                        new String(value, 0, Math.min(value.length, LONGEST_HEADER), StandardCharsets.UTF_8));
+            }
+        }
+        return kept;
+    }
+
+    List<JsonRow> rows(Envelope envelope) {
+        return JsonRow.of(patiently(() -> decoder.decode(envelope.bodyOrTombstone(), envelope.headers())));
+    }
+
+    /** The monitor that the record's fields name, or empty. */
+    String monitorOf(Envelope envelope) {
+        return Names.strip(patiently(() -> decoder.monitorOf(envelope.value(), envelope.headers())));
+    }
+
+    private <T> T patiently(Supplier<T> decoding) {
+        Instant deadline = null;
+        while (true) {
+            try {
+                return decoding.get();
+            } catch (RegistryUnavailable e) {
+                boolean first = deadline == null;
+                deadline = deadline == null ? Instant.now().plus(patience) : deadline;
+                if (!Instant.now().isBefore(deadline) || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                if (first) {
+                    LOG.warn("Waiting, with nothing lost: {}", e.getMessage());
+                }
+                LockSupport.parkNanos(PAUSE.toNanos());
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.ville.kafka.stream;
+
+import dev.ville.codec.OutputFormat;
+import dev.ville.engine.Monitor;
+import dev.ville.observe.Fleet;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesName;
+import dev.ville.report.SeriesStatus;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes a partition's changed monitors to the status topic and to the metrics, a limited number at a time. */
+final class StatusBoard {
+    private static final Logger LOG = LoggerFactory.getLogger(StatusBoard.class);
+    private static final int MOST_PER_TICK = 400;
+
+    private final TopicOutput output;
+    private final Fleet fleet;
+    private final Set<Monitor> unpublished = new LinkedHashSet<>();
+
+    /** By monitor: the last status, and whether it has been sent since this instance took the partition. */
+    private final Map<String, Shown> shown = new HashMap<>();
+
+    private record Shown(MonitorStatus status, boolean sent) {}
+
+    StatusBoard(TopicOutput output, Fleet fleet) {
+        this.output = output;
+        this.fleet = fleet;
+    }
+
+    /** Nothing may be sent while a task starts. */
+    void restored(Monitor monitor) {
+        MonitorStatus status = monitor.status();
+        shown.put(monitor.name(), new Shown(status, false));
+        fleet.update(status);
+        changed(monitor);
+    }
+
+    void changed(Monitor monitor) {
+        unpublished.add(monitor);
+    }
+
+    void publish() {
+        Iterator<Monitor> waiting = unpublished.iterator();
+        for (int sent = 0; sent < MOST_PER_TICK && waiting.hasNext(); ) {
+            MonitorStatus status = waiting.next().status();
+            waiting.remove();
+            sent += publish(status);
+        }
+    }
+
+    private int publish(MonitorStatus status) {
+        String name = status.bound().monitor();
+        Shown before = shown.put(name, new Shown(status, true));
+        Map<SeriesName, SeriesStatus> gone = new HashMap<>();
+        if (before != null) {
+            before.status().parts().forEach(part -> gone.put(part.bound().name(), part));
+        }
+        int sent = 1;
+        for (SeriesStatus part : status.parts()) {
+            boolean same = part.equals(gone.remove(part.bound().name()));
+            if (!same || before == null || !before.sent()) {
+                output.status(part.bound().name(), OutputFormat.status(part));
+                sent++;
+            }
+        }
+        gone.keySet().forEach(part -> output.status(part, null));
+        output.status(status.bound().name(), OutputFormat.status(status));
+        fleet.update(status);
+        if (before == null || before.status().warnings().isEmpty()) {
+            status.warnings().forEach(warning -> LOG.warn("{}: {}", name, warning));
+        }
+        return sent + gone.size();
+    }
+
+    /** A gauge would outlive its task. */
+    void close() {
+        shown.keySet().forEach(fleet::remove);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.ville.model;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request to a model and its right answer, or as much of that as one record holds.
+ *
+ * @param timed whether the time is the record's own, and not just when it was sent
+ * @param features empty unless the monitor is trained
+ * @param width the length of the features, if they came as an array; else 0
+ * @param segment null unless the monitor has segments
+ * @param models the outputs of several models, by name; usually empty
+ */
+public record Sample(
+        @Nullable String id,
+        @Nullable Instant time,
+        boolean timed,
+        Map<String, Feature> features,
+        int width,
+        @Nullable String segment,
+        Served served,
+        Map<String, Served> models,
+        @Nullable String label) {
+
+    /** What a record is, as far as its topic or its envelope tells. */
+    public enum Kind {
+        /** A prediction, a label or both. */
+        PLAIN,
+        /** From a source of labels: nothing else in it counts. */
+        LABEL,
+        /** A model server's request, whose prediction comes in a record of its own. */
+        REQUEST,
+        /** A database row that changed, and so may have been seen before. */
+        UPDATE,
+        /** A database row that a snapshot read, perhaps not for the first time. */
+        SNAPSHOT
+    }
+
+    /** This prediction, with the label or the loss that came for it. */
+    public Sample answered(@Nullable String newLabel, @Nullable Double loss) {
+        Served output = loss == null
+                ? served
+                : new Served(served.prediction(), served.probability(), served.probabilities(), loss);
+        return new Sample(id, time, timed, features, width, segment, output, models, newLabel);
+    }
+
+    /** This response, with the features and the segment of its request. */
+    public Sample requestedBy(Sample request) {
+        return new Sample(id, time, timed, request.features, request.width, request.segment, served, models, label);
+    }
+
+    /** Only what a label says. */
+    public Sample answer() {
+        Served output = served.loss() == null ? Served.NOTHING : Served.ofLoss(served.loss());
+        return new Sample(id, time, timed, Map.of(), 0, null, output, Map.of(), label);
+    }
+}

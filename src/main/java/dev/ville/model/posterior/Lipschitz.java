@@ -1,0 +1,57 @@
+package dev.ville.model.posterior;
+
+import dev.ville.bounds.Claim;
+import dev.ville.model.BrierLoss;
+import dev.ville.model.LimitedLoss;
+import dev.ville.model.LogLoss;
+import dev.ville.model.LossSettings;
+import dev.ville.model.MarginLoss;
+import dev.ville.model.RegressionLoss;
+import dev.ville.model.TrainableLoss;
+
+/** How fast a trainable loss, clipped and in units of its limit, can change. */
+public final class Lipschitz {
+    private Lipschitz() {}
+
+    /** Whether the loss is Lipschitz in the outputs at all. Zero-one loss and an unclipped squared error are not. */
+    public static boolean exists(LossSettings settings) {
+        return Double.isFinite(inScores(settings));
+    }
+
+    /** The constant in the model's outputs, under the Euclidean norm. */
+    public static double inOutputs(LossSettings settings, Target target) {
+        return inScores(settings)
+                * (target instanceof Target.Quantity quantity
+                        ? quantity.scaling().scale()
+                        : 1);
+    }
+
+    /**
+     * The constant in the weights, for inputs of at most this norm, the constant input included. It is proven for a
+     * linear model. A network's (Lemma D.1) holds only while each weight matrix has a Frobenius norm of at most 1.
+     */
+    public static double inWeights(LossSettings settings, Model model, double inputNorm) {
+        double network = model.depth() == 0 ? 1 : Math.sqrt(model.depth() + 2.0);
+        return inOutputs(settings, model.target()) * inputNorm * network;
+    }
+
+    private static double inScores(LossSettings settings) {
+        var limits = new LimitedLoss(settings);
+        TrainableLoss loss = limits.trainable();
+        double slope = Double.POSITIVE_INFINITY;
+        if (loss instanceof MarginLoss) {
+            slope = settings.alpha();
+        } else if (loss instanceof LogLoss) {
+            // The gradient is p − y.
+            slope = Math.sqrt(2);
+        } else if (loss instanceof BrierLoss) {
+            // The gradient is p − y times the softmax's Jacobian, whose norm is at most ½.
+            slope = Math.sqrt(2) / 2;
+        } else if (loss == RegressionLoss.ABSOLUTE) {
+            slope = 1;
+        } else if (loss == RegressionLoss.SQUARED) {
+            slope = 2 * Math.sqrt(limits.range().max());
+        }
+        return slope / Claim.unit(limits.range());
+    }
+}

@@ -1,0 +1,170 @@
+package dev.ville.replay;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.bounds.LossRange;
+import dev.ville.config.Configuration;
+import dev.ville.config.MonitorSettings;
+import dev.ville.engine.Monitor;
+import dev.ville.engine.Output;
+import dev.ville.engine.Surroundings;
+import dev.ville.engine.training.History;
+import dev.ville.engine.training.Job;
+import dev.ville.engine.training.PosteriorStore;
+import dev.ville.engine.training.Trainer;
+import dev.ville.model.Example;
+import dev.ville.model.Sample;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesName;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The engine without Kafka. With a trainer, each job's posterior is active from the very next sample. */
+public final class Replay implements Output, AutoCloseable {
+    private final Configuration configuration;
+    private final @Nullable Trainer trainer;
+    private final BiConsumer<SeriesName, Supplier<BoundRecord>> bounds;
+    private final PrintWriter err;
+    private final Instant started = Instant.now();
+    private final Map<String, Monitor> monitors = new TreeMap<>();
+    private final Map<String, History<Example>> histories = new HashMap<>();
+    private final Deque<Due> jobs = new ArrayDeque<>();
+    private final List<Alert> alerts = new ArrayList<>();
+    private final Map<String, LossProfile> profiles = new TreeMap<>();
+    private final ScratchStore store = new ScratchStore();
+    private int unnamed;
+
+    private record Due(Job job, List<Example> samples) {}
+
+    public Replay(
+            Configuration configuration,
+            @Nullable Trainer trainer,
+            BiConsumer<SeriesName, Supplier<BoundRecord>> bounds,
+            PrintWriter err) {
+        this.configuration = configuration;
+        this.trainer = trainer;
+        this.bounds = bounds;
+        this.err = err;
+    }
+
+    public void take(String name, Sample.Kind kind, Sample sample) {
+        monitor(name).take(kind, sample, started);
+        train();
+    }
+
+    /** Takes a prediction after all labels, so that one which has none yet never will. */
+    public void takeAndSettle(String name, Sample.Kind kind, Sample sample) {
+        Monitor monitor = monitor(name);
+        monitor.take(kind, sample, started);
+        monitor.endWaits();
+        train();
+    }
+
+    /** The input has ended: no further label will come. */
+    public void finish() {
+        for (Monitor monitor : monitors.values()) {
+            monitor.endWaits();
+            if (monitor.settings().labels() != null) {
+                monitor.judgeStalenessByPredictions();
+            }
+        }
+        train();
+    }
+
+    private Monitor monitor(String name) {
+        Monitor monitor = monitors.get(name);
+        if (monitor == null) {
+            configuration.admit(name, unnamed, configuration.maxMonitors());
+            unnamed += configuration.monitors().containsKey(name) ? 0 : 1;
+            MonitorSettings settings = configuration.monitor(name).settings();
+            monitor = new Monitor(name, settings, started, new Surroundings(store, store, PosteriorStore.NONE, this));
+            monitors.put(name, monitor);
+            if (settings.series().range().equals(new LossRange.Unbounded(null))) {
+                profiles.put(name, new LossProfile());
+            }
+        }
+        return monitor;
+    }
+
+    private void train() {
+        while (trainer != null && !jobs.isEmpty()) {
+            Due due = jobs.remove();
+            Job job = due.job();
+            String name = job.monitor();
+            try {
+                monitor(name).activate(trainer.train(job, due.samples()));
+            } catch (Trainer.Skipped e) {
+                err.println(name + ": training job " + job.version() + " is skipped: " + e.getMessage() + ".");
+            }
+        }
+    }
+
+    public List<MonitorStatus> statuses() {
+        return monitors.values().stream().map(Monitor::status).toList();
+    }
+
+    public List<Alert> alerts() {
+        return alerts;
+    }
+
+    /** Limits for the monitors whose loss has none. */
+    public List<ObjectNode> suggestions() {
+        return profiles.entrySet().stream()
+                .filter(entry -> !entry.getValue().isEmpty())
+                .map(entry -> entry.getValue()
+                        .suggest(
+                                entry.getKey(),
+                                monitor(entry.getKey()).settings().series().threshold()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    @Override
+    public void bound(SeriesName series, double loss, Supplier<BoundRecord> record) {
+        LossProfile profile = profiles.isEmpty() || !series.isWhole() ? null : profiles.get(series.monitor());
+        if (profile != null) {
+            profile.add(loss);
+        }
+        bounds.accept(series, record);
+    }
+
+    @Override
+    public void alert(Alert alert) {
+        alerts.add(alert);
+    }
+
+    @Override
+    public void example(String monitor, Example example, int history) {
+        if (trainer != null) {
+            history(monitor).add(example.index(), example, history);
+        }
+    }
+
+    @Override
+    public void job(Job job) {
+        if (trainer != null) {
+            // One record may release many samples that were held back. As in the sidecar, a newer job overtakes.
+            jobs.removeIf(older -> older.job().monitor().equals(job.monitor()));
+            jobs.add(new Due(job, history(job.monitor()).forJob(job)));
+        }
+    }
+
+    private History<Example> history(String monitor) {
+        return histories.computeIfAbsent(monitor, unused -> new History<>());
+    }
+}

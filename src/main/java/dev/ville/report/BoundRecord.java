@@ -1,0 +1,33 @@
+package dev.ville.report;
+
+import dev.ville.bounds.SeriesReport;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A series as its last sample left it. Only a monitor's own series has posteriors and a comparison.
+ *
+ * @param loss the last sample's; NaN if there is none, or it is missing
+ * @param clip where the loss is clipped, if it is
+ * @param clipped how many of the series' losses were
+ * @param missing how many of the series' losses count as their worst case
+ * @param posteriors newest first
+ */
+public record BoundRecord(
+        SeriesName name,
+        Epoch epoch,
+        @Nullable Instant time,
+        double loss,
+        String lossName,
+        @Nullable Double threshold,
+        @Nullable Double clip,
+        long clipped,
+        long missing,
+        SeriesReport series,
+        List<PosteriorReport> posteriors,
+        @Nullable ComparisonReport comparison) {
+    public String monitor() {
+        return name.monitor();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.ville.report;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Several models on the same samples. */
+public record ComparisonReport(
+        String champion,
+        List<Challenger> challengers,
+        @Nullable Choice choice) {
+    public enum Verdict {
+        BETTER,
+        WORSE,
+        UNDECIDED;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The challenger's risk minus the champion's, over the n samples that had both: observed, and its bounds. */
+    public record Challenger(String model, long n, double difference, double lower, double upper, Verdict verdict) {}
+
+    /** Certificates that allow for choosing among the models on the same n samples. */
+    public record Choice(
+            long n, String best, double bestCertificate, Map<String, Double> weights, double kl, double certificate) {}
+}

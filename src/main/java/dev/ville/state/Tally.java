@@ -1,0 +1,63 @@
+package dev.ville.state;
+
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Counts by kind. They are saved by name, so kinds may be added. */
+public final class Tally<K extends Enum<K>> {
+    private final Class<K> type;
+    private final K[] kinds;
+    private final long[] counts;
+
+    /** A bit for each kind that has occurred, even if its count is 0 again. */
+    private long occurred;
+
+    public Tally(Class<K> type) {
+        this.type = type;
+        kinds = type.getEnumConstants();
+        counts = new long[kinds.length];
+    }
+
+    public void add(K kind) {
+        add(kind, 1);
+    }
+
+    public void subtract(K kind) {
+        add(kind, -1);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // It is only an index, and never saved.
+    private void add(K kind, long count) {
+        counts[kind.ordinal()] += count;
+        occurred |= 1L << kind.ordinal();
+    }
+
+    /** Only the kinds that have occurred. */
+    public Map<K, Long> counts() {
+        Map<K, Long> all = new EnumMap<>(type);
+        for (int i = 0; i < kinds.length; i++) {
+            if ((occurred >> i & 1) != 0) {
+                all.put(kinds[i], counts[i]);
+            }
+        }
+        return Collections.unmodifiableMap(all);
+    }
+
+    public void save(ByteBuffer out) {
+        out.put((byte) Long.bitCount(occurred));
+        for (int i = 0; i < kinds.length; i++) {
+            if ((occurred >> i & 1) != 0) {
+                StateBytes.putText(out, kinds[i].name());
+                out.putLong(counts[i]);
+            }
+        }
+    }
+
+    public void load(ByteBuffer in) {
+        for (int left = in.get(); left > 0; left--) {
+            add(Enum.valueOf(type, StateBytes.requiredText(in)), in.getLong());
+        }
+    }
+}
