@@ -5,6 +5,7 @@ import dev.ville.certify.CertifyData;
 import dev.ville.cli.text.CertifyText;
 import dev.ville.codec.CertifiedFormat;
 import dev.ville.config.Configuration;
+import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
 import dev.ville.config.Names;
 import dev.ville.config.Setting;
@@ -240,12 +241,12 @@ final class CertifyCommand implements Runnable {
         if (!paper) {
             return base;
         }
-        base = base.overlaid(ConfigurationOptions.at("--paper", List.of("defaults", "loss"), "margin"))
+        base = base.overlaid(Keys.LOSS.set("--paper", "margin"))
                 .overlaid(trainerKey("--paper", RecipeKey.OPTIMISER, "cocob"))
                 .overlaid(trainerKey("--paper", RecipeKey.STEPS, PAPER_STEPS))
                 .overlaid(trainerKey("--paper", RecipeKey.PRIOR_STEPS, PAPER_STEPS));
         return "mlp".equalsIgnoreCase(flag(RecipeKey.MODEL))
-                ? base.overlaid(ConfigurationOptions.at("--paper", List.of("defaults", "alpha"), PAPER_NETWORK_ALPHA))
+                ? base.overlaid(Keys.ALPHA.set("--paper", PAPER_NETWORK_ALPHA))
                 : base;
     }
 
@@ -261,7 +262,7 @@ final class CertifyCommand implements Runnable {
     }
 
     private static Setting trainerKey(String place, RecipeKey key, String value) {
-        return ConfigurationOptions.at(place, List.of("defaults", "trainer", key.label()), value);
+        return Objects.requireNonNull(Keys.RECIPE.get(key)).set(place, value);
     }
 
     private @Nullable String flag(RecipeKey key) {

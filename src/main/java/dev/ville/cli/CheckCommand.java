@@ -8,6 +8,7 @@ import dev.ville.input.file.FileSource;
 import dev.ville.input.file.RowHandler;
 import dev.ville.input.file.Rows;
 import dev.ville.input.row.JsonRow;
+import dev.ville.input.row.Routing;
 import dev.ville.input.row.Row;
 import dev.ville.input.row.SampleReader;
 import dev.ville.input.row.SampleReaders;
@@ -95,7 +96,7 @@ final class CheckCommand implements Runnable {
             @Override
             public void row(long line, Row row) {
                 stopAtEnough();
-                String monitor = row.monitor(otherwise);
+                String monitor = Routing.monitor(row, otherwise);
                 rehearsal.show(
                         "line " + line, monitor, sink -> reader.apply(monitor).feed(row, null, sink));
             }

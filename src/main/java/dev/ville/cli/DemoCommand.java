@@ -4,6 +4,7 @@ import dev.ville.cli.text.MonitorView;
 import dev.ville.cli.text.StatusText;
 import dev.ville.codec.OutputFormat;
 import dev.ville.config.Configuration;
+import dev.ville.config.Keys;
 import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.Setting;
 import dev.ville.demo.DemoStream;
@@ -194,18 +195,16 @@ final class DemoCommand implements Runnable {
 
     /** The user's settings over the demo's own: a trainer where the loss allows one, and the stream's threshold. */
     private Configuration configuration() {
-        Setting base = ConfigurationOptions.at("the demo", List.of("partitions"), "1");
+        Setting base = Keys.PARTITIONS.set("the demo", "1");
         if (file == null) {
-            base = base.overlaid(ConfigurationOptions.at("the demo", List.of("defaults", "threshold"), THRESHOLD));
+            base = base.overlaid(Keys.THRESHOLD.set("the demo", THRESHOLD));
         }
         Configuration untrained = ConfigurationOptions.read(command, base);
         if (BrokerOptions.isExternal(untrained)) {
             throw new InputException("the demo runs a broker of its own; for yours use 'ville serve' and --send-only");
         }
         try {
-            return ConfigurationOptions.read(
-                    command,
-                    base.overlaid(ConfigurationOptions.at("the demo", List.of("defaults", "trainer"), "true")));
+            return ConfigurationOptions.read(command, base.overlaid(Keys.TRAINER.set("the demo", "true")));
         } catch (InputException cannotTrain) {
             return untrained;
         }

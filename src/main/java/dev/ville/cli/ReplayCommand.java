@@ -3,6 +3,7 @@ package dev.ville.cli;
 import dev.ville.cli.text.ReplayResult;
 import dev.ville.codec.OutputFormat;
 import dev.ville.config.Configuration;
+import dev.ville.config.Keys;
 import dev.ville.config.Names;
 import dev.ville.config.Setting;
 import dev.ville.error.InputException;
@@ -153,9 +154,7 @@ final class ReplayCommand implements Callable<Integer> {
                                 .all()
                                 .anyMatch(monitor -> monitor.settings().trainer() != null)
                 ? configuration
-                : ConfigurationOptions.read(
-                        command,
-                        base.overlaid(ConfigurationOptions.at("--train", List.of("defaults", "trainer"), "true")));
+                : ConfigurationOptions.read(command, base.overlaid(Keys.TRAINER.set("--train", "true")));
     }
 
     private void print(Supplier<BoundRecord> figures) {

@@ -3,7 +3,6 @@ package dev.ville.codec;
 import dev.ville.engine.Origin;
 import dev.ville.error.FormatException;
 import dev.ville.model.UnusableRecord;
-import dev.ville.state.StateBytes;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -11,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -88,13 +88,13 @@ public record Envelope(
                 .putLong(offset)
                 .putLong(timestamp)
                 .putInt(size);
-        StateBytes.putText(out, topic);
-        StateBytes.putBytes(out, key);
-        StateBytes.putBytes(out, value);
+        putText(out, topic);
+        putBytes(out, key);
+        putBytes(out, value);
         out.put((byte) headers.size());
         headers.forEach((name, text) -> {
-            StateBytes.putText(out, name);
-            StateBytes.putText(out, text);
+            putText(out, name);
+            putText(out, text);
         });
         return cut(out.array(), out.position());
     }
@@ -106,13 +106,13 @@ public record Envelope(
         long offset = in.getLong();
         long timestamp = in.getLong();
         int size = in.getInt();
-        String topic = StateBytes.requiredText(in);
-        byte[] key = StateBytes.bytes(in);
-        byte[] value = StateBytes.bytes(in);
+        String topic = text(in);
+        byte[] key = bytes(in);
+        byte[] value = bytes(in);
         int count = in.get();
         Map<String, String> headers = count == 0 ? Map.of() : new TreeMap<>();
         for (int left = count; left > 0; left--) {
-            headers.put(StateBytes.requiredText(in), StateBytes.requiredText(in));
+            headers.put(text(in), text(in));
         }
         return new Envelope(
                 topic, partition, offset, timestamp, key, value == null ? new byte[0] : value, size, headers);
@@ -153,5 +153,30 @@ public record Envelope(
 
     private static byte[] cut(byte[] bytes, int most) {
         return bytes.length > most ? Arrays.copyOf(bytes, most) : bytes;
+    }
+
+    private static void putText(ByteBuffer out, String text) {
+        putBytes(out, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static void putBytes(ByteBuffer out, byte @Nullable [] bytes) {
+        out.putInt(bytes == null ? -1 : bytes.length);
+        if (bytes != null) {
+            out.put(bytes);
+        }
+    }
+
+    private static String text(ByteBuffer in) {
+        return new String(Objects.requireNonNull(bytes(in)), StandardCharsets.UTF_8);
+    }
+
+    private static byte @Nullable [] bytes(ByteBuffer in) {
+        int length = in.getInt();
+        if (length < 0) {
+            return null;
+        }
+        byte[] bytes = new byte[length];
+        in.get(bytes);
+        return bytes;
     }
 }

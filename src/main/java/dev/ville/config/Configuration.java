@@ -1,14 +1,12 @@
 package dev.ville.config;
 
 import dev.ville.model.UnusableRecord;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,41 +27,17 @@ public record Configuration(
         Map<String, MonitorConfiguration> monitors,
         int maxMonitors,
         @Nullable Registry registry) {
-    private static final List<String> KEYS = List.of(
-            "version",
-            "topic-prefix",
-            "partitions",
-            "replication-factor",
-            "kafka",
-            "defaults",
-            "monitors",
-            "max-monitors",
-            "schema-registry");
-    private static final int DEFAULT_MAX_MONITORS = 50_000;
-    private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9._-]{1,200}");
-    private static final int DEFAULT_PARTITIONS = 4;
-
-    /** Client settings that Ville's guarantees, or its finding its own state, depend on. */
-    private static final Pattern RESERVED = Pattern.compile(
-            "(.*\\.)?(processing\\.guarantee|isolation\\.level"
-                    + "|application\\.id|group\\.id|transactional\\.id|enable\\.idempotence|enable\\.auto\\.commit|acks"
-                    + "|auto\\.offset\\.reset|exception\\.handler|partitioner\\.class|partitioner\\.ignore\\.keys|(de)?serializer)");
 
     public static Configuration read(Setting root) {
-        root.only(KEYS).get("version").ifPresent(version -> {
-            if (version.asWhole() != 1) {
-                throw version.wrong("1, the only version that this Ville reads");
-            }
+        Choices top = Choices.ofApplication(root);
+        Setting nothing = Setting.section(root.place(), Map.of());
+        Setting defaults = Objects.requireNonNullElse(top.find(Keys.DEFAULTS), nothing);
+        defaults.find(Keys.TOPIC).or(() -> defaults.find(Keys.LABEL_TOPIC)).ifPresent(topic -> {
+            throw topic.error("belongs under a monitor, not under defaults");
         });
-        Setting defaults = root.sectionAt("defaults");
-        defaults.get("topic")
-                .or(() -> defaults.sectionAt("labels").get("topic"))
-                .ifPresent(topic -> {
-                    throw topic.error("belongs under a monitor, not under defaults");
-                });
-        MonitorConfiguration common = MonitorConfiguration.read(defaults, Setting.section(defaults.place(), Map.of()));
+        MonitorConfiguration common = MonitorConfiguration.read(nothing, defaults);
         Map<String, MonitorConfiguration> monitors = new LinkedHashMap<>();
-        root.sectionAt("monitors").entries().forEach((name, own) -> {
+        Objects.requireNonNullElse(top.find(Keys.MONITORS), nothing).entries().forEach((name, own) -> {
             try {
                 monitors.put(Names.monitor(name), MonitorConfiguration.read(defaults, own));
             } catch (UnusableRecord e) {
@@ -71,14 +45,14 @@ public record Configuration(
             }
         });
         return new Configuration(
-                root.get("topic-prefix").map(Configuration::topicName).orElse("ville"),
-                root.get("partitions").map(Configuration::positive).orElse(DEFAULT_PARTITIONS),
-                root.get("replication-factor").map(Configuration::positive).orElse(null),
-                kafka(root.sectionAt("kafka")),
+                top.get(Keys.TOPIC_PREFIX),
+                top.get(Keys.PARTITIONS),
+                top.find(Keys.REPLICATION_FACTOR),
+                top.get(Keys.KAFKA),
                 common,
                 monitors,
-                root.get("max-monitors").map(Configuration::atLeastZero).orElse(DEFAULT_MAX_MONITORS),
-                root.get("schema-registry").map(Configuration::registry).orElse(null));
+                top.get(Keys.MAX_MONITORS),
+                top.find(Keys.SCHEMA_REGISTRY));
     }
 
     public MonitorConfiguration monitor(String name) {
@@ -127,51 +101,5 @@ public record Configuration(
     @Override
     public String toString() {
         return "Configuration[prefix=" + prefix + ", monitors=" + monitors.keySet() + "]";
-    }
-
-    static String topicName(Setting setting) {
-        if (!TOPIC.matcher(setting.asText()).matches()) {
-            throw setting.wrong("up to 200 letters, digits, dots, dashes and underscores");
-        }
-        return setting.asText();
-    }
-
-    private static int positive(Setting setting) {
-        if (setting.asWhole() < 1 || setting.asWhole() > Short.MAX_VALUE) {
-            throw setting.wrong("between 1 and " + Short.MAX_VALUE);
-        }
-        return setting.asWhole();
-    }
-
-    private static int atLeastZero(Setting setting) {
-        if (setting.asWhole() < 0) {
-            throw setting.wrong("0 or more");
-        }
-        return setting.asWhole();
-    }
-
-    private static Registry registry(Setting section) {
-        Setting url =
-                section.only(List.of("url", "user-info")).get("url").orElseThrow(() -> section.error("needs a url"));
-        try {
-            return new Registry(
-                    URI.create(url.asText()),
-                    section.get("user-info").map(Setting::asText).orElse(null));
-        } catch (IllegalArgumentException e) {
-            // The text may hold a password.
-            throw url.error("must be an address such as https://registry:8081");
-        }
-    }
-
-    private static Map<String, String> kafka(Setting section) {
-        Map<String, String> kafka = new LinkedHashMap<>();
-        section.entries().forEach((key, value) -> {
-            if (RESERVED.matcher(key).matches()) {
-                throw value.error(
-                        "is Ville's to set, because counting each sample exactly once depends on it; remove it");
-            }
-            kafka.put(key, value.isList() ? String.join(",", value.asTexts()) : value.asText());
-        });
-        return kafka;
     }
 }

@@ -7,25 +7,26 @@ import org.jspecify.annotations.Nullable;
  * How predictions wait for labels that come in records of their own.
  *
  * @param patience how long a prediction waits, from its own time
- * @param inPredictionOrder whether samples are held back until all earlier predictions have a label or have given up
- * @param worstCase whether a prediction that gets no label counts as both the best and the worst that it could be
- * @param defaultLabel the label that such a prediction gets instead; with neither, it is left out
+ * @param order {@code arrival} or {@code prediction}
+ * @param missing {@code ignore}, {@code worst-case}, or {@code label} and a class
  */
-public record LabelSettings(
-        Duration patience,
-        boolean inPredictionOrder,
-        boolean worstCase,
-        @Nullable String defaultLabel) {
-    public static final LabelSettings DEFAULTS = new LabelSettings(Duration.ofDays(7), false, false, null);
+public record LabelSettings(Duration patience, String order, String missing) {
+    static final String IGNORE = "ignore";
+    static final String WORST_CASE = "worst-case";
+    static final String LABEL = "label ";
 
-    public String missing() {
-        if (defaultLabel != null) {
-            return "label " + defaultLabel;
-        }
-        return worstCase ? "worst-case" : "ignore";
+    /** Whether samples are held back until all earlier predictions have a label or have given up. */
+    public boolean inPredictionOrder() {
+        return order.equals("prediction");
     }
 
-    public String order() {
-        return inPredictionOrder ? "prediction" : "arrival";
+    /** Whether a prediction that gets no label counts as both the best and the worst that it could be. */
+    public boolean worstCase() {
+        return missing.equals(WORST_CASE);
+    }
+
+    /** The label that such a prediction gets instead. With neither, it is left out. */
+    public @Nullable String defaultLabel() {
+        return missing.startsWith(LABEL) ? missing.substring(LABEL.length()) : null;
     }
 }

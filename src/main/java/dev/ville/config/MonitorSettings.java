@@ -6,108 +6,167 @@ import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.posterior.Recipe;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that shapes what one monitor computes.
- *
- * @param trainer null if the monitor is not trained
- * @param labels null if none are configured; predictions that have an id then wait by the defaults
- * @param idHorizon how long an id is remembered
- * @param segmentBy the fields whose values make a segment
- * @param champion the model that others are compared with; null for the one so named, or else the first
- */
-public record MonitorSettings(
-        LossSettings loss,
-        SeriesSettings series,
-        Duration staleAfter,
-        @Nullable TrainerSettings trainer,
-        @Nullable LabelSettings labels,
-        Duration idHorizon,
-        List<String> segmentBy,
-        int maxSegments,
-        @Nullable String champion) {
-    public static final Duration DEFAULT_STALE_AFTER = Duration.ofDays(1);
-    public static final int DEFAULT_MAX_SEGMENTS = 100;
+/** All that shapes what one monitor computes: the values of the stored {@link Keys}, which fit together. Immutable. */
+public final class MonitorSettings {
+    private final Choices choices;
+    private final LossSettings loss;
+    private final SeriesSettings series;
+    private final LabelSettings labels;
+    private final @Nullable TrainerSettings trainer;
 
-    private static final int MOST_SEGMENTS = 10_000;
-
-    public MonitorSettings {
-        var limited = new LimitedLoss(loss);
-        if (!limited.range().equals(series.range())) {
-            throw new IllegalArgumentException("the series' range is not that of the loss " + loss.name());
-        }
+    /** Throws {@link IllegalArgumentException} if the values do not fit together. */
+    public MonitorSettings(Choices given) {
+        choices = given.stored();
+        loss = new LossSettings(
+                get(Keys.LOSS),
+                find(Keys.MAX_LOSS),
+                find(Keys.CLIP),
+                find(Keys.RMS_LIMIT),
+                get(Keys.ALPHA),
+                get(Keys.CUTOFF),
+                find(Keys.POSITIVE_CLASS));
+        LimitedLoss limited =
+                Conflict.between(() -> new LimitedLoss(loss), Keys.RMS_LIMIT, Keys.CLIP, Keys.MAX_LOSS, Keys.LOSS);
+        series = Conflict.between(
+                () -> new SeriesSettings(
+                        limited.range(),
+                        find(Keys.THRESHOLD),
+                        get(Keys.DELTA),
+                        get(Keys.WINDOW),
+                        get(Keys.ALARM).equals("fast")),
+                Keys.RMS_LIMIT,
+                Keys.THRESHOLD,
+                Keys.CLIP,
+                Keys.MAX_LOSS,
+                Keys.LOSS);
+        labels = new LabelSettings(get(Keys.WAIT), get(Keys.ORDER), get(Keys.MISSING));
+        trainer = get(Keys.TRAINER)
+                ? new TrainerSettings(
+                        get(Keys.TRAIN_EVERY), get(Keys.TRAIN_HISTORY), new Recipe(choices.each(Keys.RECIPE)))
+                : null;
         if (trainer != null) {
-            var unused = limited.trainable();
-            var unusedRecipe = trainer.recipe().completed(loss);
+            checkTrainer(trainer.recipe(), limited);
         }
-        if (maxSegments < 1 || maxSegments > MOST_SEGMENTS) {
-            throw new IllegalArgumentException("max-segments must lie between 1 and " + MOST_SEGMENTS);
-        }
-        if (labels != null) {
-            check(labels, limited, idHorizon);
+        if (get(Keys.LABELS)) {
+            checkLabels(limited);
         }
     }
 
-    private static void check(LabelSettings labels, LimitedLoss loss, Duration idHorizon) {
-        if (labels.worstCase() && loss.range() instanceof LossRange.Unbounded) {
-            throw new IllegalArgumentException("missing: worst-case needs a bounded loss; set clip or max-loss");
+    private void checkTrainer(Recipe recipe, LimitedLoss limited) {
+        var unused = Conflict.between(limited::trainable, Keys.TRAINER, Keys.LOSS, Keys.RMS_LIMIT);
+        try {
+            var unusedRecipe = recipe.completed(loss);
+        } catch (Recipe.Unsuitable e) {
+            throw new Conflict(
+                    String.valueOf(e.getMessage()),
+                    Objects.requireNonNull(Keys.RECIPE.get(e.key())),
+                    Keys.TRAINER,
+                    Keys.LOSS);
         }
-        if (idHorizon.compareTo(labels.patience()) < 0) {
-            throw new IllegalArgumentException("id-horizon must be at least as long as the labels' wait");
+    }
+
+    private void checkLabels(LimitedLoss limited) {
+        if (labels.worstCase() && limited.range() instanceof LossRange.Unbounded) {
+            throw new Conflict(
+                    "missing: worst-case needs a bounded loss; set clip or max-loss",
+                    Keys.MISSING,
+                    Keys.RMS_LIMIT,
+                    Keys.LOSS);
+        }
+        if (idHorizon().compareTo(labels.patience()) < 0) {
+            throw new Conflict(
+                    "id-horizon must be at least as long as the labels' wait", Keys.ID_HORIZON, Keys.WAIT, Keys.LABELS);
         }
         try {
-            loss.measure(Served.NOTHING, labels.defaultLabel());
+            limited.measure(Served.NOTHING, labels.defaultLabel());
         } catch (UnusableRecord e) {
-            throw new IllegalArgumentException("missing gives a label that cannot be used: " + e.detail(), e);
+            throw new Conflict("missing gives a label that cannot be used: " + e.detail(), Keys.MISSING, Keys.LOSS);
         }
     }
 
-    /** Twice the wait, so that a late label is known for one, and never less than for the default wait. */
-    public static Duration defaultIdHorizon(@Nullable LabelSettings labels) {
-        Duration usual = LabelSettings.DEFAULTS.patience();
-        return (labels == null || labels.patience().compareTo(usual) < 0 ? usual : labels.patience()).multipliedBy(2);
+    /** For a key that has a default. */
+    public <T> T get(Key<T> key) {
+        return choices.get(key);
     }
 
+    public <T> @Nullable T find(Key<T> key) {
+        return choices.find(key);
+    }
+
+    public Choices choices() {
+        return choices;
+    }
+
+    public LossSettings loss() {
+        return loss;
+    }
+
+    public SeriesSettings series() {
+        return series;
+    }
+
+    /** Null if the monitor is not trained. */
+    public @Nullable TrainerSettings trainer() {
+        return trainer;
+    }
+
+    /** Null if none are configured. */
+    public @Nullable LabelSettings labels() {
+        return get(Keys.LABELS) ? labels : null;
+    }
+
+    /** Where none are configured, predictions that have an id wait by the defaults. */
     public LabelSettings labelsOrDefaults() {
-        return labels == null ? LabelSettings.DEFAULTS : labels;
+        return labels;
     }
 
-    /** What differs in the settings that a series must fix beforehand; empty if it can go on. */
-    public List<String> changesOfClaim(MonitorSettings next) {
-        List<String> changes = new ArrayList<>();
-        note(changes, "loss", loss.name(), next.loss.name());
-        note(changes, "max-loss", loss.maxLoss(), next.loss.maxLoss());
-        note(changes, "clip", loss.clip(), next.loss.clip());
-        note(changes, "rms-limit", loss.rmsLimit(), next.loss.rmsLimit());
-        note(changes, "alpha", loss.alpha(), next.loss.alpha());
-        note(changes, "cutoff", loss.cutoff(), next.loss.cutoff());
-        note(changes, "positive-class", loss.positiveClass(), next.loss.positiveClass());
-        note(changes, "threshold", series.threshold(), next.series.threshold());
-        note(changes, "delta", series.delta(), next.series.delta());
-        note(changes, "window", series.window(), next.series.window());
-        note(changes, "champion", champion, next.champion);
-        note(
-                changes,
-                "missing",
-                labelsOrDefaults().missing(),
-                next.labelsOrDefaults().missing());
-        note(
-                changes,
-                "order",
-                labelsOrDefaults().order(),
-                next.labelsOrDefaults().order());
-        return changes;
+    /** By default twice the wait, so that a late label is known for one, and never less than for the default wait. */
+    public Duration idHorizon() {
+        Duration usual = Objects.requireNonNull(Keys.WAIT.byDefault());
+        return Objects.requireNonNullElse(
+                find(Keys.ID_HORIZON),
+                Collections.max(List.of(usual, labels.patience())).multipliedBy(2));
     }
 
-    private static void note(List<String> changes, String key, @Nullable Object before, @Nullable Object after) {
-        if (!Objects.equals(before, after)) {
-            changes.add(key + " changed from " + Objects.toString(before, "none") + " to "
-                    + Objects.toString(after, "none"));
-        }
+    /** Whether a key of this kind has another value in {@code next}. */
+    public boolean changes(Key.Change kind, MonitorSettings next) {
+        return changed(next).anyMatch(key -> key.change() == kind);
+    }
+
+    /** Why the series cannot go on under {@code next}, in words; empty if they can. */
+    public Optional<String> reasonForEpoch(MonitorSettings next) {
+        return changed(next)
+                .filter(key -> key.change().startsEpoch())
+                .map(key -> key.word() + " changed from " + Key.text(find(key)) + " to " + Key.text(next.find(key)))
+                .reduce((first, second) -> first + "; " + second);
+    }
+
+    private Stream<Key<?>> changed(MonitorSettings next) {
+        return Keys.all().stream().filter(key -> !Objects.equals(find(key), next.find(key)));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof MonitorSettings settings && choices.equals(settings.choices);
+    }
+
+    @Override
+    public int hashCode() {
+        return choices.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return new TreeMap<>(choices.byName()).toString();
     }
 }

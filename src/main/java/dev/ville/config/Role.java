@@ -5,28 +5,30 @@ import java.util.Locale;
 
 /** What a field of a sample is for, and the names that it is found under without configuration. */
 public enum Role {
-    ID("--id", "id", "request_id"),
+    ID("--id", "the sample's id", "id", "request_id"),
     /** With the id, names one row of a request that had several. */
-    ROW("--row", "row"),
-    TIME("--time", "time", "timestamp"),
-    LABEL("--label", "label", "y_true", "target", "actual"),
-    PREDICTION("--prediction", "prediction", "y_pred", "predicted"),
-    PROBABILITY("--probability", "probability", "y_pred_proba", "probabilities"),
+    ROW("--row", "the row's number within its request", "row"),
+    TIME("--time", "the sample's time", "time", "timestamp"),
+    LABEL("--label", "the right answer", "label", "y_true", "target", "actual"),
+    PREDICTION("--prediction", "the model's answer", "prediction", "y_pred", "predicted"),
+    PROBABILITY("--probability", "the model's probability", "probability", "y_pred_proba", "probabilities"),
     /** Several models' outputs, by name. */
-    PREDICTIONS("--predictions", "predictions"),
-    LOSS("--loss-field", "loss"),
-    FEATURES("--features", "features");
+    PREDICTIONS("--predictions", "several models' answers, or a list of columns", "predictions"),
+    LOSS("--loss-field", "a loss that is already worked out", "loss"),
+    FEATURES("--features", "the features", "features");
 
     public static final String MONITOR = "monitor";
 
     private final String key = name().toLowerCase(Locale.ROOT);
     private final String flag;
+    private final String holds;
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<String> aliases;
 
-    Role(String flag, String... aliases) {
+    Role(String flag, String holds, String... aliases) {
         this.flag = flag;
+        this.holds = holds;
         this.aliases = List.of(aliases);
     }
 
@@ -46,5 +48,10 @@ public enum Role {
 
     public List<String> aliases() {
         return aliases;
+    }
+
+    /** For a flag's help. */
+    String holds() {
+        return holds;
     }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,18 @@ public final class Setting {
 
     public static Setting section(String place, Map<String, Setting> children) {
         return new Setting(place, null, null, new LinkedHashMap<>(children));
+    }
+
+    /** A configuration that sets nothing. */
+    public static Setting nothing() {
+        return section("the configuration", Map.of());
+    }
+
+    /** A configuration that holds one value. */
+    static Setting at(String place, List<String> path, String value) {
+        return path.isEmpty()
+                ? text(place, value)
+                : section(place, Map.of(path.get(0), at(place, path.subList(1, path.size()), value)));
     }
 
     /** This section with the other laid over it. Sections merge; any other value replaces. */
@@ -96,8 +109,13 @@ public final class Setting {
         return Optional.ofNullable(entries().get(key));
     }
 
-    Setting sectionAt(String key) {
-        return get(key).orElse(section(place, Map.of()));
+    /** Where this section sets a monitor's key. */
+    Optional<Setting> find(Key<?> key) {
+        Optional<Setting> found = Optional.of(this);
+        for (String word : key.name().split("\\.", -1)) {
+            found = found.map(each -> each.children.get(word));
+        }
+        return found;
     }
 
     String asText() {
@@ -141,6 +159,16 @@ public final class Setting {
         return Duration.ofMillis(millis);
     }
 
+    /** As {@link #asDuration} reads it, in the largest unit up to days that leaves it whole. */
+    static String text(Duration duration) {
+        long millis = duration.toMillis();
+        String unit = Stream.of("d", "h", "m", "s")
+                .filter(each -> millis % MILLIS.getOrDefault(each, 1L) == 0)
+                .findFirst()
+                .orElse("ms");
+        return millis / MILLIS.getOrDefault(unit, 1L) + unit;
+    }
+
     String asOneOf(List<String> choices) {
         return choices.stream()
                 .filter(choice -> Names.fold(choice).equals(Names.fold(asText())))
@@ -155,5 +183,10 @@ public final class Setting {
 
     public InputException error(String what) {
         return new InputException(place + " " + what);
+    }
+
+    /** Takes an exception whose message is a sentence about the value. */
+    InputException refusal(IllegalArgumentException why) {
+        return new InputException(place + ": " + why.getMessage(), why);
     }
 }

@@ -2,15 +2,16 @@ package dev.ville.engine;
 
 import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
-import dev.ville.state.StateBytes;
-import java.nio.ByteBuffer;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** What an epoch's samples have looked like, to notice a producer's mistake that would pass for a bad model. */
-final class Habits {
+final class Habits implements Stored {
     private static final int MOST_CLASSES = 8;
 
     private final Set<String> predicted = new TreeSet<>();
@@ -58,17 +59,16 @@ final class Habits {
         return classes.stream().map(UnusableRecord::quote).collect(Collectors.joining(", "));
     }
 
-    void save(ByteBuffer out) {
-        out.putInt(width);
-        StateBytes.putFlag(out, shareAClass);
-        StateBytes.putTexts(out, predicted);
-        StateBytes.putTexts(out, labelled);
+    @Override
+    public void save(StateWriter out) {
+        out.whole(width).flag(shareAClass).list(predicted, out::text).list(labelled, out::text);
     }
 
-    void load(ByteBuffer in) {
-        width = in.getInt();
-        shareAClass = StateBytes.flag(in);
-        predicted.addAll(StateBytes.texts(in));
-        labelled.addAll(StateBytes.texts(in));
+    @Override
+    public void load(StateReader in) {
+        width = in.smallWhole();
+        shareAClass = in.flag();
+        predicted.addAll(in.list(in::text));
+        labelled.addAll(in.list(in::text));
     }
 }

@@ -1,9 +1,9 @@
 package dev.ville.engine;
 
+import dev.ville.config.Keys;
 import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.join.LabelJoin;
-import dev.ville.engine.join.Ledger;
 import dev.ville.engine.series.WatchedSeries;
 import dev.ville.engine.training.Candidate;
 import dev.ville.model.Sample;
@@ -11,53 +11,59 @@ import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
 import dev.ville.report.Count;
 import dev.ville.report.MonitorStatus;
-import dev.ville.state.StateBytes;
+import dev.ville.state.Entries;
+import dev.ville.state.Section;
+import dev.ville.state.Sections;
+import dev.ville.state.StateWriter;
 import dev.ville.state.Tally;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalLong;
 
 /**
- * One model's series, incidents and posteriors, as a function of the events that it is given in order. Each method
- * takes the wall clock's time. One that throws {@link UnusableRecord} has changed nothing and sent nothing.
+ * One model's series, incidents and posteriors, as a function of the events that its {@link Host} gives it in order.
+ *
+ * <p>A record goes one way: the {@link LabelJoin} says which sample it makes, the {@link Measurer} works out that sample's
+ * losses, and the {@link Scoreboard} takes them and sends what follows. Only the measuring refuses values, and the join's
+ * step is committed after it, so a method that throws {@link UnusableRecord} has changed nothing and sent nothing.
  */
 public final class Monitor {
     /** Each record also settles and forgets this many older ones, which is more than it adds. */
     private static final int WORK_PER_RECORD = 8;
 
+    final Tally<UnusableRecord.Reason> rejected = new Tally<>(UnusableRecord.Reason.class);
+    final Positions positions = new Positions();
+    final Entries entries;
+    final Sections head = new Sections();
+
     private final String name;
     private final Tally<Count> counts = new Tally<>(Count.class);
-    private final Tally<UnusableRecord.Reason> rejected = new Tally<>(UnusableRecord.Reason.class);
-    private final Positions positions = new Positions();
-    private final Measurements measurements;
+    private final Setup setup;
+    private final Freshness freshness;
     private final LabelJoin join;
+    private final Scoreboard board;
+    private Measurer measurer;
 
-    /** The time of the event in hand. */
-    private Instant now;
-
-    /** Not saved. A file has no queue. */
-    private long readUpTo = Long.MAX_VALUE;
-
-    private Instant quietSince;
-    private boolean everHeard;
-
-    /** The latest own time of a prediction that got its label. */
-    private long labelledUpTo = Ledger.NO_TIME;
-
-    public Monitor(String name, MonitorSettings settings, Instant now, Surroundings around) {
+    Monitor(String name, Setup setup, Entries entries, Surroundings around, StateWriter writer, Instant now) {
         this.name = name;
-        this.now = now;
-        quietSince = now;
-        measurements = new Measurements(name, settings, around, counts);
-        join = new LabelJoin(around.ids().of(name), counts, new Joined());
-        join.configure(settings);
+        this.setup = setup;
+        this.entries = entries;
+        freshness = new Freshness(now);
+        join = new LabelJoin(around.ids().of(name), writer, counts, setup.settings());
+        measurer = new Measurer(setup.settings());
+        board = new Scoreboard(name, setup, entries, around, counts);
+        head.with(Section.FRESHNESS, freshness)
+                .with(Section.COUNTS, counts)
+                .with(Section.REJECTED, rejected)
+                .with(Section.POSITIONS, positions);
+        join.storeIn(head);
+        board.storeIn(head);
     }
 
     /** Takes a record: a prediction, its label, or both. */
-    public void take(Sample.Kind kind, Sample record, Instant time) {
-        now = time;
+    void take(Sample.Kind kind, Sample record, Moment moment) {
+        Instant now = moment.now();
         if (kind == Sample.Kind.UPDATE) {
             requireId(record, "a changed row, which would otherwise count twice,");
         }
@@ -65,47 +71,53 @@ public final class Monitor {
             // There is no telling whether the row was counted before.
             counts.add(Count.IGNORED);
         } else if (kind == Sample.Kind.REQUEST) {
-            takeRequest(record);
+            takeRequest(record, now);
         } else if (kind == Sample.Kind.LABEL || isOnlyALabel(record)) {
-            takeLabel(record.answer());
+            takeLabel(record.answer(), now);
         } else {
-            takePrediction(record);
+            takePrediction(record, now);
         }
         counts.add(Count.RECORDS);
-        join.advance(read(), WORK_PER_RECORD);
+        join.advance(moment.read(), WORK_PER_RECORD, due(now));
     }
 
     /** Where no labels are configured, a record that lacks a prediction is more likely misread, unless its id is known. */
     private boolean isOnlyALabel(Sample record) {
         return record.label() != null
-                && !measurements.isServed(record)
-                && (record.features().isEmpty() || measurements.hasServedSubject())
+                && !measurer.isServed(record, board.champion())
+                && (record.features().isEmpty() || board.hasServedSubject())
                 && (settings().labels() != null || (record.id() != null && join.knows(record.id())));
     }
 
-    private void takePrediction(Sample record) {
-        boolean answered = measurements.isAnswered(record);
-        if (!answered && settings().labels() == null && (record.id() == null || !measurements.isServed(record))) {
-            counts.add(Count.UNLABELLED);
-            return;
-        }
+    private void takePrediction(Sample record, Instant now) {
+        boolean answered = measurer.isAnswered(record);
         if (!answered) {
+            measurer.check(record);
+            if (settings().labels() == null && (record.id() == null || !measurer.isServed(record, board.champion()))) {
+                counts.add(Count.UNLABELLED);
+                return;
+            }
             requireId(record, "a prediction that waits for its label");
         }
-        join.prediction(record, answered, now.toEpochMilli());
+        LabelJoin.Step step = join.prediction(record, answered, now.toEpochMilli());
+        if (answered && !record.equals(step.sample())) {
+            measurer.check(record);
+        }
+        follow(step, now);
     }
 
-    private void takeLabel(Sample answer) {
+    private void takeLabel(Sample answer, Instant now) {
         requireId(answer, "a label without its prediction");
-        if (measurements.isAnswered(answer)) {
-            join.label(answer, now.toEpochMilli());
+        measurer.check(answer);
+        if (measurer.isAnswered(answer)) {
+            follow(join.label(answer, now.toEpochMilli()), now);
         } else {
             counts.add(Count.IGNORED);
         }
     }
 
-    private void takeRequest(Sample request) {
-        if (settings().trainer() == null && settings().segmentBy().isEmpty()) {
+    private void takeRequest(Sample request, Instant now) {
+        if (settings().trainer() == null && settings().get(Keys.SEGMENT_BY).isEmpty()) {
             counts.add(Count.IGNORED);
         } else {
             requireId(request, "a request");
@@ -120,82 +132,63 @@ public final class Monitor {
         }
     }
 
-    private final class Joined implements LabelJoin.Sink {
-        @Override
-        public void check(Sample sample) {
-            measurements.check(sample);
+    private void follow(LabelJoin.Step step, Instant now) {
+        Measured measured = step.sample() == null ? null : measure(step.sample());
+        step.commit().run();
+        if (measured == null || step.outcome() == LabelJoin.Outcome.WAITS) {
+            return;
         }
-
-        @Override
-        public void labelled(Sample sample) {
-            if (measurements.speaksForSeries(sample)) {
-                quietSince = now;
-                everHeard = true;
-                if (sample.time() != null) {
-                    labelledUpTo = Math.max(labelledUpTo, sample.time().toEpochMilli());
-                }
-                measurements.whole().incidents.calm(Alert.Kind.STALE, now, 1);
-            }
+        if (step.outcome() == LabelJoin.Outcome.READY) {
+            board.add(measured, now);
         }
+        // A posterior never speaks for the user's model: not by its losses, and not by keeping the monitor fresh.
+        if (measured.served() || !board.hasServedSubject()) {
+            freshness.heard(measured.sample(), now);
+            board.whole().incidents.calm(Alert.Kind.STALE, now, 1);
+        }
+    }
 
-        @Override
-        public void release(Sample sample, boolean answered) {
+    private Measured measure(Sample sample) {
+        Measured measured = measurer.measure(sample, board.champion());
+        board.requireFit(sample);
+        return measured;
+    }
+
+    /** A sample that has waited is measured under the settings of the time when it counts. */
+    private LabelJoin.Receiver due(Instant now) {
+        return (sample, answered) -> {
             LabelSettings labels = settings().labelsOrDefaults();
-            Sample filled = answered ? sample : sample.answered(labels.defaultLabel(), null);
             if (!answered) {
                 counts.add(Count.UNLABELLED);
             }
+            Measured measured;
             try {
-                measurements.check(filled);
+                measured = measure(answered ? sample : sample.answered(labels.defaultLabel(), null));
             } catch (UnusableRecord e) {
                 // The settings changed while it waited, or its default label takes its loss out of range.
                 rejected.add(e.reason());
                 return;
             }
             if (answered || labels.defaultLabel() != null) {
-                measurements.measure(filled, now);
+                board.add(measured, now);
             } else if (labels.worstCase()) {
-                measurements.measureWorstCase(sample, now);
+                board.addWorstCase(measured, now);
             }
-        }
-    }
-
-    /** Later records may still be queued, and hold a label or a repeat: no wait ends and no id is forgotten after this time. */
-    public void inputsReadUpTo(Instant time) {
-        readUpTo = time.toEpochMilli();
-    }
-
-    private long read() {
-        return Math.min(now.toEpochMilli(), readUpTo);
-    }
-
-    /** Counts the record and returns true if it has had its turn before. It must then change nothing else. */
-    public boolean skipIfReread(Origin record) {
-        boolean reread = positions.covers(record);
-        if (reread) {
-            counts.add(Count.REREAD);
-        }
-        return reread;
-    }
-
-    /** The record has had its turn, whether it was taken or rejected. */
-    public void noteRead(Origin record) {
-        positions.add(record);
+        };
     }
 
     /** Counts a record that holds no sample, such as a tombstone. */
-    public void ignore() {
+    void ignore() {
         counts.add(Count.RECORDS);
         counts.add(Count.IGNORED);
     }
 
-    public void countRejected(UnusableRecord.Reason reason) {
-        rejected.add(reason);
+    void countReread() {
+        counts.add(Count.REREAD);
     }
 
-    /** Starts to score a job's result, from the next sample on. */
-    public void activate(Candidate candidate) {
-        measurements.activate(candidate);
+    void activate(Candidate candidate) {
+        board.activate(candidate);
     }
 
     /**
@@ -204,42 +197,44 @@ public final class Monitor {
      * @param caughtUp whether its silence is probably not just a backlog
      * @param budget about the most steps to take
      */
-    public int tick(Instant time, boolean caughtUp, int budget) {
-        now = time;
-        int steps = join.advanceWhenIdle(read(), budget);
+    int tick(Moment moment, boolean caughtUp, int budget) {
+        Instant now = moment.now();
+        int steps = join.advanceWhenIdle(moment.read(), budget, due(now));
         return steps + (caughtUp && now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
     }
 
-    /** For a source with no wall clock: ends every wait. */
-    public void endWaits() {
-        join.endWaits();
+    void endWaits(Instant now) {
+        join.endWaits(due(now));
     }
 
-    /** For a source with no wall clock: the monitor is stale if its predictions went on long after its last label. */
-    public void judgeStalenessByPredictions() {
-        Duration allowed =
-                settings().staleAfter().plusSeconds(Math.round(join.delay().longest()));
-        if (labelledUpTo != Ledger.NO_TIME && join.reached() > labelledUpTo + allowed.toMillis()) {
-            raiseStale(Instant.ofEpochMilli(labelledUpTo).plus(allowed));
+    /** No more will come. The monitor is stale if its predictions went on long after its last label. */
+    void endInput(Instant now) {
+        endWaits(now);
+        if (settings().labels() != null) {
+            Duration allowed = settings()
+                    .get(Keys.STALE_AFTER)
+                    .plusSeconds(Math.round(join.delay().longest()));
+            freshness.staleByPredictions(allowed, join.reached()).ifPresent(this::raiseStale);
         }
     }
 
     private boolean raiseStale(Instant time) {
-        return measurements.whole().incidents.raise(Alert.Kind.STALE, time, OptionalLong.empty());
+        return board.whole().incidents.raise(Alert.Kind.STALE, time, OptionalLong.empty());
     }
 
     private Instant staleAt() {
-        return quietSince.plus(settings().staleAfter());
+        return freshness.staleAt(settings().get(Keys.STALE_AFTER));
     }
 
-    public void startEpoch(String reason, Instant time) {
-        measurements.startEpoch(reason, settings(), time);
+    void startEpoch(String reason, Instant now) {
+        board.startEpoch(reason, settings(), now);
     }
 
     /** Adopts the settings, in a new epoch if the series' claims depend on what changed. */
-    public void configure(MonitorSettings next, Instant time) {
-        measurements.configure(next, time);
+    void configure(MonitorSettings next, Instant now) {
+        board.configure(next, now);
         join.configure(next);
+        measurer = new Measurer(next);
     }
 
     public String name() {
@@ -247,7 +242,7 @@ public final class Monitor {
     }
 
     public MonitorSettings settings() {
-        return measurements.settings();
+        return setup.settings();
     }
 
     public MonitorStatus status() {
@@ -256,37 +251,13 @@ public final class Monitor {
                 || counted.containsKey(Count.WAITING)
                 || counted.containsKey(Count.UNMATCHED);
         return new MonitorStatus(
-                measurements.whole().status(),
-                measurements.parts().map(WatchedSeries::status).toList(),
+                board.whole().status(),
+                board.parts().map(WatchedSeries::status).toList(),
                 counted,
                 rejected.counts(),
                 joins ? join.delay() : null,
-                measurements.warnings(),
-                everHeard ? quietSince : null,
+                board.warnings(),
+                freshness.lastArrival(),
                 staleAt());
-    }
-
-    /** Writes all but the name and the settings. What has keys of its own goes to the store. */
-    public void save(ByteBuffer out) {
-        out.putLong(quietSince.toEpochMilli()).putLong(labelledUpTo);
-        StateBytes.putFlag(out, everHeard);
-        counts.save(out);
-        rejected.save(out);
-        positions.save(out);
-        join.save(out);
-        measurements.save(out);
-    }
-
-    /** Continues a saved monitor, under the settings that it had. */
-    public static Monitor load(String name, MonitorSettings settings, ByteBuffer in, Surroundings around) {
-        var monitor = new Monitor(name, settings, Instant.ofEpochMilli(in.getLong()), around);
-        monitor.labelledUpTo = in.getLong();
-        monitor.everHeard = StateBytes.flag(in);
-        monitor.counts.load(in);
-        monitor.rejected.load(in);
-        monitor.positions.load(in);
-        monitor.join.load(in);
-        monitor.measurements.load(in);
-        return monitor;
     }
 }

@@ -1,7 +1,8 @@
 package dev.ville.engine;
 
-import dev.ville.state.StateBytes;
-import java.nio.ByteBuffer;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +17,7 @@ import java.util.Map;
  * covered, since marks only grow. A topic that was made anew starts again at offset 0, but with later timestamps, and so
  * gets a further mark.
  */
-final class Positions {
+final class Positions implements Stored {
     /** For one partition. */
     private static final int MOST_MARKS = 4;
 
@@ -88,23 +89,17 @@ final class Positions {
         return marks.computeIfAbsent(topic, unused -> new ArrayList<>(1));
     }
 
-    void save(ByteBuffer out) {
-        out.putInt(marks.size());
-        marks.forEach((topic, known) -> {
-            StateBytes.putText(out, topic);
-            out.putInt(known.size());
-            for (Mark mark : known) {
-                out.putInt(mark.partition).putLong(mark.offset).putLong(mark.timestamp);
-            }
-        });
+    @Override
+    public void save(StateWriter out) {
+        out.map(
+                marks,
+                known -> out.list(
+                        known,
+                        mark -> out.whole(mark.partition).whole(mark.offset).whole(mark.timestamp)));
     }
 
-    void load(ByteBuffer in) {
-        for (int topics = in.getInt(); topics > 0; topics--) {
-            List<Mark> known = of(StateBytes.requiredText(in));
-            for (int left = in.getInt(); left > 0; left--) {
-                known.add(new Mark(in.getInt(), in.getLong(), in.getLong()));
-            }
-        }
+    @Override
+    public void load(StateReader in) {
+        marks.putAll(in.map(() -> in.list(() -> new Mark(in.smallWhole(), in.whole(), in.whole()))));
     }
 }

@@ -2,11 +2,29 @@ package dev.ville.engine;
 
 import dev.ville.engine.training.PosteriorStore;
 import dev.ville.state.Store;
+import java.time.Instant;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that monitors touch outside themselves. The two stores may be the same one.
+ * All that monitors touch outside themselves.
  *
+ * @param states where monitors are saved; null if they are not
  * @param ids for ids and waiting predictions, each of which is written a few times in its life
- * @param segments for segments, which are rewritten by every sample of theirs
+ * @param readUpTo for a monitor, the time by which all that was sent to it has been delivered
+ * @param changed is told of a monitor after each event that may have changed it
  */
-public record Surroundings(Store ids, Store segments, PosteriorStore posteriors, Output output) {}
+public record Surroundings(
+        @Nullable Store states,
+        Store ids,
+        PosteriorStore posteriors,
+        Output output,
+        Function<String, Instant> readUpTo,
+        Consumer<Monitor> changed) {
+    /** For a source that has no queue, and is read once. */
+    public static Surroundings unsaved(Store ids, Output output) {
+        Instant all = Instant.ofEpochMilli(Long.MAX_VALUE);
+        return new Surroundings(null, ids, PosteriorStore.NONE, output, monitor -> all, monitor -> {});
+    }
+}

@@ -10,6 +10,11 @@ final class GivenLoss implements Loss {
     }
 
     @Override
+    public boolean isGivenBy(Served served) {
+        return served.loss() != null;
+    }
+
+    @Override
     public Input input() {
         return Input.LOSS;
     }

@@ -42,6 +42,11 @@ public sealed interface Loss permits GivenLoss, ConditionalLoss, TrainableLoss {
         };
     }
 
+    /** Whether the output holds the loss itself, and so needs no label. */
+    default boolean isGivenBy(Served served) {
+        return false;
+    }
+
     /** Whether the sample belongs to the series; without a label, whether it might. */
     default boolean applies(Served served, @Nullable String label) {
         return true;

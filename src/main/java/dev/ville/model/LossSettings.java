@@ -49,12 +49,22 @@ public record LossSettings(
         if (!LOSSES.containsKey(name)) {
             throw new IllegalArgumentException("there is no loss named " + UnusableRecord.quote(name));
         }
+        checkedAlpha(alpha);
+        checkedCutoff(cutoff);
+    }
+
+    public static double checkedAlpha(double alpha) {
         if (!(alpha > 0 && alpha <= LossRange.LARGEST_SCALE)) {
             throw new IllegalArgumentException("alpha must be positive, not " + alpha);
         }
+        return alpha;
+    }
+
+    public static double checkedCutoff(double cutoff) {
         if (!(cutoff > 0 && cutoff < 1)) {
             throw new IllegalArgumentException("cutoff must lie strictly between 0 and 1, not " + cutoff);
         }
+        return cutoff;
     }
 
     public static List<String> names() {

@@ -31,6 +31,11 @@ final class ZeroOneLoss implements TrainableLoss {
     }
 
     @Override
+    public boolean isGivenBy(Served served) {
+        return served.loss() != null;
+    }
+
+    @Override
     public Input input() {
         return Input.CLASS;
     }

@@ -3,13 +3,14 @@ package dev.ville.replay;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.LossRange;
 import dev.ville.config.Configuration;
-import dev.ville.config.MonitorSettings;
+import dev.ville.config.MonitorConfiguration;
+import dev.ville.engine.Host;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.Output;
 import dev.ville.engine.Surroundings;
+import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.History;
 import dev.ville.engine.training.Job;
-import dev.ville.engine.training.PosteriorStore;
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Sample;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,13 +39,14 @@ public final class Replay implements Output, AutoCloseable {
     private final BiConsumer<SeriesName, Supplier<BoundRecord>> bounds;
     private final PrintWriter err;
     private final Instant started = Instant.now();
-    private final Map<String, Monitor> monitors = new TreeMap<>();
+
     private final Map<String, History<Example>> histories = new HashMap<>();
     private final Deque<Due> jobs = new ArrayDeque<>();
     private final List<Alert> alerts = new ArrayList<>();
     private final Map<String, LossProfile> profiles = new TreeMap<>();
     private final ScratchStore store = new ScratchStore();
-    private int unnamed;
+    private final Host host;
+    private final boolean anyUnlimited;
 
     private record Due(Job job, List<Example> samples) {}
 
@@ -56,45 +59,37 @@ public final class Replay implements Output, AutoCloseable {
         this.trainer = trainer;
         this.bounds = bounds;
         this.err = err;
+        anyUnlimited = configuration.all().anyMatch(Replay::isUnlimited);
+        host = new Host(configuration, configuration.maxMonitors(), Surroundings.unsaved(store, this));
+        host.start(started);
     }
 
     public void take(String name, Sample.Kind kind, Sample sample) {
-        monitor(name).take(kind, sample, started);
+        deliver(name, turn -> turn.take(kind, sample));
         train();
     }
 
     /** Takes a prediction after all labels, so that one which has none yet never will. */
     public void takeAndSettle(String name, Sample.Kind kind, Sample sample) {
-        Monitor monitor = monitor(name);
-        monitor.take(kind, sample, started);
-        monitor.endWaits();
+        deliver(name, turn -> {
+            turn.take(kind, sample);
+            turn.endWaits();
+        });
         train();
     }
 
     /** The input has ended: no further label will come. */
     public void finish() {
-        for (Monitor monitor : monitors.values()) {
-            monitor.endWaits();
-            if (monitor.settings().labels() != null) {
-                monitor.judgeStalenessByPredictions();
-            }
-        }
+        host.endInput(started);
         train();
     }
 
-    private Monitor monitor(String name) {
-        Monitor monitor = monitors.get(name);
-        if (monitor == null) {
-            configuration.admit(name, unnamed, configuration.maxMonitors());
-            unnamed += configuration.monitors().containsKey(name) ? 0 : 1;
-            MonitorSettings settings = configuration.monitor(name).settings();
-            monitor = new Monitor(name, settings, started, new Surroundings(store, store, PosteriorStore.NONE, this));
-            monitors.put(name, monitor);
-            if (settings.series().range().equals(new LossRange.Unbounded(null))) {
-                profiles.put(name, new LossProfile());
-            }
-        }
-        return monitor;
+    private void deliver(String name, Consumer<Host.Turn> record) {
+        host.deliver(name, null, started, record);
+    }
+
+    private static boolean isUnlimited(MonitorConfiguration monitor) {
+        return monitor.settings().series().range().equals(new LossRange.Unbounded(null));
     }
 
     private void train() {
@@ -103,7 +98,8 @@ public final class Replay implements Output, AutoCloseable {
             Job job = due.job();
             String name = job.monitor();
             try {
-                monitor(name).activate(trainer.train(job, due.samples()));
+                Candidate candidate = trainer.train(job, due.samples());
+                deliver(name, turn -> turn.activate(candidate));
             } catch (Trainer.Skipped e) {
                 err.println(name + ": training job " + job.version() + " is skipped: " + e.getMessage() + ".");
             }
@@ -111,7 +107,7 @@ public final class Replay implements Output, AutoCloseable {
     }
 
     public List<MonitorStatus> statuses() {
-        return monitors.values().stream().map(Monitor::status).toList();
+        return host.monitors().stream().map(Monitor::status).toList();
     }
 
     public List<Alert> alerts() {
@@ -125,7 +121,11 @@ public final class Replay implements Output, AutoCloseable {
                 .map(entry -> entry.getValue()
                         .suggest(
                                 entry.getKey(),
-                                monitor(entry.getKey()).settings().series().threshold()))
+                                configuration
+                                        .monitor(entry.getKey())
+                                        .settings()
+                                        .series()
+                                        .threshold()))
                 .toList();
     }
 
@@ -136,9 +136,9 @@ public final class Replay implements Output, AutoCloseable {
 
     @Override
     public void bound(SeriesName series, double loss, Supplier<BoundRecord> record) {
-        LossProfile profile = profiles.isEmpty() || !series.isWhole() ? null : profiles.get(series.monitor());
-        if (profile != null) {
-            profile.add(loss);
+        if (anyUnlimited && series.isWhole() && isUnlimited(configuration.monitor(series.monitor()))) {
+            profiles.computeIfAbsent(series.monitor(), unused -> new LossProfile())
+                    .add(loss);
         }
         bounds.accept(series, record);
     }

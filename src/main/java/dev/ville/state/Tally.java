@@ -1,12 +1,11 @@
 package dev.ville.state;
 
-import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 
 /** Counts by kind. They are saved by name, so kinds may be added. */
-public final class Tally<K extends Enum<K>> {
+public final class Tally<K extends Enum<K>> implements Stored {
     private final Class<K> type;
     private final K[] kinds;
     private final long[] counts;
@@ -45,19 +44,18 @@ public final class Tally<K extends Enum<K>> {
         return Collections.unmodifiableMap(all);
     }
 
-    public void save(ByteBuffer out) {
-        out.put((byte) Long.bitCount(occurred));
+    @Override
+    public void save(StateWriter out) {
+        out.whole(Long.bitCount(occurred));
         for (int i = 0; i < kinds.length; i++) {
             if ((occurred >> i & 1) != 0) {
-                StateBytes.putText(out, kinds[i].name());
-                out.putLong(counts[i]);
+                out.text(kinds[i].name()).whole(counts[i]);
             }
         }
     }
 
-    public void load(ByteBuffer in) {
-        for (int left = in.get(); left > 0; left--) {
-            add(Enum.valueOf(type, StateBytes.requiredText(in)), in.getLong());
-        }
+    @Override
+    public void load(StateReader in) {
+        in.each(() -> add(in.constant(type), in.whole()));
     }
 }

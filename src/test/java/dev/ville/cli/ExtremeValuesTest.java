@@ -37,7 +37,7 @@ class ExtremeValuesTest {
         while (rig.jobs.isEmpty()) {
             usual.run();
         }
-        rig.monitor.activate(Wiring.trainer().train(rig.jobs.get(0), rig.examples));
+        rig.activate(Wiring.trainer().train(rig.jobs.get(0), rig.examples));
 
         for (String x : EXTREMES) {
             EXTREMES.forEach(label -> rig.send(sample(x, label)).restart());
@@ -51,7 +51,7 @@ class ExtremeValuesTest {
         }
         for (Job job : rig.jobs.subList(1, 3)) {
             try {
-                rig.monitor.activate(PosteriorFormat.read(PosteriorFormat.write(
+                rig.activate(PosteriorFormat.read(PosteriorFormat.write(
                         Wiring.trainer().train(job, rig.examples.subList(0, (int) job.lastIndex())))));
             } catch (Trainer.Skipped e) {
                 assertThat(e).hasMessageContaining("diverged");

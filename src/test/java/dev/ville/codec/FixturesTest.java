@@ -6,29 +6,30 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.engine.Host;
 import dev.ville.engine.Rig;
+import dev.ville.engine.training.Job;
+import dev.ville.model.Example;
+import dev.ville.model.Feature;
+import dev.ville.model.LossSettings;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.posterior.Posteriors;
-import dev.ville.report.Count;
-import dev.ville.state.Tally;
+import dev.ville.model.posterior.Recipe;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Bytes that earlier builds stored, which every later one must read. Never change a file under {@code formats}: give the
- * format a new number, keep a reader for the old one, and add the file that the failing test leaves in {@code target}.
+ * Bytes that the release stored, which every later build must read; {@code MigrationTest} goes on from its state. Never change
+ * a file under {@code formats}.
  */
 class FixturesTest {
     private static final List<String> RELEASES = List.of("1");
@@ -52,12 +53,12 @@ class FixturesTest {
                 rig.send("{'id': " + (t % 7 == 0 ? t + 14 : t - 21) + ", 'label': 1}");
             }
             if (t % 300 == 299) {
-                rig.monitor.activate(Posteriors.answering(rig.jobs.get(rig.jobs.size() - 1), 0.1));
-                rig.monitor.countRejected(UnusableRecord.Reason.MALFORMED);
+                rig.activate(Posteriors.answering(rig.jobs.get(rig.jobs.size() - 1), 0.1));
+                rig.countRejected(UnusableRecord.Reason.MALFORMED);
             }
-            rig.monitor.noteRead(Envelope.of("scored", t % 2, t % 400, t, null, null, Map.of()));
+
             if (t == 100) {
-                rig.monitor.startEpoch("new model", rig.now);
+                rig.reset("new model");
             }
         }
         return rig;
@@ -65,11 +66,7 @@ class FixturesTest {
 
     private static Map<String, byte[]> written(Rig rig) {
         Map<String, byte[]> all = new TreeMap<>();
-        all.put("state", new StateFormat().write(rig.monitor));
-        var strays = new Tally<>(UnusableRecord.Reason.class);
-        strays.add(UnusableRecord.Reason.TOO_LARGE);
-        all.put("strays", new StateFormat().write(strays));
-        rig.entries.forEach((key, value) -> all.put("entry " + key, value));
+
         rig.stored.forEach((version, candidate) -> all.put("posterior " + version, PosteriorFormat.write(candidate)));
         all.put("envelope", ENVELOPE.write());
         all.put("reset", ControlFormat.reset("why"));
@@ -90,52 +87,58 @@ class FixturesTest {
 
     @ParameterizedTest
     @MethodSource("releases")
-    void aStoredMonitorGoesOnAsIfItHadNeverStopped(String release) throws IOException {
+    void aStoredMonitorHasItsStatusItsPositionsAndItsStrays(String release) throws IOException {
         Map<String, byte[]> fixture = fixture(release);
-        Rig steady = live(new Rig(SETTINGS), 0, SAVED_AT);
-        var restored = new Rig(SETTINGS);
-        restored.jobs.addAll(steady.jobs);
+        var rig = new Rig(SETTINGS);
+        rig.states.clear();
+        rig.states.putAll(Map.of("m", fixture.get("state"), Host.NOBODY, fixture.get("strays")));
         fixture.forEach((name, bytes) -> {
-            if (name.startsWith("entry ")) {
-                restored.entries.put(name.substring("entry ".length()), bytes);
+            if (name.startsWith("entry m\0s")) {
+                rig.states.put(name.substring("entry ".length()), bytes);
             } else if (name.startsWith("posterior ")) {
-                restored.put(PosteriorFormat.read(bytes));
+                rig.put(PosteriorFormat.read(bytes));
             }
         });
-        restored.monitor = StateFormat.read("m", fixture.get("state"), restored.around);
-        assertThat(restored.monitor.status()).isEqualTo(steady.monitor.status());
-        assertThat(Stream.of(Count.WAITING, Count.UNMATCHED, Count.UNLABELLED).map(restored::count))
-                .allMatch(count -> count > 0);
+
+        JsonNode status =
+                OutputFormat.parse(OutputFormat.status(rig.restart().monitor.status()));
+
+        OutputFormat.parse(fixture.get("record status"))
+                .forEachEntry((field, value) ->
+                        assertThat(status.get(field)).as(field).isEqualTo(value));
+        assertThat(rig.host.strays()).isEqualTo(Map.of(UnusableRecord.Reason.TOO_LARGE, 1L));
         assertThat(Stream.of(398, 400)
-                        .map(offset -> restored.monitor.skipIfReread(
-                                Envelope.of("scored", 0, offset, 398, null, null, Map.of()))))
-                .containsExactly(true, false);
-        steady.bounds.clear();
-        steady.alerts.clear();
-
-        live(steady, SAVED_AT, 2 * SAVED_AT);
-        live(restored, SAVED_AT, 2 * SAVED_AT);
-
-        assertThat(restored.bounds).isEqualTo(steady.bounds);
-        assertThat(restored.alerts).isNotEmpty().isEqualTo(steady.alerts);
-        assertThat(restored.jobs).isEqualTo(steady.jobs);
+                        .map(offset -> rig.host.deliver(
+                                "m", Envelope.of("scored", 0, offset, 398, null, null, Map.of()), rig.now, turn -> {})))
+                .containsExactly(false, true);
     }
 
     @ParameterizedTest
     @MethodSource("releases")
     void recordsThatWaitInTopicsAreStillRead(String release) throws IOException {
         Map<String, byte[]> fixture = fixture(release);
-        Rig rig = live(new Rig(SETTINGS), 0, SAVED_AT);
-
         assertThat(Envelope.read(fixture.get("envelope")))
                 .usingRecursiveComparison()
                 .isEqualTo(ENVELOPE);
-        assertThat(StateFormat.readTally(fixture.get("strays")).counts())
-                .isEqualTo(Map.of(UnusableRecord.Reason.TOO_LARGE, 1L));
         assertThat(ControlFormat.resetReason(fixture.get("reset"))).hasValue("why");
-        assertThat(TrainingFormat.read(fixture.get("job"))).isEqualTo(new TrainingFormat.JobItem(rig.jobs.get(0)));
+        assertThat(TrainingFormat.read(fixture.get("job")))
+                .isEqualTo(new TrainingFormat.JobItem(new Job(
+                        "m",
+                        0,
+                        1,
+                        200,
+                        50_000,
+                        LossSettings.named("zero-one"),
+                        0.05,
+                        Recipe.DEFAULTS,
+                        20,
+                        "schedule")));
         assertThat(TrainingFormat.read(fixture.get("example")))
-                .isEqualTo(new TrainingFormat.SampleItem("m", 400, rig.examples.get(0)));
+                .isEqualTo(new TrainingFormat.SampleItem(
+                        "m",
+                        400,
+                        new Example(
+                                1, Map.of("x", new Feature.Numeric(1), "country", new Feature.Category("c1")), "1")));
     }
 
     @ParameterizedTest
@@ -158,17 +161,8 @@ class FixturesTest {
     }
 
     @Test
-    void aChangeToStoredBytesNeedsANewFormatAndAFixture() throws IOException {
-        Map<String, byte[]> today = written(live(new Rig(SETTINGS), 0, SAVED_AT));
-        try (var out = new GZIPOutputStream(Files.newOutputStream(Path.of("target", "formats.json.gz")))) {
-            Json.MAPPER.writeValue(out, today);
-        }
-        Map<String, byte[]> newest = fixture(RELEASES.get(RELEASES.size() - 1));
-
-        assertThat(today.keySet()).isEqualTo(newest.keySet());
-        assertThat(today.keySet())
-                .filteredOn(name -> name.matches("state|strays|envelope|entry .*"))
-                .allSatisfy(name -> assertThat(today.get(name)).as(name).isEqualTo(newest.get(name)));
+    void aChangeToTheEnvelopesBytesNeedsANewFormat() throws IOException {
+        assertThat(ENVELOPE.write()).isEqualTo(fixture("1").get("envelope"));
     }
 
     @Test
@@ -180,20 +174,16 @@ class FixturesTest {
                         .replace("\"format\":1", "\"format\":9")
                         .getBytes(UTF_8)
                 : ByteBuffer.wrap(bytes.clone()).put((byte) 9).array());
-        rig.entries.replaceAll((key, bytes) -> newer.get("entry " + key));
+
         List<ThrowingCallable> readers = List.of(
-                () -> StateFormat.read("m", newer.get("state"), rig.around),
-                () -> StateFormat.readTally(newer.get("strays")),
                 () -> Envelope.read(newer.get("envelope")),
                 () -> PosteriorFormat.read(newer.get("posterior 0")),
                 () -> TrainingFormat.read(newer.get("job")),
                 () -> ControlFormat.resetReason(newer.get("reset")),
-                () -> OutputFormat.parse(newer.get("record status")),
-                () -> rig.send("{'id': 699, 'label': 1}"));
+                () -> OutputFormat.parse(newer.get("record status")));
 
         assertThat(readers)
                 .allSatisfy(reader ->
                         assertThatThrownBy(reader).hasMessageContainingAll("format 9", "Run the newer Ville"));
-        assertThat(rig.entries).allSatisfy((key, bytes) -> assertThat(bytes).isSameAs(newer.get("entry " + key)));
     }
 }

@@ -80,6 +80,20 @@ class ConfigurationTest {
             kafka:~  sasl.password: ${UNSET}              | needs the environment variable UNSET
             monitors: [a, b]                              | must hold keys and values
             defaults:~  a: b: c                           | line 2: this is not valid YAML
+            defaults:~  loss: absolute~  threshold: 1~  clip: -1 | line 4: 'clip' is '-1', but must be positive
+            defaults:~  loss: absolute~  clip: 1e60       | line 3: 'clip': the largest loss must be positive, between
+            defaults:~  loss: absolute~  max-loss: 0      | line 3: 'max-loss' is '0'
+            defaults:~  loss: brier~  clip: 1             | line 3: 'clip': the loss brier lies between
+            defaults:~  loss: given~  max-loss: 1~  clip: 2 | line 4: 'clip': clip, 2.0, must not exceed
+            defaults:~  loss: margin~  alpha: 0           | line 3: 'alpha': alpha must be positive
+            defaults:~  delta: 1e-101                     | line 2: 'delta': delta must be at least
+            defaults:~  loss: given~  labels:~    missing: worst-case | line 4: 'missing'
+            defaults:~  labels: {wait: 30d}~  id-horizon: 1d | line 3: 'id-horizon'
+            defaults:~  trainer:~    model: linear~    width: 5 | line 4: 'width': width has no effect
+            defaults:~  trainer:~    posterior: gibbs~    bound: kl | line 4: 'bound'
+            defaults: {loss: given, threshold: 2}~monitors:~  a: {clip: 1} | line 3: 'clip': threshold must lie below
+            defaults: {trainer: true}~monitors:~  a: {loss: given} | line 3: 'loss': a trainer needs
+            defaults: {labels: true}                      | must hold keys and values
             a: &a [*a]                                    | nested too deeply
             """)
     void aMistakeIsNamedWithItsLine(String yaml, String message) {

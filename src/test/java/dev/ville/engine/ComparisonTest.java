@@ -31,10 +31,7 @@ class ComparisonTest {
         for (int i = 0; i < risks.length; i++) {
             models.put("m" + i, Served.ofPrediction(random.nextDouble() < risks[i] ? "0" : "1"));
         }
-        rig.monitor.take(
-                Sample.Kind.PLAIN,
-                new Sample(null, null, false, Map.of(), 0, null, Served.NOTHING, models, "1"),
-                rig.now);
+        rig.take(Sample.Kind.PLAIN, new Sample(null, null, false, Map.of(), 0, null, Served.NOTHING, models, "1"));
     }
 
     private static long streamsThat(Predicate<SplittableRandom> fail) {
@@ -109,7 +106,7 @@ class ComparisonTest {
         long wrong = streamsThat(random -> {
             var rig = new Rig("segment-by: s");
             for (int i = 0; i < 4000; i++) {
-                rig.monitor.take(
+                rig.take(
                         Sample.Kind.PLAIN,
                         new Sample(
                                 null,
@@ -120,8 +117,7 @@ class ComparisonTest {
                                 "s=" + i % 40,
                                 Served.ofLoss(random.nextDouble() < 0.3 ? 1 : 0),
                                 Map.of(),
-                                null),
-                        rig.now);
+                                null));
             }
             return rig.bounds.stream().anyMatch(record -> !record.name().isWhole() && misses(record, 0.3));
         });
@@ -148,7 +144,7 @@ class ComparisonTest {
         for (int id = 0; id < 1000; id++) {
             boolean error = random.nextDouble() < 0.3;
             String label = error == errorsVanish && random.nextBoolean() ? null : "1";
-            rig.monitor.take(
+            rig.take(
                     Sample.Kind.PLAIN,
                     new Sample(
                             "" + id,
@@ -159,9 +155,8 @@ class ComparisonTest {
                             null,
                             Served.ofPrediction(error ? "0" : "1"),
                             Map.of(),
-                            label),
-                    rig.now);
-            rig.monitor.endWaits();
+                            label));
+            rig.deliver(Host.Turn::endWaits);
         }
         return rig.bounds.stream().anyMatch(record -> misses(record, 0.3));
     }

@@ -193,7 +193,7 @@ class LabelJoinTest {
     void noWaitEndsWhileItsLabelMayStillBeInABacklog() {
         var rig = new Rig("labels: {wait: 1h, missing: {label: 0}}");
         Instant backlog = Rig.START.minus(Duration.ofDays(100));
-        rig.monitor.inputsReadUpTo(Rig.START);
+        rig.readUpTo = Rig.START;
         for (int second = 0; second < 100; second++) {
             rig.now = rig.now.plusSeconds(1);
             rig.send(at(prediction(second, 1), backlog.plus(HOUR.multipliedBy(second))))
@@ -201,7 +201,7 @@ class LabelJoinTest {
         }
         assertThat(rig.bounds).isEmpty();
 
-        rig.monitor.inputsReadUpTo(rig.now.plusSeconds(20));
+        rig.readUpTo = rig.now.plusSeconds(20);
         rig.pass(Duration.ofSeconds(20));
         assertThat(rig.bounds).hasSize(97);
     }
@@ -210,7 +210,7 @@ class LabelJoinTest {
     void noIdIsForgottenWhileItsRepeatMayStillBeInABacklog() {
         var rig = new Rig("id-horizon: 14d");
         String sample = "{'id': 1, 'prediction': 1, 'label': 1}";
-        rig.monitor.inputsReadUpTo(Rig.START);
+        rig.readUpTo = Rig.START;
         rig.send(sample).pass(Duration.ofDays(15));
 
         assertThat(rig.send(sample).count(Count.DUPLICATES)).isEqualTo(1);
@@ -220,7 +220,7 @@ class LabelJoinTest {
     void aTickDoesNoMoreThanItsBudget() {
         var rig = new Rig("labels: {wait: 1h}");
         IntStream.range(0, 100).forEach(id -> rig.send(prediction(id, 1)));
-        rig.monitor.tick(Rig.START.plus(HOUR.multipliedBy(2)), true, 30);
+        rig.monitor.tick(new Moment(Rig.START.plus(HOUR.multipliedBy(2)), rig.readUpTo), true, 30);
 
         assertThat(rig.count(Count.WAITING)).isEqualTo(70);
     }

@@ -3,7 +3,9 @@ package dev.ville.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ville.Configurations;
 import dev.ville.bounds.State;
+import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
@@ -11,8 +13,14 @@ import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Epoch;
 import dev.ville.report.Figures;
+import dev.ville.state.HeapStore;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MonitorTest {
@@ -114,7 +122,7 @@ class MonitorTest {
     void aResetClosesIncidentsAndStartsARecordedEpoch() {
         var rig = new Rig("threshold: 0.2, window: 100");
         rig.predict(50, "0");
-        rig.monitor.startEpoch("model v2", rig.now);
+        rig.reset("model v2");
         assertThat(rig.alerts(Alert.Kind.BREACH)).containsExactly("firing 20", "resolved 50");
         assertThat(rig.alerts.get(rig.alerts.size() - 1).message()).contains("without a recovery", "model v2");
         rig.predict(20, "0");
@@ -128,10 +136,10 @@ class MonitorTest {
     void onlyAChangeToWhatIsClaimedStartsAnEpoch() {
         var rig = new Rig("threshold: 0.2");
         rig.predict(50, "0");
-        rig.monitor.configure(Rig.settings("threshold: 0.2, alarm: fast, stale-after: 1h, trainer: true"), rig.now);
+        rig.configure("threshold: 0.2, alarm: fast, stale-after: 1h, trainer: true");
         assertThat(rig.monitor.status().bound().series().n()).isEqualTo(50);
         assertThat(rig.monitor.status().bound().series().state()).isEqualTo(State.BREACHED);
-        rig.monitor.configure(Rig.settings("threshold: 0.3"), rig.now);
+        rig.configure("threshold: 0.3");
         assertThat(rig.monitor.status().bound().series().n()).isZero();
         assertThat(rig.monitor.status().bound().epoch().reason()).isEqualTo("threshold changed from 0.2 to 0.3");
     }
@@ -140,5 +148,36 @@ class MonitorTest {
     void boundsInTextAreRoundedOutward() {
         assertThat(Figures.interval(0.123_49, 0.200_01)).isEqualTo("0.1234 to 0.2001");
         assertThat(Figures.interval(3, Double.POSITIVE_INFINITY)).isEqualTo("at least 3");
+    }
+
+    @Test
+    void eachModelsLossIsWorkedOutOnce() {
+        var rig = new Rig("loss: log, threshold: 0.5, segment-by: s");
+        var lookups = new AtomicInteger();
+        @SuppressWarnings("serial")
+        Map<String, Double> probabilities = new HashMap<>(Map.of("1", 0.9)) {
+            @Override
+            public Double getOrDefault(Object label, Double otherwise) {
+                lookups.incrementAndGet();
+                return super.getOrDefault(label, otherwise);
+            }
+        };
+        var output = new Served(null, null, probabilities, null);
+        Map<String, Served> models =
+                IntStream.range(1, 16).boxed().collect(Collectors.toMap(i -> "v" + i, i -> output));
+
+        rig.take(Sample.Kind.PLAIN, new Sample("a", rig.now, true, Map.of(), 0, "s=1", output, models, "1"));
+
+        assertThat(rig.bounds).hasSize(18);
+        assertThat(lookups).hasValue(16);
+    }
+
+    @Test
+    void aHostTakesNoEventBeforeItStartsAndNoStateAfter() {
+        var rig = new Rig("");
+        var host = new Host(Configurations.of(""), 1, Surroundings.unsaved(new HeapStore(new HashMap<>()), rig));
+        assertThatThrownBy(() -> host.deliver("m", null, rig.now, Host.Turn::admit))
+                .hasMessageContaining("not started");
+        assertThatThrownBy(() -> rig.host.restore("m", rig.states.get("m"))).hasMessageContaining("has started");
     }
 }

@@ -2,7 +2,8 @@ package dev.ville.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.ByteBuffer;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -19,10 +20,8 @@ class PositionsTest {
         if (fresh) {
             positions.add(record);
         }
-        var saved = ByteBuffer.allocate(1024);
-        positions.save(saved);
-        positions = new Positions();
-        positions.load(saved.flip());
+        byte[] saved = new StateWriter().entry(positions::save);
+        positions = StateReader.entry("positions", saved, null, in -> in.into(new Positions()));
         return fresh;
     }
 

@@ -3,7 +3,6 @@ package dev.ville.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ville.Configurations;
-import dev.ville.codec.StateFormat;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.training.Candidate;
@@ -15,6 +14,7 @@ import dev.ville.model.Example;
 import dev.ville.model.Feature;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One monitor, with a record of all that it says and stores. */
@@ -38,18 +39,78 @@ public final class Rig implements Output, PosteriorStore {
     public final List<Example> examples = new ArrayList<>();
     public final List<Job> jobs = new ArrayList<>();
     public final Map<Long, Candidate> stored = new HashMap<>();
+    public final Map<String, byte[]> states = new HashMap<>();
     public final Map<String, byte[]> entries = new HashMap<>();
-    public final Surroundings around = new Surroundings(new HeapStore(entries), new HeapStore(entries), this, this);
+    public Instant readUpTo = Instant.ofEpochMilli(Long.MAX_VALUE);
+    public Host host;
     public Monitor monitor;
     public Instant now = START;
 
-    private final Configuration configuration;
-    private final SampleReaders readers;
+    private final String name;
+    private Configuration configuration;
+    private SampleReaders readers;
+    private boolean changed;
 
     public Rig(String defaults) {
+        this("m", defaults);
+    }
+
+    public Rig(String name, String defaults) {
+        this.name = name;
+        open(defaults);
+        deliver(turn -> monitor = turn.admit());
+    }
+
+    /** Starts again from what is stored, with other settings, and lets the monitor take them. */
+    public Rig configure(String defaults) {
+        open(defaults);
+        deliver(turn -> {});
+        return this;
+    }
+
+    /** Starts again from what is stored. */
+    public Rig restart() {
+        host = new Host(
+                configuration,
+                1,
+                new Surroundings(
+                        new HeapStore(states),
+                        new HeapStore(entries),
+                        this,
+                        this,
+                        unused -> readUpTo,
+                        unused -> changed = true));
+        Map.copyOf(states).forEach(host::restore);
+        host.start(START);
+        monitor = host.monitors().stream().findFirst().orElse(null);
+        return this;
+    }
+
+    /** The same with other settings, which the monitor has yet to take. */
+    public Rig open(String defaults) {
         configuration = Configurations.of("defaults: {" + defaults + "}");
         readers = new SampleReaders(configuration);
-        monitor = new Monitor("m", configuration.defaults().settings(), START, around);
+        return restart();
+    }
+
+    public void deliver(Consumer<Host.Turn> record) {
+        host.deliver(name, null, now, record);
+    }
+
+    public void activate(Candidate candidate) {
+        deliver(turn -> turn.activate(candidate));
+    }
+
+    public void reset(String reason) {
+        deliver(turn -> turn.reset(reason));
+    }
+
+    public void countRejected(UnusableRecord.Reason reason) {
+        deliver(turn -> turn.countRejected(reason));
+    }
+
+    public void take(Sample.Kind kind, Sample sample) {
+        deliver(turn -> turn.take(kind, sample));
     }
 
     /** Takes records as a topic would hold them, with single quotes for double. */
@@ -57,7 +118,7 @@ public final class Rig implements Output, PosteriorStore {
         for (String json : records) {
             for (JsonRow row : JsonRow.of(JsonRow.decoder(configuration)
                     .decode(json.replace('\'', '"').getBytes(UTF_8), Map.of()))) {
-                readers.of("m").feed(row, now, (kind, sample) -> monitor.take(kind, sample, now));
+                readers.of(name).feed(row, now, this::take);
             }
         }
         return this;
@@ -66,16 +127,13 @@ public final class Rig implements Output, PosteriorStore {
     /** Lets time pass, with a tick at its end. Returns whether that changed the monitor. */
     public boolean pass(Duration time) {
         now = now.plus(time);
-        return monitor.tick(now, true, Integer.MAX_VALUE) > 0;
+        changed = false;
+        host.tick(now, true);
+        return changed;
     }
 
     public long count(Count count) {
         return monitor.status().count(count);
-    }
-
-    /** Saves the monitor and goes on with what is read back. */
-    public void restart() {
-        monitor = StateFormat.read("m", new StateFormat().write(monitor), around);
     }
 
     public static MonitorSettings settings(String defaults) {
@@ -89,10 +147,9 @@ public final class Rig implements Output, PosteriorStore {
 
     public void take(int times, Served served, String label) {
         for (int i = 0; i < times; i++) {
-            monitor.take(
+            take(
                     Sample.Kind.PLAIN,
-                    new Sample(null, now, true, Map.of("x", new Feature.Numeric(1)), 0, null, served, Map.of(), label),
-                    now);
+                    new Sample(null, now, true, Map.of("x", new Feature.Numeric(1)), 0, null, served, Map.of(), label));
         }
     }
 
@@ -120,7 +177,7 @@ public final class Rig implements Output, PosteriorStore {
     }
 
     @Override
-    public void example(String name, Example example, int history) {
+    public void example(String of, Example example, int history) {
         examples.add(example);
     }
 
@@ -135,12 +192,12 @@ public final class Rig implements Output, PosteriorStore {
     }
 
     @Override
-    public Candidate get(String name, long version) {
+    public Candidate get(String of, long version) {
         return stored.get(version);
     }
 
     @Override
-    public void delete(String name, long version) {
+    public void delete(String of, long version) {
         stored.remove(version);
     }
 }

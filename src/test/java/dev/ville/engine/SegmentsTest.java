@@ -53,15 +53,15 @@ class SegmentsTest {
                 .singleElement()
                 .satisfies(alert -> assertThat(alert.message()).startsWith("m [country=FR]: "));
 
-        rig.monitor.startEpoch("new model", rig.now);
+        rig.reset("new model");
         assertThat(rig.alerts(Alert.Kind.BREACH)).containsExactly("firing 200", "resolved 250");
-        assertThat(rig.entries).isEmpty();
+        assertThat(rig.states).containsOnlyKeys("m", "m\0c");
     }
 
     @Test
     void aChangeOfFieldsWithinAnEpochSpendsNoShareTwice() {
         var rig = new Rig("segment-by: country");
-        rig.send(sample("'DE'", 1)).monitor.configure(Rig.settings("segment-by: [country, city]"), rig.now);
+        rig.send(sample("'DE'", 1)).configure("segment-by: [country, city]");
 
         assertThat(rig.send(sample("'DE'", 1)).monitor.status().parts())
                 .extracting(SeriesStatus::delta)
@@ -80,5 +80,37 @@ class SegmentsTest {
         assertThat(rig.last().series().n()).isEqualTo(n);
         assertThat(rig.last().series().mean()).isCloseTo(mean, within(1e-4));
         assertThat(rig.count(Count.EXCLUDED)).isEqualTo(10 - n);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        segment-by: country         | segment-by: plan                       | plan=team
+        segment-by: [country, plan] | segment-by: country                    | country=DE
+        segment-by: country         | segment-by: [country, plan]            | country=DE,plan=team
+        max-segments: 5             | segment-by: plan                       | plan=team
+        segment-by: country         | segment-by: plan, threshold: 0.5       | plan=team
+        """)
+    void aPredictionThatWaitedThroughAChangeOfFieldsCountsInTheWholeOnly(String before, String after, String segment) {
+        String prediction = "{'id': %s, 'country': 'DE', 'plan': 'team', 'prediction': 0}";
+        var rig = new Rig(before).send(prediction.replace("%s", "1")).configure(after);
+
+        rig.send(prediction.replace("%s", "2"), "{'id': 1, 'label': 1}", "{'id': 2, 'label': 1}");
+
+        MonitorStatus status = rig.monitor.status();
+        assertThat(status.parts())
+                .extracting(
+                        part -> part.bound().name().segment(),
+                        part -> part.bound().series().n())
+                .containsExactly(tuple(segment, 1L));
+        assertThat(status.bound().series().n()).isEqualTo(2);
+        assertThat(status.count(Count.UNSEGMENTED)).isEqualTo(1);
+    }
+
+    @Test
+    void aValueThatLooksLikeAFurtherFieldIsStillOneValue() {
+        var rig = new Rig("segment-by: country").send(sample("'DE,plan=a\\\\'", 1));
+        assertThat(rig.monitor.status().parts())
+                .extracting(part -> part.bound().name().segment())
+                .containsExactly("country=DE\\,plan=a\\\\");
     }
 }

@@ -22,7 +22,7 @@ class TrainingTest {
     private final Rig rig = new Rig("threshold: 0.2, window: 500, trainer: {every: 1000}");
 
     private void answer(int job, double weight) {
-        rig.monitor.activate(Posteriors.answering(rig.jobs.get(job), weight));
+        rig.activate(Posteriors.answering(rig.jobs.get(job), weight));
     }
 
     @Test
@@ -57,7 +57,7 @@ class TrainingTest {
                 new Job("m", 2, 1, 3001, job.history(), job.loss(), 0.05, Recipe.DEFAULTS, 1000, "schedule"),
                 new Job("other", 2, 1, 3000, job.history(), job.loss(), 0.05, Recipe.DEFAULTS, 1000, "schedule"),
                 new Job("m", 2, 1, 3000, job.history(), job.loss(), 0.5, Recipe.DEFAULTS, 1000, "schedule"))) {
-            assertThatThrownBy(() -> rig.monitor.activate(Posteriors.answering(forged, RIGHT)))
+            assertThatThrownBy(() -> rig.activate(Posteriors.answering(forged, RIGHT)))
                     .hasMessageStartingWith("posterior");
         }
         assertThat(rig.stored).containsOnlyKeys(1L);
@@ -118,9 +118,9 @@ class TrainingTest {
     void indexesAndVersionsOutliveEpochsWhileAnotherLossWithdrawsPosteriors() {
         rig.predict(2000, "1");
         answer(0, RIGHT);
-        rig.monitor.startEpoch("new model", rig.now);
+        rig.reset("new model");
         assertThat(rig.monitor.status().bound().posteriors()).hasSize(1);
-        rig.monitor.configure(Rig.settings("loss: brier, trainer: {every: 1000}"), rig.now);
+        rig.configure("loss: brier, trainer: {every: 1000}");
         assertThat(rig.stored).isEmpty();
         assertThatThrownBy(() -> answer(1, RIGHT)).hasMessageContaining("withdrawn");
         rig.take(1000, Served.NOTHING, "1");

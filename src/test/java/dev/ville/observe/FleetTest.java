@@ -2,8 +2,6 @@ package dev.ville.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ville.config.MonitorSettings;
-import dev.ville.engine.Monitor;
 import dev.ville.engine.Rig;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.MonitorStatus;
@@ -19,13 +17,12 @@ class FleetTest {
 
     private static MonitorStatus busy(String name) {
         String settings = "loss: absolute, clip: 1, threshold: 0.2, segment-by: s, labels: {}, trainer: {every: 100}";
-        var rig = new Rig(settings);
-        rig.monitor = new Monitor(name, Rig.settings(settings), Rig.START, rig.around);
+        var rig = new Rig(name, settings);
         IntStream.range(0, 5)
                 .forEach(id -> rig.send(
                         "{'id': " + id + ", 's': 'a', 'predictions': {'champion': 1, 'v2': 3}}",
                         "{'id': " + id + ", 'label': 1}"));
-        rig.monitor.countRejected(UnusableRecord.Reason.MALFORMED);
+        rig.countRejected(UnusableRecord.Reason.MALFORMED);
         return rig.monitor.status();
     }
 
@@ -40,10 +37,8 @@ class FleetTest {
     @Test
     void aMonitorPastTheMetersHasTheSameSeriesAndTheyLeaveWithIt() {
         fleet.update(busy("first"));
-        var rig = new Rig("");
-        MonitorSettings settings = Rig.settings("");
-        IntStream.range(0, 1000)
-                .forEach(i -> fleet.update(new Monitor("m" + i, settings, Rig.START, rig.around).status()));
+
+        IntStream.range(0, 1000).forEach(i -> fleet.update(new Rig("m" + i, "").monitor.status()));
         fleet.update(busy("unmetered"));
 
         assertThat(registry.find("ville.epoch").tag("monitor", "first").gauges())

@@ -57,7 +57,7 @@ class LiveRecipesTest {
         assertThat(PosteriorFormat.write(PosteriorFormat.read(published))).isEqualTo(published);
 
         send(rig, examples.subList(2000, 2050));
-        rig.monitor.activate(PosteriorFormat.read(published));
+        rig.activate(PosteriorFormat.read(published));
         assertThat(Double.isNaN(rig.monitor.status().bound().posteriors().get(0).certificate()))
                 .isEqualTo(certified == 250);
         send(rig, examples.subList(2050, 2100));

@@ -8,9 +8,12 @@ import dev.ville.engine.join.Ledger.Slot;
 import dev.ville.model.Sample;
 import dev.ville.report.Count;
 import dev.ville.report.LabelDelay;
+import dev.ville.state.Section;
+import dev.ville.state.Sections;
+import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
+import dev.ville.state.Stored;
 import dev.ville.state.Tally;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,29 +22,43 @@ import org.jspecify.annotations.Nullable;
  * Joins predictions and labels by id, and lets each id count once.
  *
  * <p>An id's first prediction and first label count, in whichever order they come. A label is late if its own time is
- * more than the wait after its prediction's, or if the prediction has already given up. Nothing is changed before the
- * sink has checked the joined sample.
+ * more than the wait after its prediction's, or if the prediction has already given up. A record changes nothing
+ * until its {@link Step} is committed, so that the joined sample can still be refused.
  */
 public final class LabelJoin {
     /** Topics are filled out of step, so even a prediction from long ago waits this long in real time. */
     private static final long LEEWAY = Duration.ofSeconds(10).toMillis();
 
-    public interface Sink {
-        /** Throws if the sample cannot be used. */
-        void check(Sample sample);
+    /** What becomes of the sample that a record brings or completes. */
+    public enum Outcome {
+        /** It waits for its label. */
+        WAITS,
+        /** It has its label, and waits for the predictions before it. */
+        HELD,
+        /** It has its label, and it is its turn. */
+        READY
+    }
 
-        /** A prediction has got its label, though the sample may still be held back. */
-        void labelled(Sample sample);
+    /**
+     * What a record would do. {@code commit} does it, and must run before the join is used again.
+     *
+     * @param sample null if there is none, as for a repeat, or a label that is early or late
+     */
+    public record Step(@Nullable Sample sample, Outcome outcome, Runnable commit) {
+        static Step without(Runnable commit) {
+            return new Step(null, Outcome.WAITS, commit);
+        }
+    }
 
-        /** The sample's turn has come. It has no label if its wait ended first. */
-        void release(Sample sample, boolean answered);
+    /** Takes a sample that had to wait, when its turn has come. It has no label if its wait ended first. */
+    public interface Receiver {
+        void take(Sample sample, boolean answered);
     }
 
     private final Ledger ledger;
     private final WaitClock clock = new WaitClock();
     private final Tally<Count> counts;
-    private final Sink sink;
-    private LabelSettings labels = LabelSettings.DEFAULTS;
+    private boolean inPredictionOrder;
     private long wait;
     private long horizon;
     private LabelDelay delay = LabelDelay.NONE;
@@ -49,60 +66,72 @@ public final class LabelJoin {
     /** The first open slot, while it is known to be waiting. */
     private @Nullable Slot blocker;
 
-    public LabelJoin(Store store, Tally<Count> counts, Sink sink) {
-        this.ledger = new Ledger(store);
+    public LabelJoin(Store store, StateWriter writer, Tally<Count> counts, MonitorSettings settings) {
+        this.ledger = new Ledger(store, writer);
         this.counts = counts;
-        this.sink = sink;
+        configure(settings);
+    }
+
+    /** Adds what the join keeps besides its store. */
+    public void storeIn(Sections head) {
+        head.with(Section.QUEUE, ledger)
+                .with(Section.WAIT_CLOCK, clock)
+                .with(
+                        Section.LABEL_DELAY,
+                        Stored.of(
+                                out -> out.whole(delay.labels())
+                                        .number(delay.total())
+                                        .number(delay.longest()),
+                                in -> delay = new LabelDelay(in.whole(), in.number(), in.number())));
     }
 
     public void configure(MonitorSettings settings) {
-        labels = settings.labelsOrDefaults();
+        LabelSettings labels = settings.labelsOrDefaults();
+        inPredictionOrder = labels.inPredictionOrder();
         wait = labels.patience().toMillis();
         horizon = settings.idHorizon().toMillis();
     }
 
     /** Takes a prediction, which is {@code answered} if it brings its own label or loss. Only then may it lack an id. */
-    public void prediction(Sample record, boolean answered, long now) {
+    public Step prediction(Sample record, boolean answered, long now) {
         String id = record.id();
         Known known = id == null ? null : current(id, record);
         if (known != null && known.phase() != Phase.EARLY) {
-            if (answered) {
-                label(record, now);
-            } else {
-                counts.add(Count.DUPLICATES);
-            }
-            return;
+            return answered ? label(record, now) : Step.without(() -> counts.add(Count.DUPLICATES));
         }
-        Sample sample = known == null || known.request() == null ? record : record.requestedBy(known.request());
+        Sample requested = known == null || known.request() == null ? record : record.requestedBy(known.request());
         Sample early = known == null ? null : known.answer();
-        boolean joins = early != null && !isLate(ownTime(sample), early);
-        if (early != null && joins) {
-            sample = sample.answered(early.label(), early.served().loss());
-        }
-        boolean ready = answered || joins;
-        boolean held = !ready || (labels.inPredictionOrder() && !ledger.isSettled());
-        sink.check(sample);
-        if (held) {
-            Entries.requireStorable(sample);
-        }
+        boolean joins = early != null && !isLate(ownTime(requested), early);
+        Sample sample = early != null && joins
+                ? requested.answered(early.label(), early.served().loss())
+                : requested;
+        Outcome labelled = inPredictionOrder && !ledger.isSettled() ? Outcome.HELD : Outcome.READY;
+        Outcome outcome = answered || joins ? labelled : Outcome.WAITS;
+        return new Step(sample, outcome, () -> {
+            enqueue(sample, outcome, early, now);
+            if (early != null) {
+                takeEarly(early, record, answered, joins);
+            }
+        });
+    }
 
+    private void enqueue(Sample sample, Outcome outcome, @Nullable Sample early, long now) {
+        String id = sample.id();
+        boolean ready = outcome != Outcome.WAITS;
+        boolean held = outcome != Outcome.READY;
+        if (held) {
+            ledger.requireStorable(sample);
+        }
         counts.add(Count.PREDICTIONS);
+        counts.add(ready ? Count.LABELLED : Count.WAITING);
         clock.predicted(time(sample), now);
         clock.heard(time(sample), now, wait);
-        if (early != null) {
-            takeEarly(early, record, answered, joins);
-        }
         if (id != null || held) {
             long slot = ledger.append(new Slot(id, now, held ? sample : null, ready));
             if (id != null) {
                 Phase phase = ready ? Phase.SETTLED : Phase.WAITING;
                 ledger.put(id, new Known(phase, slot, ownTime(sample), ready ? sample.answer() : early, null));
             }
-        }
-        if (ready) {
-            complete(sample, held);
-        } else {
-            counts.add(Count.WAITING);
         }
     }
 
@@ -119,43 +148,52 @@ public final class LabelJoin {
     }
 
     /** Takes a label, which has an id. */
-    public void label(Sample record, long now) {
+    public Step label(Sample record, long now) {
         String id = Objects.requireNonNull(record.id());
         Sample answer = record.answer();
         Known known = ledger.known(id);
+        if (known != null
+                && known.answer() == null
+                && known.phase() == Phase.WAITING
+                && !isLate(known.time(), answer)) {
+            return join(id, known, answer, now);
+        }
+        return Step.without(() -> {
+            keep(id, known, answer, now);
+            clock.heard(time(answer), now, wait);
+        });
+    }
+
+    /** A label that completes no sample. */
+    private void keep(String id, @Nullable Known known, Sample answer, long now) {
         if (known == null || (known.answer() != null && isBeyondHorizon(known.answer(), answer))) {
             counts.add(Count.UNMATCHED);
             ledger.put(id, new Known(Phase.EARLY, mark(id, now), ownTime(answer), answer, null));
         } else if (known.answer() != null) {
             repeat(known.answer(), answer);
-        } else if (known.phase() == Phase.EARLY) {
-            counts.add(Count.UNMATCHED);
-            ledger.put(id, known.with(Phase.EARLY, answer));
-        } else if (known.phase() == Phase.SETTLED || isLate(known.time(), answer)) {
-            counts.add(Count.LATE);
-            ledger.put(id, known.with(known.phase(), answer));
         } else {
-            join(id, known, answer);
+            counts.add(known.phase() == Phase.EARLY ? Count.UNMATCHED : Count.LATE);
+            ledger.put(id, known.with(known.phase(), answer));
         }
-        clock.heard(time(answer), now, wait);
     }
 
-    private void join(String id, Known known, Sample answer) {
+    private Step join(String id, Known known, Sample answer, long now) {
         Slot slot = ledger.slot(known.slot());
         Sample prediction = Objects.requireNonNull(slot.sample());
         Sample sample = prediction.answered(answer.label(), answer.served().loss());
-        sink.check(sample);
-        boolean held = labels.inPredictionOrder();
-        replace(known.slot(), slot.holding(held ? sample : null, true));
-        ledger.put(id, known.with(Phase.SETTLED, answer));
-        counts.subtract(Count.WAITING);
-        noteDelay(prediction, answer);
-        complete(sample, held);
+        return new Step(sample, inPredictionOrder ? Outcome.HELD : Outcome.READY, () -> {
+            replace(known.slot(), slot.holding(inPredictionOrder ? sample : null, true));
+            ledger.put(id, known.with(Phase.SETTLED, answer));
+            counts.subtract(Count.WAITING);
+            counts.add(Count.LABELLED);
+            noteDelay(prediction, answer);
+            clock.heard(time(answer), now, wait);
+        });
     }
 
     /** Takes the request that goes with a prediction. It has an id. */
     public void request(Sample request, long now) {
-        Entries.requireStorable(request);
+        ledger.requireStorable(request);
         String id = Objects.requireNonNull(request.id());
         Known known = current(id, request);
         if (known == null) {
@@ -173,24 +211,24 @@ public final class LabelJoin {
     }
 
     /** Does a little of what is due by the predictions' own times. All that was sent by {@code read} has been read. */
-    public int advance(long read, int budget) {
-        return advanceTo(Math.min(clock.ofPredictions(), read), read, budget);
+    public int advance(long read, int budget, Receiver due) {
+        return advanceTo(Math.min(clock.ofPredictions(), read), read, budget, due);
     }
 
     /** The same, and by the wall clock if no record from the past has come for a while. */
-    public int advanceWhenIdle(long read, int budget) {
-        return advanceTo(Math.min(clock.whenIdle(read, wait), read), read, budget);
+    public int advanceWhenIdle(long read, int budget, Receiver due) {
+        return advanceTo(Math.min(clock.whenIdle(read, wait), read), read, budget, due);
     }
 
-    private int advanceTo(long time, long read, int budget) {
-        return settle(time, read - Math.min(wait, LEEWAY), budget) + forget(read, budget);
+    private int advanceTo(long time, long read, int budget, Receiver due) {
+        return settle(time, read - Math.min(wait, LEEWAY), budget, due) + forget(read, budget);
     }
 
-    public void endWaits() {
-        settle(Long.MAX_VALUE, Long.MAX_VALUE, Integer.MAX_VALUE);
+    public void endWaits(Receiver due) {
+        settle(Long.MAX_VALUE, Long.MAX_VALUE, Integer.MAX_VALUE, due);
     }
 
-    private int settle(long time, long arrivedBefore, int budget) {
+    private int settle(long time, long arrivedBefore, int budget, Receiver due) {
         int done = 0;
         for (; done < budget && !ledger.isSettled(); done++) {
             long number = ledger.open();
@@ -207,7 +245,7 @@ public final class LabelJoin {
                 if (!slot.ready()) {
                     giveUp(Objects.requireNonNull(slot.id()), number);
                 }
-                sink.release(sample, slot.ready());
+                due.take(sample, slot.ready());
             }
         }
         return done;
@@ -232,14 +270,6 @@ public final class LabelJoin {
             done++;
         }
         return done;
-    }
-
-    private void complete(Sample sample, boolean held) {
-        counts.add(Count.LABELLED);
-        if (!held) {
-            sink.release(sample, true);
-        }
-        sink.labelled(sample);
     }
 
     private void repeat(Sample first, Sample again) {
@@ -310,17 +340,5 @@ public final class LabelJoin {
 
     public LabelDelay delay() {
         return delay;
-    }
-
-    public void save(ByteBuffer out) {
-        ledger.save(out);
-        clock.save(out);
-        out.putLong(delay.labels()).putDouble(delay.total()).putDouble(delay.longest());
-    }
-
-    public void load(ByteBuffer in) {
-        ledger.load(in);
-        clock.load(in);
-        delay = new LabelDelay(in.getLong(), in.getDouble(), in.getDouble());
     }
 }

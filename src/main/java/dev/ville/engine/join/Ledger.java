@@ -1,11 +1,13 @@
 package dev.ville.engine.join;
 
+import dev.ville.error.UnreadableState;
 import dev.ville.model.Sample;
-import dev.ville.state.StateBytes;
+import dev.ville.state.FormatOne;
+import dev.ville.state.Section;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.Objects;
+import dev.ville.state.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +16,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Two cursors follow the queue's tail: slots before {@link #open} are settled, and those before {@code kept} are
  * forgotten. Slots are numbered, so every access is by key, and no scan ever crosses a store's tombstones.
  */
-public final class Ledger {
+public final class Ledger implements Stored {
     public static final long NO_TIME = Long.MIN_VALUE;
     static final long NO_SLOT = -1;
 
-    /** Saved by place: add new ones at the end. */
     enum Phase {
         /** A label or a request has come, and the prediction has not. */
         EARLY,
@@ -57,9 +58,8 @@ public final class Ledger {
         }
     }
 
-    private static final List<Phase> PHASES = List.of(Phase.values());
-
     private final Store store;
+    private final StateWriter writer;
     private long kept;
     private long open;
     private long tail;
@@ -67,44 +67,62 @@ public final class Ledger {
     /** When the oldest slot arrived, if that has been read. */
     private long oldestArrival = NO_TIME;
 
-    Ledger(Store store) {
+    Ledger(Store store, StateWriter writer) {
         this.store = store;
+        this.writer = writer;
     }
 
     @Nullable
     Known known(String id) {
-        return Entries.read(
-                store,
-                "i" + id,
-                in -> new Known(
-                        PHASES.get(in.get()), in.getLong(), in.getLong(), Entries.sample(in), Entries.sample(in)));
+        byte[] bytes = store.get("i" + id);
+        return bytes == null
+                ? null
+                : StateReader.entry("entry of an id", bytes, FormatOne::id, in -> {
+                    Known bare = in.section(
+                            Section.ID,
+                            from -> new Known(from.constant(Phase.class), from.whole(), from.whole(), null, null));
+                    return new Known(
+                            bare.phase(),
+                            bare.slot(),
+                            bare.time(),
+                            in.optional(Section.ANSWER, StoredSamples::load),
+                            in.optional(Section.REQUEST, StoredSamples::load));
+                });
     }
 
     void put(String id, Known known) {
-        store.put("i" + id, Entries.write(Entries.room(known.answer()) + Entries.room(known.request()), out -> {
-            out.put((byte) PHASES.indexOf(known.phase()));
-            out.putLong(known.slot()).putLong(known.time());
-            Entries.putSample(out, known.answer());
-            Entries.putSample(out, known.request());
+        store.put("i" + id, writer.entry(out -> {
+            out.section(
+                    Section.ID,
+                    to -> to.text(known.phase().name()).whole(known.slot()).whole(known.time()));
+            StoredSamples.save(out, Section.ANSWER, known.answer());
+            StoredSamples.save(out, Section.REQUEST, known.request());
         }));
     }
 
     Slot slot(long number) {
-        return Objects.requireNonNull(
-                Entries.read(
-                        store,
-                        key(number),
-                        in -> new Slot(StateBytes.text(in), in.getLong(), Entries.sample(in), StateBytes.flag(in))),
-                "a slot of the queue is missing from the store");
+        byte[] bytes = store.get(key(number));
+        if (bytes == null) {
+            throw new UnreadableState("a slot of the queue of predictions is missing from the store");
+        }
+        return StateReader.entry("slot of a prediction", bytes, FormatOne::slot, in -> {
+            Slot bare =
+                    in.section(Section.SLOT, from -> new Slot(from.optionalText(), from.whole(), null, from.flag()));
+            return bare.holding(in.optional(Section.SAMPLE, StoredSamples::load), bare.ready());
+        });
     }
 
     void put(long number, Slot slot) {
-        store.put(key(number), Entries.write(Entries.room(slot.sample()), out -> {
-            StateBytes.putText(out, slot.id());
-            out.putLong(slot.arrived());
-            Entries.putSample(out, slot.sample());
-            StateBytes.putFlag(out, slot.ready());
+        store.put(key(number), writer.entry(out -> {
+            out.section(
+                    Section.SLOT, to -> to.text(slot.id()).whole(slot.arrived()).flag(slot.ready()));
+            StoredSamples.save(out, Section.SAMPLE, slot.sample());
         }));
+    }
+
+    /** Refuses a sample that is too large to wait. */
+    void requireStorable(Sample sample) {
+        StoredSamples.requireStorable(sample, writer);
     }
 
     /** Returns the slot's number, or {@link #NO_SLOT} if none is needed. */
@@ -159,13 +177,15 @@ public final class Ledger {
         return "q" + Long.toHexString(number | 1L << 60);
     }
 
-    void save(ByteBuffer out) {
-        out.putLong(kept).putLong(open).putLong(tail);
+    @Override
+    public void save(StateWriter out) {
+        out.whole(kept).whole(open).whole(tail);
     }
 
-    void load(ByteBuffer in) {
-        kept = in.getLong();
-        open = in.getLong();
-        tail = in.getLong();
+    @Override
+    public void load(StateReader in) {
+        kept = in.whole();
+        open = in.whole();
+        tail = in.whole();
     }
 }

@@ -1,7 +1,10 @@
 package dev.ville.engine.join;
 
-import java.nio.ByteBuffer;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
 import java.time.Duration;
+import java.util.Arrays;
 
 /**
  * The time that waits run on, in epoch milliseconds.
@@ -9,7 +12,7 @@ import java.time.Duration;
  * <p>It is the median of the last three predictions' times, leaving out any in the future, so one wild timestamp ends
  * no wait. Once no record from the past has come for a while, the monitor has caught up and the wall clock takes over.
  */
-final class WaitClock {
+final class WaitClock implements Stored {
     private static final long LONGEST_LULL = Duration.ofSeconds(30).toMillis();
 
     private final long[] last = {Ledger.NO_TIME, Ledger.NO_TIME, Ledger.NO_TIME};
@@ -38,14 +41,14 @@ final class WaitClock {
         return now - behindAt > Math.min(wait, LONGEST_LULL) ? now : ofPredictions();
     }
 
-    void save(ByteBuffer out) {
-        out.putLong(last[0]).putLong(last[1]).putLong(last[2]).putLong(behindAt);
+    @Override
+    public void save(StateWriter out) {
+        out.whole(last[0]).whole(last[1]).whole(last[2]).whole(behindAt);
     }
 
-    void load(ByteBuffer in) {
-        for (int i = 0; i < last.length; i++) {
-            last[i] = in.getLong();
-        }
-        behindAt = in.getLong();
+    @Override
+    public void load(StateReader in) {
+        Arrays.setAll(last, unused -> in.whole());
+        behindAt = in.whole();
     }
 }

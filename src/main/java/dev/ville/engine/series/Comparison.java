@@ -8,8 +8,12 @@ import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.Shares;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.ComparisonReport.Verdict;
-import dev.ville.state.StateBytes;
-import java.nio.ByteBuffer;
+import dev.ville.state.Entries;
+import dev.ville.state.Section;
+import dev.ville.state.Sections;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,20 +28,49 @@ import org.jspecify.annotations.Nullable;
  * An ensemble's members must be fixed beforehand, so a new one starts when a model is added, or has been absent for a
  * whole window. The first takes δ/2, as any upper bound does, and the later ones share the other half.
  */
-final class Comparison {
+final class Comparison implements Stored {
     private static final double EQUAL = 0.5;
+
+    private static final class Pair {
+        RiskSeries series;
+
+        Pair(SeriesSettings settings, Sections entry) {
+            series = new RiskSeries(settings);
+            entry.with(
+                    Section.SUMS,
+                    Stored.embedded(
+                            RiskSeries.MOST_BYTES,
+                            out -> series.save(out),
+                            in -> series = RiskSeries.load(settings, in)));
+        }
+    }
 
     private final SeriesSettings settings;
     private final String champion;
-    private final Map<String, RiskSeries> pairs = new LinkedHashMap<>();
+    private final Shelf<Pair> pairs;
+    private final Sections stored;
     private List<String> members = List.of();
     private @Nullable Ensemble ensemble;
     private long ensembles;
     private int incomplete;
 
-    Comparison(SeriesSettings settings, String champion) {
+    Comparison(SeriesSettings settings, String champion, Entries entries) {
         this.settings = settings;
         this.champion = champion;
+        pairs = new Shelf<>(
+                entries,
+                Entries.PAIR,
+                (model, place, entry) -> new Pair(
+                        new SeriesSettings(
+                                new LossRange.Bounded(1),
+                                null,
+                                settings.delta() * Shares.share(place, 10),
+                                settings.window(),
+                                false),
+                        entry));
+        stored = new Sections()
+                .with(Section.PAIRS, pairs)
+                .with(Section.ENSEMBLE, Stored.of(this::saveEnsemble, this::loadEnsemble));
     }
 
     /** Takes losses before clipping, or {@link WatchedSeries#MISSING} for all. */
@@ -46,7 +79,7 @@ final class Comparison {
         if (championLoss != null) {
             losses.forEach((model, loss) -> {
                 if (!model.equals(champion)) {
-                    addPair(pair(model), loss, championLoss);
+                    addPair(pairs.toChange(model).series, loss, championLoss);
                 }
             });
         }
@@ -76,15 +109,6 @@ final class Comparison {
         return settings.range().capped(loss == WatchedSeries.MISSING ? Double.POSITIVE_INFINITY : loss);
     }
 
-    private RiskSeries pair(String model) {
-        return pairs.computeIfAbsent(model, unused -> new RiskSeries(pairSettings(pairs.size())));
-    }
-
-    private SeriesSettings pairSettings(int place) {
-        return new SeriesSettings(
-                new LossRange.Bounded(1), null, settings.delta() * Shares.share(place, 10), settings.window(), false);
-    }
-
     private void startEnsemble(List<String> models) {
         members = models;
         double share = ensembles == 1 ? 1 : Shares.share(ensembles - 2, 10);
@@ -94,7 +118,7 @@ final class Comparison {
     ComparisonReport report() {
         List<ComparisonReport.Challenger> challengers = new ArrayList<>();
         pairs.forEach((model, pair) -> {
-            SeriesReport report = pair.report();
+            SeriesReport report = pair.series.report();
             Verdict otherwise = report.lower() > EQUAL ? Verdict.WORSE : Verdict.UNDECIDED;
             challengers.add(new ComparisonReport.Challenger(
                     model,
@@ -121,29 +145,34 @@ final class Comparison {
                 current.n(), members.get(report.best()), report.bestUpper(), weights, report.kl(), report.gibbsUpper());
     }
 
-    void save(ByteBuffer out) {
-        out.putInt(pairs.size());
-        pairs.forEach((model, pair) -> {
-            StateBytes.putText(out, model);
-            pair.save(out);
-        });
-        out.putLong(ensembles).putInt(incomplete);
-        StateBytes.putTexts(out, members);
+    @Override
+    public void save(StateWriter out) {
+        stored.save(out);
+    }
+
+    @Override
+    public void load(StateReader in) {
+        stored.load(in);
+    }
+
+    private void saveEnsemble(StateWriter out) {
+        out.whole(ensembles).whole(incomplete).list(members, out::text);
         if (ensemble != null) {
-            ensemble.save(out);
+            out.embedded(members.size() * RiskSeries.MOST_BYTES, ensemble::save);
         }
     }
 
-    void load(ByteBuffer in) {
-        for (int left = in.getInt(); left > 0; left--) {
-            pairs.put(StateBytes.requiredText(in), RiskSeries.load(pairSettings(pairs.size()), in));
-        }
-        ensembles = in.getLong();
-        incomplete = in.getInt();
-        List<String> saved = StateBytes.texts(in);
+    private void loadEnsemble(StateReader in) {
+        ensembles = in.whole();
+        incomplete = in.smallWhole();
+        List<String> saved = in.list(in::text);
         if (!saved.isEmpty()) {
             startEnsemble(saved);
-            Objects.requireNonNull(ensemble).load(in);
+            Objects.requireNonNull(ensemble).load(in.embedded());
         }
+    }
+
+    void drop() {
+        pairs.clear();
     }
 }

@@ -3,8 +3,9 @@ package dev.ville.engine.series;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Wording;
-import dev.ville.state.StateBytes;
-import java.nio.ByteBuffer;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns conditions, told after every sample, into alerts: each incident fires once and resolves once. */
-public final class Incidents {
+public final class Incidents implements Stored {
     private static final class Open {
         final long number;
         final @Nullable Long onset;
@@ -85,25 +86,27 @@ public final class Incidents {
                 kind, firing, id, time, incident.onset, record, record.name().text() + ": " + text));
     }
 
-    void save(ByteBuffer out) {
-        out.putLong(opened).put((byte) open.size());
-        open.forEach((kind, incident) -> {
-            StateBytes.putText(out, kind.name());
-            out.putLong(incident.number)
-                    .putLong(incident.onset == null ? 0 : incident.onset)
-                    .putInt(incident.calm);
+    @Override
+    public void save(StateWriter out) {
+        out.whole(opened).list(open.entrySet(), each -> {
+            Open incident = each.getValue();
+            out.text(each.getKey().name())
+                    .whole(incident.number)
+                    .whole(incident.onset == null ? 0 : incident.onset)
+                    .whole(incident.calm);
         });
     }
 
-    void load(ByteBuffer in) {
-        opened = in.getLong();
-        for (int left = in.get(); left > 0; left--) {
-            var kind = Alert.Kind.valueOf(StateBytes.requiredText(in));
-            long number = in.getLong();
-            long onset = in.getLong();
+    @Override
+    public void load(StateReader in) {
+        opened = in.whole();
+        in.each(() -> {
+            Alert.Kind kind = in.constant(Alert.Kind.class);
+            long number = in.whole();
+            long onset = in.whole();
             var incident = new Open(number, onset == 0 ? null : onset);
-            incident.calm = in.getInt();
+            incident.calm = in.smallWhole();
             open.put(kind, incident);
-        }
+        });
     }
 }

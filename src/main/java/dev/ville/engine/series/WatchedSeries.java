@@ -10,7 +10,9 @@ import dev.ville.report.Epoch;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
-import dev.ville.state.StateBytes;
+import dev.ville.state.Section;
+import dev.ville.state.Sections;
+import dev.ville.state.Stored;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
@@ -141,18 +143,21 @@ public final class WatchedSeries {
                 figures.get(), series.settings().delta(), series.settings().window(), incidents.firing());
     }
 
-    public void save(ByteBuffer out) {
-        StateBytes.putTime(out, lastTime);
-        out.putDouble(lastLoss).putLong(clipped);
-        series.save(out);
-        incidents.save(out);
-    }
-
-    public void load(ByteBuffer in) {
-        lastTime = StateBytes.time(in);
-        lastLoss = in.getDouble();
-        clipped = in.getLong();
-        series = RiskSeries.load(series.settings(), in);
-        incidents.load(in);
+    /** Adds what the series keeps. */
+    public Sections storeIn(Sections entry) {
+        return entry.with(
+                        Section.LAST_LOSS,
+                        Stored.of(out -> out.time(lastTime).number(lastLoss).whole(clipped), in -> {
+                            lastTime = in.time();
+                            lastLoss = in.number();
+                            clipped = in.whole();
+                        }))
+                .with(
+                        Section.SUMS,
+                        Stored.embedded(
+                                RiskSeries.MOST_BYTES,
+                                out -> series.save(out),
+                                in -> series = RiskSeries.load(series.settings(), in)))
+                .with(Section.INCIDENTS, incidents);
     }
 }

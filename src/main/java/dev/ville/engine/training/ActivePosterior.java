@@ -3,22 +3,28 @@ package dev.ville.engine.training;
 import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
+import dev.ville.bounds.RiskSeries;
 import dev.ville.model.Example;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Posterior;
 import dev.ville.model.posterior.Scorer;
 import dev.ville.report.PosteriorReport;
-import java.nio.ByteBuffer;
+import dev.ville.state.Section;
+import dev.ville.state.Sections;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
 
 /** A posterior that the monitor scores on every sample, going on from the trainer's sums. */
-final class ActivePosterior {
+final class ActivePosterior implements Stored {
     private final Posterior posterior;
     private final LimitedLoss loss;
     private final Scorer scorer;
     private final Certificate certificate;
     private final Evidence evidence;
     private final LifetimeBound deployed;
+    private final Sections stored;
 
     ActivePosterior(Candidate candidate) {
         posterior = candidate.posterior();
@@ -27,6 +33,10 @@ final class ActivePosterior {
         certificate = candidate.certificate();
         evidence = candidate.evidence();
         deployed = posterior.newDeployedBound();
+        stored = new Sections()
+                .with(Section.CERTIFICATE, Stored.embedded(Certificate.BYTES, certificate::save, certificate::load))
+                .with(Section.EVIDENCE, Stored.embedded(Evidence.BYTES, evidence::save, evidence::load))
+                .with(Section.DEPLOYED, Stored.embedded(RiskSeries.MOST_BYTES, deployed::save, deployed::load));
     }
 
     /** Returns the loss of the mean weights, before clipping. */
@@ -69,15 +79,13 @@ final class ActivePosterior {
                                 claim, evidence.streamN(claim), evidence.streamUpper(claim, posterior.jobDelta())));
     }
 
-    void save(ByteBuffer out) {
-        certificate.save(out);
-        evidence.save(out);
-        deployed.save(out);
+    @Override
+    public void save(StateWriter out) {
+        stored.save(out);
     }
 
-    void load(ByteBuffer in) {
-        certificate.load(in);
-        evidence.load(in);
-        deployed.load(in);
+    @Override
+    public void load(StateReader in) {
+        stored.load(in);
     }
 }

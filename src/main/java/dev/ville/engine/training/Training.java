@@ -7,7 +7,10 @@ import dev.ville.model.Feature;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.posterior.Posterior;
 import dev.ville.report.PosteriorReport;
-import java.nio.ByteBuffer;
+import dev.ville.state.Section;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +22,7 @@ import java.util.Map;
  * <p>Indexes and versions never restart, so no share of δ is spent twice. A result is taken only if its version was
  * issued and is newer than every result so far, which admits one per job.
  */
-public final class Training {
+public final class Training implements Stored {
     private static final int ACTIVE = 3;
 
     private final String monitor;
@@ -132,25 +135,24 @@ public final class Training {
         return new UnusableRecord(UnusableRecord.Reason.UNEXPECTED_POSTERIOR, "posterior " + version + " " + why);
     }
 
-    public void save(ByteBuffer out) {
-        out.putLong(index).putLong(sinceJob).putLong(firstUseful);
-        out.putLong(nextVersion).putLong(firstOpenVersion).put((byte) newestFirst.size());
+    @Override
+    public void save(StateWriter out) {
+        out.whole(index).whole(sinceJob).whole(firstUseful).whole(nextVersion).whole(firstOpenVersion);
         for (ActivePosterior posterior : newestFirst) {
-            out.putLong(posterior.version());
-            posterior.save(out);
+            out.section(Section.POSTERIOR, to -> posterior.save(to.whole(posterior.version())));
         }
     }
 
-    public void load(ByteBuffer in) {
-        index = in.getLong();
-        sinceJob = in.getLong();
-        firstUseful = in.getLong();
-        nextVersion = in.getLong();
-        firstOpenVersion = in.getLong();
-        for (int left = in.get(); left > 0; left--) {
-            var posterior = new ActivePosterior(store.get(monitor, in.getLong()));
-            posterior.load(in);
-            newestFirst.add(posterior);
+    @Override
+    public void load(StateReader in) {
+        index = in.whole();
+        sinceJob = in.whole();
+        firstUseful = in.whole();
+        nextVersion = in.whole();
+        firstOpenVersion = in.whole();
+        while (in.has(Section.POSTERIOR)) {
+            newestFirst.add(in.section(
+                    Section.POSTERIOR, from -> from.into(new ActivePosterior(store.get(monitor, from.whole())))));
         }
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.config.Configuration;
 import dev.ville.config.Names;
 import dev.ville.error.InputException;
+import dev.ville.input.row.Routing;
 import dev.ville.input.row.Row;
 import dev.ville.input.row.SampleReader;
 import dev.ville.input.row.SampleReaders;
@@ -68,7 +69,7 @@ public final class Rows {
             @Override
             public void row(long line, Row row) {
                 lastNames = row.names();
-                String monitor = row.monitor(defaultMonitor);
+                String monitor = Routing.monitor(row, defaultMonitor);
                 receiver.take(monitor, reader.apply(monitor), row);
                 taken++;
             }
@@ -80,7 +81,7 @@ public final class Rows {
                     RowHandler.super.envelope(line, value, rows);
                 } else {
                     envelopes.accept(
-                            rows.isEmpty() ? defaultMonitor : rows.get(0).monitor(defaultMonitor), value);
+                            rows.isEmpty() ? defaultMonitor : Routing.monitor(rows.get(0), defaultMonitor), value);
                     taken++;
                 }
             }
@@ -105,7 +106,7 @@ public final class Rows {
 
     /** Where rows name their monitors, each has its own fields, and the header cannot be judged. */
     public static void checkColumns(SampleReader reader, String file, List<String> names) {
-        if (names.stream().noneMatch("monitor"::equalsIgnoreCase)) {
+        if (!Routing.isNamedBy(names)) {
             reader.checkColumns(file, names);
         }
     }

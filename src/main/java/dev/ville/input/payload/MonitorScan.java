@@ -1,5 +1,6 @@
 package dev.ville.input.payload;
 
+import dev.ville.config.Role;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * route. It checks no syntax: a broken record goes to the monitor that it seems to name, and is rejected there.
  */
 final class MonitorScan {
-    static final String MONITOR = "monitor";
 
     private static final int PAYLOAD = 1;
     private static final int PAYLOAD_COMPANION = 2;
@@ -44,7 +44,7 @@ final class MonitorScan {
                         return null;
                     }
                     signs |= sign(name);
-                    if (monitor == null && name.equalsIgnoreCase(MONITOR)) {
+                    if (monitor == null && name.equalsIgnoreCase(Role.MONITOR)) {
                         monitor = plainText(bytes, afterSpaces(bytes, colon + 1));
                         signs |= monitor == null ? TELLING : 0;
                     }
@@ -54,7 +54,7 @@ final class MonitorScan {
         if (all(signs, TELLING) || all(signs, PAYLOAD | PAYLOAD_COMPANION) || all(signs, OP | OP_COMPANION)) {
             return null;
         }
-        return monitor == null ? "" : monitor.strip();
+        return monitor == null ? "" : monitor;
     }
 
     /** Null unless a string starts here that holds only ASCII, and no escape. */

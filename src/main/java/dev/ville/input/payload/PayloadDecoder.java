@@ -2,9 +2,7 @@ package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.model.UnusableRecord;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,35 +38,9 @@ public final class PayloadDecoder {
         return new Unwrapping(json, registry).open(value, 0);
     }
 
-    /** The monitor that the first row names, or empty. An unusable record may still name one. */
-    public String monitorOf(byte @Nullable [] value, Map<String, String> headers) {
-        if (value == null) {
-            return "";
-        }
+    /** The text of a plain record's field {@code monitor}, without parsing it: empty if it has none, and null if only decoding can tell. */
+    public @Nullable String evidentMonitor(byte[] value, Map<String, String> headers) {
         CloudEvent event = CloudEvent.ofHeaders(headers);
-        String scanned = event != null && InferenceLog.matches(event) ? null : MonitorScan.scan(value);
-        if (scanned != null) {
-            return scanned;
-        }
-        try {
-            List<ObjectNode> rows = decode(value, headers).rows();
-            return rows.isEmpty() ? "" : monitorOf(rows.get(0));
-        } catch (UnusableRecord e) {
-            return "";
-        }
-    }
-
-    private static String monitorOf(ObjectNode row) {
-        for (Map.Entry<String, JsonNode> field : row.properties()) {
-            if (field.getKey().equalsIgnoreCase(MonitorScan.MONITOR)) {
-                JsonNode value = field.getValue();
-                // The reader of samples takes a list of one value for that value.
-                while (value.isArray() && value.size() == 1) {
-                    value = value.path(0);
-                }
-                return value.asText("").strip();
-            }
-        }
-        return "";
+        return event != null && InferenceLog.matches(event) ? null : MonitorScan.scan(value);
     }
 }

@@ -24,11 +24,14 @@ final class Cells {
 
     private Cells() {}
 
-    /** Empty for null. A list of one value, as many model servers return, is that value. */
-    static String text(String field, JsonNode value) {
-        if (value.isArray() && value.size() == 1) {
-            return text(field, value.get(0));
-        }
+    /** A list of one value, as many model servers return, is that value. */
+    static JsonNode single(JsonNode value) {
+        return value.isArray() && value.size() == 1 ? single(value.get(0)) : value;
+    }
+
+    /** Empty for null. */
+    static String text(String field, JsonNode cell) {
+        JsonNode value = single(cell);
         if (value.isContainerNode()) {
             throw UnusableRecord.invalid(field, value, "a single value");
         }

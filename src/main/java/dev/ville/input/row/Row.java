@@ -1,8 +1,6 @@
 package dev.ville.input.row;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.config.Names;
-import dev.ville.config.Role;
 import dev.ville.model.Sample;
 import java.util.List;
 
@@ -20,17 +18,5 @@ public interface Row {
     /** What the row's envelope says about it. */
     default Sample.Kind kind() {
         return Sample.Kind.PLAIN;
-    }
-
-    /** The monitor that the row names, or else {@code otherwise}. */
-    default String monitor(String otherwise) {
-        List<String> names = names();
-        for (int column = 0; column < names.size(); column++) {
-            if (names.get(column).equalsIgnoreCase(Role.MONITOR)) {
-                String name = Cells.text(Role.MONITOR, value(column));
-                return name.isEmpty() ? otherwise : Names.monitor(name);
-            }
-        }
-        return otherwise;
     }
 }

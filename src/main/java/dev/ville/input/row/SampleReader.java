@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Fields;
+import dev.ville.config.Keys;
 import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.MonitorSettings;
 import dev.ville.config.Names;
@@ -14,6 +15,7 @@ import dev.ville.error.InputException;
 import dev.ville.model.Feature;
 import dev.ville.model.Loss;
 import dev.ville.model.Sample;
+import dev.ville.model.SegmentNames;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import java.time.Instant;
@@ -21,7 +23,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ public final class SampleReader {
         withFeatures = !ofLabels && settings.trainer() != null;
         labelsComeApart = settings.labels() != null;
         withKey = fields.named().containsValue(Fields.KEY);
-        segmentBy = ofLabels ? List.of() : settings.segmentBy();
+        segmentBy = ofLabels ? List.of() : settings.get(Keys.SEGMENT_BY);
         input = settings.loss().unlimited().input();
         times = new Times(fields.dateOrder());
     }
@@ -129,19 +130,14 @@ public final class SampleReader {
         return id == null || place == null || place.equals("0") ? id : id + "#" + place;
     }
 
-    /** Such as {@code country=DE,device=ios}. Values are spelled as classes are, so 1 and 1.0 are one segment. */
+    /** Values are spelled as classes are, so 1 and 1.0 are one segment. */
     private String segment(Row row, Layout layout) {
-        var name = new StringJoiner(",");
-        for (String field : segmentBy) {
+        return SegmentNames.of(segmentBy, field -> {
             String text = Cells.text(field, layout.segment(row, field));
             // NA is also Namibia, and North America.
             String value = text.equals("NA") ? text : Values.canonical(text);
-            name.add(field + "="
-                    + (value == null
-                            ? NO_VALUE
-                            : Names.tamed(value).replace("\\", "\\\\").replace(",", "\\,")));
-        }
-        return name.toString();
+            return value == null ? NO_VALUE : Names.tamed(value);
+        });
     }
 
     private static Map<String, Feature> features(Row row, Layout layout, JsonNode features) {

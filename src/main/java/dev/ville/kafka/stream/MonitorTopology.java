@@ -3,7 +3,6 @@ package dev.ville.kafka.stream;
 import dev.ville.codec.Envelope;
 import dev.ville.codec.TrainingFormat;
 import dev.ville.config.Configuration;
-import dev.ville.input.row.JsonRow;
 import dev.ville.kafka.client.Topics;
 import dev.ville.observe.Fleet;
 import java.nio.charset.StandardCharsets;
@@ -59,7 +58,7 @@ final class MonitorTopology {
                 .collect(Collectors.joining("|"));
         Serde<Outgoing> outgoing = Serdes.serdeFrom((topic, data) -> data.value(), Outgoing::new);
 
-        var payloads = new Payloads(JsonRow.decoder(configuration));
+        var payloads = new Payloads(configuration);
         var builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(settings)));
         builder.addStateStore(store(Topics.STATE_STORE).withCachingEnabled());
         // An id is seldom read twice, so a cache would only fill the heap.
@@ -70,7 +69,7 @@ final class MonitorTopology {
                         Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
                                 .withTimestampExtractor((record, previous) -> Math.max(0, record.timestamp()))
                                 .withName("inputs"))
-                .process(() -> new Router(monitorsByTopic, payloads), Named.as("route"))
+                .process(() -> new Router(payloads), Named.as("route"))
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(configuration.partitions()))

@@ -1,10 +1,11 @@
 package dev.ville.kafka.stream;
 
 import dev.ville.codec.Envelope;
-import dev.ville.config.Names;
+import dev.ville.config.Configuration;
 import dev.ville.input.payload.PayloadDecoder;
 import dev.ville.input.payload.RegistryUnavailable;
 import dev.ville.input.row.JsonRow;
+import dev.ville.input.row.Routing;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,15 +35,17 @@ final class Payloads {
     private static final int LONGEST_HEADER = 512;
 
     private final PayloadDecoder decoder;
+    private final Routing routing;
 
     private final Duration patience;
 
-    Payloads(PayloadDecoder decoder) {
-        this(decoder, PATIENCE);
+    Payloads(Configuration configuration) {
+        this(configuration, PATIENCE);
     }
 
-    Payloads(PayloadDecoder decoder, Duration patience) {
-        this.decoder = decoder;
+    Payloads(Configuration configuration, Duration patience) {
+        decoder = JsonRow.decoder(configuration);
+        routing = new Routing(configuration, decoder);
         this.patience = patience;
     }
 
@@ -64,9 +67,9 @@ final class Payloads {
         return JsonRow.of(patiently(() -> decoder.decode(envelope.bodyOrTombstone(), envelope.headers())));
     }
 
-    /** The monitor that the record's fields name, or empty. */
-    String monitorOf(Envelope envelope) {
-        return Names.strip(patiently(() -> decoder.monitorOf(envelope.value(), envelope.headers())));
+    /** Throws {@link UnusableRecord} if the record is for no monitor. */
+    List<String> monitors(Envelope envelope) {
+        return patiently(() -> routing.monitors(envelope));
     }
 
     private <T> T patiently(Supplier<T> decoding) {

@@ -30,7 +30,7 @@ public final class Peek {
     public Peek(Cluster cluster) {
         this.cluster = cluster;
         monitorsByTopic = cluster.configuration().monitorsByTopic();
-        payloads = new Payloads(JsonRow.decoder(cluster.configuration()), Duration.ZERO);
+        payloads = new Payloads(cluster.configuration(), Duration.ZERO);
     }
 
     public List<String> topics() {
@@ -65,10 +65,7 @@ public final class Peek {
                                 record.key(),
                                 record.value(),
                                 Payloads.headers(record.headers()));
-                        viewer.show(
-                                envelope,
-                                () -> Router.monitors(envelope, payloads, monitorsByTopic),
-                                () -> payloads.rows(envelope));
+                        viewer.show(envelope, () -> payloads.monitors(envelope), () -> payloads.rows(envelope));
                     }
                 }
             }

@@ -3,6 +3,7 @@ package dev.ville.kafka.stream;
 import dev.ville.codec.Envelope;
 import dev.ville.codec.OutputFormat;
 import dev.ville.codec.TrainingFormat;
+import dev.ville.engine.Host;
 import dev.ville.engine.Output;
 import dev.ville.engine.training.Job;
 import dev.ville.kafka.client.Topics;
@@ -63,7 +64,7 @@ final class TopicOutput implements Output {
     }
 
     void rejected(String monitor, Envelope envelope, UnusableRecord why, Instant now) {
-        send(topics.rejected(), monitor, envelope.rejection(monitor.equals(Router.NOBODY) ? null : monitor, why, now));
+        send(topics.rejected(), monitor, envelope.rejection(monitor.equals(Host.NOBODY) ? null : monitor, why, now));
     }
 
     private void send(String topic, String key, byte @Nullable [] value) {

@@ -33,6 +33,22 @@ public record Recipe(Map<RecipeKey, String> given) {
         }
     }
 
+    /** A choice that does not suit the others, or the loss. */
+    public static final class Unsuitable extends IllegalArgumentException {
+        private static final long serialVersionUID = 1;
+
+        private final RecipeKey key;
+
+        Unsuitable(RecipeKey key, String message) {
+            super(message);
+            this.key = key;
+        }
+
+        public RecipeKey key() {
+            return key;
+        }
+    }
+
     public Recipe {
         Map<RecipeKey, String> checked = new EnumMap<>(RecipeKey.class);
         given.forEach((key, value) -> checked.put(key, key.checked(value)));
@@ -143,20 +159,29 @@ public record Recipe(Map<RecipeKey, String> given) {
     private void check(LossSettings loss) {
         String bound = "the bound " + bound().label();
         require(
+                RecipeKey.BOUND,
                 laws(bound()).contains(law()),
                 bound + " is not for a " + law().label() + " posterior; it takes "
                         + String.join(
                                 " or ", laws(bound()).stream().map(Law::label).toList()));
-        require(isBounded(loss) || Claim.allowsUnbounded(bound()), bound + " needs a bounded loss: set clip");
+        require(
+                RecipeKey.BOUND,
+                isBounded(loss) || Claim.allowsUnbounded(bound()),
+                bound + " needs a bounded loss: set clip");
         Inequality.Form form = bound().form();
         require(
+                RecipeKey.BOUND,
                 form == Inequality.Form.KL || form == Inequality.Form.FINITE || Lipschitz.exists(loss),
                 bound + " needs a loss with a slope, and " + loss.name() + " has none; use margin, brier or log");
         for (RecipeKey key : RecipeKey.values()) {
-            require(!has(key) || uses(key), key.label() + " has no effect here: it is only for " + key.purpose());
-            require(has(key) || !uses(key) || !key.isRequired(), bound + " needs a value for " + key.label());
+            require(key, !has(key) || uses(key), key.label() + " has no effect here: it is only for " + key.purpose());
+            require(
+                    RecipeKey.BOUND,
+                    has(key) || !uses(key) || !key.isRequired(),
+                    bound + " needs a value for " + key.label());
         }
         require(
+                has(RecipeKey.WIDTH) ? RecipeKey.WIDTH : RecipeKey.DEPTH,
                 Model.count(2, 1, width(), depth()) <= Model.MOST_WEIGHTS,
                 "a network of this width and depth has more than " + Model.MOST_WEIGHTS + " weights");
     }
@@ -180,9 +205,9 @@ public record Recipe(Map<RecipeKey, String> given) {
         return !(new LimitedLoss(loss).range() instanceof LossRange.Unbounded);
     }
 
-    private static void require(boolean holds, String otherwise) {
+    private static void require(RecipeKey key, boolean holds, String otherwise) {
         if (!holds) {
-            throw new IllegalArgumentException(otherwise);
+            throw new Unsuitable(key, otherwise);
         }
     }
 }

@@ -147,11 +147,11 @@ class PayloadPropertiesTest {
     private void check(PayloadDecoder decoder, byte[] record, Map<String, String> headers) {
         try {
             long before = PayloadLimitsTest.allocated();
-            String monitor = decoder.monitorOf(record, headers);
+            String monitor = Payloads.monitorOf(decoder, record, headers);
             try {
                 Payload payload = decoder.decode(record, headers);
                 assertThat(payload.rows().isEmpty()).isEqualTo(payload.kind() == IGNORED);
-                assertThat(decoder.monitorOf(gzip(record), headers)).isEqualTo(monitor);
+                assertThat(Payloads.monitorOf(decoder, gzip(record), headers)).isEqualTo(monitor);
                 accepted++;
             } catch (UnusableRecord e) {
                 assertThat(e.detail()).hasSizeBetween(10, 400).doesNotContain("\n", "Exception");

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.ville.input.row.Routing;
 import dev.ville.model.UnusableRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -98,5 +99,13 @@ final class Payloads {
             assertThat(refusal.detail()).contains(words);
             assertThat(refusal.reason()).isEqualTo(reason);
         });
+    }
+
+    /** The monitor that the record's first row names, or empty. */
+    static String monitorOf(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
+        JsonNode field = Routing.field(decoder, value, headers);
+        return (field.isArray() && field.size() == 1 ? field.get(0) : field)
+                .asText("")
+                .strip();
     }
 }

@@ -73,7 +73,7 @@ class PlainJsonTest {
     void whatIsNotOneJsonValueOfObjectsIsRefusedWithItsCause(String text, String cause) {
         assertRefused(() -> decode(text), MALFORMED, cause);
         assertThatThrownBy(() -> decode(text)).message().doesNotContain("`", "Feature", "Source:");
-        assertThat(DECODER.monitorOf(bytes(text), Map.of())).isEmpty();
+        assertThat(Payloads.monitorOf(DECODER, bytes(text), Map.of())).isEmpty();
     }
 
     @Test
@@ -105,14 +105,14 @@ class PlainJsonTest {
                 "{'monitor': 'other', 'specversion': '1.0', 'type': 't', 'id': 'a', 'data': {'monitor': 'churn'}}"
             })
     void theMonitorIsThatOfTheFirstRowInsideAnyEnvelope(String text) {
-        assertThat(DECODER.monitorOf(bytes(text), Map.of())).isEqualTo("churn");
-        assertThat(DECODER.monitorOf(gzip(bytes(text)), Map.of())).isEqualTo("churn");
+        assertThat(Payloads.monitorOf(DECODER, bytes(text), Map.of())).isEqualTo("churn");
+        assertThat(Payloads.monitorOf(DECODER, gzip(bytes(text)), Map.of())).isEqualTo("churn");
     }
 
     @Test
     void theMonitorIsFoundInUtf16() {
-        assertThat(DECODER.monitorOf(
-                        Payloads.json("{'monitor': 'churn'}").getBytes(StandardCharsets.UTF_16LE), Map.of()))
+        assertThat(Payloads.monitorOf(
+                        DECODER, Payloads.json("{'monitor': 'churn'}").getBytes(StandardCharsets.UTF_16LE), Map.of()))
                 .isEqualTo("churn");
     }
 }

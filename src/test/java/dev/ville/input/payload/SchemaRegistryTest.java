@@ -47,7 +47,7 @@ class SchemaRegistryTest {
     @Test
     void aSchemaIsFetchedOnceAndOutlastsAnOutage() {
         assertThat(registry.requests()).isZero();
-        assertThat(decoder.monitorOf(record, Map.of())).isEqualTo("churn");
+        assertThat(Payloads.monitorOf(decoder, record, Map.of())).isEqualTo("churn");
         registry.fail(503, "down");
         assertRows(read(record), ROWS, ROW);
         assertThat(registry.requests()).isOne();
@@ -152,7 +152,7 @@ class SchemaRegistryTest {
     @Test
     void aRegistryThatHasStoppedIsAnOutageAlsoWhenOnlyTheMonitorIsAsked() {
         registry.close();
-        assertThatThrownBy(() -> decoder.monitorOf(record, Map.of()))
+        assertThatThrownBy(() -> Payloads.monitorOf(decoder, record, Map.of()))
                 .isInstanceOf(RegistryUnavailable.class)
                 .hasMessageContainingAll(registry.url().toString(), "cannot be reached");
     }

@@ -2,6 +2,7 @@ package dev.ville.kafka.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.Configurations;
@@ -12,6 +13,7 @@ import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.TrainingFormat;
 import dev.ville.config.Configuration;
 import dev.ville.engine.training.Job;
+import dev.ville.error.UnreadableState;
 import dev.ville.kafka.client.Topics;
 import dev.ville.model.posterior.Posteriors;
 import dev.ville.observe.Fleet;
@@ -395,5 +397,29 @@ class MonitorTopologyTest {
         send("ville.samples", null, "{\"monitor\": \"\\ufeffm\\u00a0\", \"loss\": 0}");
 
         assertThat(read("ville.bounds").get(0).get("monitor").asText()).isEqualTo("m");
+    }
+
+    @Test
+    void aFieldThatIsNoSingleNameLeavesItToTheTopicOrTheKeyAndNeverToTheDefault() {
+        String record = "{\"monitor\": {\"name\": \"churn\"}, \"prediction\": 1, \"label\": 1}";
+        send("ville.samples", "key", record);
+        send("served", null, record);
+        send("ville.samples", null, record);
+        assertThat(read("ville.bounds"))
+                .filteredOn(bound -> !bound.hasNonNull("segment"))
+                .extracting(bound -> bound.get("monitor").asText())
+                .containsExactly("key", "joined");
+        assertThat(read("ville.rejected"))
+                .singleElement()
+                .satisfies(rejected ->
+                        assertThat(rejected.get("message").asText()).contains("monitor is", "a single value"));
+    }
+
+    @Test
+    void damagedStateStopsTheStreamAndRejectsNoSample() {
+        driver.<String, byte[]>getKeyValueStore(Topics.ENTRY_STORE).put("m\0ia", new byte[] {2, 9});
+        assertThatThrownBy(() -> send("ville.samples", "m", "{\"id\": \"a\", \"prediction\": 1, \"label\": 1}"))
+                .hasRootCauseInstanceOf(UnreadableState.class);
+        assertThat(read("ville.rejected")).isEmpty();
     }
 }

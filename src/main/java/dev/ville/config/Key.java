@@ -1,0 +1,125 @@
+package dev.ville.config;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the table of {@link Keys}.
+ *
+ * @param name its path in the file, such as {@code labels.wait}; for a monitor's key, from the monitor's section
+ * @param parser throws {@link InputException}, or {@link IllegalArgumentException} with a sentence about the value
+ */
+public record Key<T>(
+        String name,
+        Change change,
+        Function<Setting, T> parser,
+        @Nullable T byDefault,
+        List<Flag> flags) {
+    /** What a change of the value does to a monitor that has state. */
+    public enum Change {
+        /** The key is the whole application's, and no monitor's. */
+        APPLICATION,
+        /** Nothing: it says where samples are and how they are spelled, and is not stored. */
+        READING,
+        /** The monitor takes it, and keeps its sums. */
+        IN_PLACE,
+        /** The segments end, and new ones begin. */
+        NEW_SEGMENTS,
+        /** The bounds hold only for a value that was fixed beforehand, so all series start again. */
+        NEW_EPOCH,
+        /** The same, and the posteriors are withdrawn, since their certificates rest on it too. */
+        NEW_POSTERIORS;
+
+        public boolean startsEpoch() {
+            return this == NEW_EPOCH || this == NEW_POSTERIORS;
+        }
+
+        boolean isStored() {
+            return this != APPLICATION && this != READING;
+        }
+    }
+
+    /**
+     * A flag of every command.
+     *
+     * @param path where in the configuration its value goes
+     */
+    public record Flag(String name, String label, String help, List<String> path) {
+        public Setting set(String value) {
+            return Setting.at(name, path, value);
+        }
+    }
+
+    static <T> Key<T> of(String name, Change change, Function<Setting, T> parser) {
+        return new Key<>(name, change, parser, null, List.of());
+    }
+
+    Key<T> orElse(T value) {
+        return new Key<>(name, change, parser, value, flags);
+    }
+
+    /** With a flag that is named after the key's last word. */
+    Key<T> flag(String label, String help) {
+        return flag("--" + word(), label, help);
+    }
+
+    /** With a flag, whose help ends in the default. Set that first. */
+    Key<T> flag(String flag, String label, String help) {
+        return with(new Flag(
+                flag, label, help + (byDefault == null ? "." : " (default: " + text(byDefault) + ")."), path()));
+    }
+
+    /** With a flag for one entry of a value that is a section. */
+    Key<T> entryFlag(String entry, String flag, String label, String help) {
+        return with(new Flag(
+                flag,
+                label,
+                help + ".",
+                Stream.concat(path().stream(), Stream.of(entry)).toList()));
+    }
+
+    private Key<T> with(Flag flag) {
+        return new Key<>(
+                name,
+                change,
+                parser,
+                byDefault,
+                Stream.concat(flags.stream(), Stream.of(flag)).toList());
+    }
+
+    /** A configuration that holds this value alone; for a monitor's key, under {@code defaults}. */
+    public Setting set(String place, String value) {
+        return Setting.at(place, path(), value);
+    }
+
+    private List<String> path() {
+        return List.of(((change == Change.APPLICATION ? "" : "defaults.") + name).split("\\.", -1));
+    }
+
+    String word() {
+        return name.substring(name.lastIndexOf('.') + 1);
+    }
+
+    T read(Setting setting) {
+        try {
+            return parser.apply(setting);
+        } catch (IllegalArgumentException e) {
+            throw setting.refusal(e);
+        }
+    }
+
+    /** A value, for people. */
+    public static String text(@Nullable Object value) {
+        if (value instanceof Duration duration) {
+            return Setting.text(duration);
+        }
+        return value instanceof List<?> list
+                ? list.stream().map(Key::text).collect(Collectors.joining(","))
+                : Objects.toString(value, "none");
+    }
+}

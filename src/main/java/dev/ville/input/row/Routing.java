@@ -1,0 +1,119 @@
+package dev.ville.input.row;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.ville.codec.Envelope;
+import dev.ville.config.Configuration;
+import dev.ville.config.Names;
+import dev.ville.config.Role;
+import dev.ville.input.payload.PayloadDecoder;
+import dev.ville.model.UnusableRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Which monitor a record is for, in a file and on Kafka: the one that its field {@code monitor} names; else, on a user's own
+ * topic, each that is configured for it; else the one that its key names; else the default.
+ *
+ * <p>A field that holds an object or a longer list names no monitor. It may be about something else, so a topic or a key
+ * still decides; but it may also be a name that was misspelled, so the record never goes to the default.
+ */
+public final class Routing {
+    private final Map<String, List<String>> monitorsByTopic;
+    private final PayloadDecoder decoder;
+
+    public Routing(Configuration configuration, PayloadDecoder decoder) {
+        this.monitorsByTopic = configuration.monitorsByTopic();
+        this.decoder = decoder;
+    }
+
+    /** For a Kafka record, by its first row. Throws {@link UnusableRecord} if it is for no monitor. */
+    public List<String> monitors(Envelope record) {
+        JsonNode field = field(decoder, record.value(), record.headers());
+        List<String> ofTopic = monitorsByTopic.get(record.topic());
+        boolean keyed = record.key() != null && record.key().length > 0;
+        if (names(field) || (ofTopic == null && !keyed)) {
+            return List.of(monitor(field, Names.DEFAULT_MONITOR));
+        }
+        if (ofTopic != null) {
+            return ofTopic;
+        }
+        String key = Envelope.utf8(Objects.requireNonNull(record.key()));
+        if (key == null) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.MALFORMED, "the record names no monitor, and its key is not UTF-8 text");
+        }
+        return List.of(Names.monitor(key));
+    }
+
+    /** For a row that has no topic and no key. */
+    public static String monitor(Row row, String byDefault) {
+        return monitor(field(row), byDefault);
+    }
+
+    /**
+     * Refuses a row of a Kafka record that is not for the monitor which the record went to. The first row too may name
+     * another, if it could not be decoded when it was routed.
+     */
+    public static void requireOf(String monitor, Row row, boolean first) {
+        JsonNode field = field(row);
+        if (monitor.equals(field.textValue()) || (first && !names(field))) {
+            return;
+        }
+        String named = monitor(field, monitor);
+        if (!named.equals(monitor)) {
+            throw first ? unrouted() : UnusableRecord.invalid("the monitor", named, "that of the record's first row");
+        }
+    }
+
+    /** The refusal of a record that names its monitor now, and did not when it was routed. */
+    public static UnusableRecord unrouted() {
+        return new UnusableRecord(
+                UnusableRecord.Reason.MALFORMED, "its monitor could not be told when it was first read; send it again");
+    }
+
+    /** Whether rows with these columns may name their monitors. */
+    public static boolean isNamedBy(List<String> columns) {
+        return column(columns) >= 0;
+    }
+
+    /** The field of a record's first row; missing if there is none. A record that is unusable may still have one. */
+    public static JsonNode field(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
+        String evident = decoder.evidentMonitor(value, headers);
+        if (evident != null) {
+            return TextNode.valueOf(evident);
+        }
+        try {
+            List<JsonRow> rows = JsonRow.of(decoder.decode(value, headers));
+            return rows.isEmpty() ? MissingNode.getInstance() : field(rows.get(0));
+        } catch (UnusableRecord e) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    private static JsonNode field(Row row) {
+        int column = column(row.names());
+        return column < 0 ? MissingNode.getInstance() : row.value(column);
+    }
+
+    private static int column(List<String> names) {
+        for (int column = 0; column < names.size(); column++) {
+            if (names.get(column).equalsIgnoreCase(Role.MONITOR)) {
+                return column;
+            }
+        }
+        return -1;
+    }
+
+    private static boolean names(JsonNode field) {
+        return !Cells.single(field).isContainerNode()
+                && !Cells.text(Role.MONITOR, field).isEmpty();
+    }
+
+    private static String monitor(JsonNode field, String otherwise) {
+        String name = Cells.text(Role.MONITOR, field);
+        return name.isEmpty() ? otherwise : Names.monitor(name);
+    }
+}

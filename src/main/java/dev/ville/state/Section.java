@@ -1,0 +1,57 @@
+package dev.ville.state;
+
+/** The tags of stored sections. A tag is never given to another section, and its fields only grow by nested sections. */
+public enum Section {
+    // A monitor's head, which nearly every record changes.
+    COUNTS(1),
+    REJECTED(2),
+    POSITIONS(3),
+    FRESHNESS(4),
+    QUEUE(5),
+    WAIT_CLOCK(6),
+    LABEL_DELAY(7),
+    HABITS(8),
+    OWN_SERIES(9),
+    SEGMENTS(10),
+    MODELS(11),
+    JOBS(12),
+    POSTERIOR(13),
+
+    // Its setup.
+    SETTINGS(14),
+    EPOCH(15),
+
+    // Any series.
+    NAME(16),
+    SUMS(17),
+    LAST_LOSS(18),
+    INCIDENTS(19),
+
+    // The comparison of models.
+    PAIRS(20),
+    ENSEMBLE(21),
+
+    // An active posterior.
+    CERTIFICATE(22),
+    EVIDENCE(23),
+    DEPLOYED(24),
+
+    // What is known of an id, and a slot of the queue.
+    ID(25),
+    ANSWER(26),
+    REQUEST(27),
+    SLOT(28),
+    SAMPLE(29),
+
+    // A stored sample.
+    FEATURES(30),
+    SEGMENT(31),
+    SERVED(32),
+    MODEL_OUTPUTS(33);
+
+    final byte tag;
+
+    Section(int tag) {
+        this.tag = (byte) tag;
+    }
+}

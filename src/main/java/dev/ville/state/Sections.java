@@ -1,0 +1,32 @@
+package dev.ville.state;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Parts that are stored together, each as a section. To store one more, give it a {@link Section} and add it here: in
+ * state from before, it is absent and so starts as new.
+ */
+public final class Sections implements Stored {
+    private record Part(Section section, Stored stored, Consumer<StateWriter> saving) {}
+
+    private final List<Part> parts = new ArrayList<>(4);
+
+    public Sections with(Section section, Stored part) {
+        parts.add(new Part(section, part, part::save));
+        return this;
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        for (Part part : parts) {
+            out.section(part.section(), part.saving());
+        }
+    }
+
+    @Override
+    public void load(StateReader in) {
+        parts.forEach(part -> in.into(part.section(), part.stored()));
+    }
+}
