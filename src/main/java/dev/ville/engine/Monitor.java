@@ -40,7 +40,7 @@ public final class Monitor {
     private final String name;
     private final Tally<Count> counts = new Tally<>(Count.class);
     private final Setup setup;
-    private final Freshness freshness;
+    private final Silence silence;
     private final LabelJoin join;
     private final Scoreboard board;
     private Measurer measurer;
@@ -49,11 +49,11 @@ public final class Monitor {
         this.name = name;
         this.setup = setup;
         this.entries = entries;
-        freshness = new Freshness(now);
+        silence = new Silence(now);
         join = new LabelJoin(around.ids().of(name), writer, counts, setup.settings());
         measurer = new Measurer(setup.settings());
         board = new Scoreboard(name, setup, entries, around, counts);
-        head.with(Section.FRESHNESS, freshness)
+        head.with(Section.SILENCE, silence)
                 .with(Section.COUNTS, counts)
                 .with(Section.REJECTED, rejected)
                 .with(Section.POSITIONS, positions);
@@ -143,7 +143,7 @@ public final class Monitor {
         }
         // A posterior never speaks for the user's model: not by its losses, and not by keeping the monitor fresh.
         if (measured.served() || !board.hasServedSubject()) {
-            freshness.heard(measured.sample(), now);
+            silence.heard(measured.sample(), now);
             board.whole().incidents.calm(Alert.Kind.STALE, now, 1);
         }
     }
@@ -214,7 +214,7 @@ public final class Monitor {
             Duration allowed = settings()
                     .get(Keys.STALE_AFTER)
                     .plusSeconds(Math.round(join.delay().longest()));
-            freshness.staleByPredictions(allowed, join.reached()).ifPresent(this::raiseStale);
+            silence.staleByPredictions(allowed, join.reached()).ifPresent(this::raiseStale);
         }
     }
 
@@ -223,7 +223,7 @@ public final class Monitor {
     }
 
     private Instant staleAt() {
-        return freshness.staleAt(settings().get(Keys.STALE_AFTER));
+        return silence.staleAt(settings().get(Keys.STALE_AFTER));
     }
 
     void startEpoch(String reason, Instant now) {
@@ -257,7 +257,7 @@ public final class Monitor {
                 rejected.counts(),
                 joins ? join.delay() : null,
                 board.warnings(),
-                freshness.lastArrival(),
+                silence.lastArrival(),
                 staleAt());
     }
 }

@@ -84,7 +84,7 @@ final class FormatOneMonitor {
     }
 
     private void head(StateWriter out) {
-        out.section(Section.FRESHNESS, to -> wholes(2, to).flag(flag(in)));
+        out.section(Section.SILENCE, to -> wholes(2, to).flag(flag(in)));
         out.section(Section.COUNTS, to -> FormatOne.tally(in, to));
         FormatOne.rejected(in, out);
         out.section(

@@ -6,7 +6,7 @@ public enum Section {
     COUNTS(1),
     REJECTED(2),
     POSITIONS(3),
-    FRESHNESS(4),
+    SILENCE(4),
     QUEUE(5),
     WAIT_CLOCK(6),
     LABEL_DELAY(7),

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** When a monitor last had a real label for its series. Default labels do not count, or they would hide that labels have stopped. */
-final class Freshness implements Stored {
+final class Silence implements Stored {
     private static final long NEVER = Long.MIN_VALUE;
 
     private Instant quietSince;
@@ -19,7 +19,7 @@ final class Freshness implements Stored {
     /** The latest own time of a prediction that got its label. */
     private long labelledUpTo = NEVER;
 
-    Freshness(Instant start) {
+    Silence(Instant start) {
         quietSince = start;
     }
 
