@@ -6,6 +6,7 @@ import dev.ville.bounds.Complexity;
 import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.Inequality;
 import dev.ville.bounds.LossRange;
+import java.util.List;
 import java.util.Locale;
 
 /** The fields that name a bound, say how far it holds, and give its terms. */
@@ -13,9 +14,13 @@ final class ClaimFormat {
     private ClaimFormat() {}
 
     static void writeLabels(JsonWriter out, Claim claim) {
-        out.name("name").value(claim.inequality().label());
-        out.name("guarantee").value(claim.guarantee().label());
-        out.name("assumes").value(claim.assumes());
+        writeLabels(out, claim.inequality(), claim.guarantee(), claim.assumes());
+    }
+
+    static void writeLabels(JsonWriter out, Inequality inequality, Guarantee guarantee, List<String> assumes) {
+        out.name("name").value(inequality.label());
+        out.name("guarantee").value(guarantee.label());
+        out.name("assumes").value(assumes);
     }
 
     static void writeTerms(JsonWriter out, Claim claim) {

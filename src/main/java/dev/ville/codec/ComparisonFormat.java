@@ -1,6 +1,8 @@
 package dev.ville.codec;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.report.ComparisonReport;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The {@code comparison} field of a bound record. */
@@ -44,5 +46,42 @@ final class ComparisonFormat {
         }
         out.endObject();
         out.endObject();
+    }
+
+    static ComparisonReport read(JsonNode node) {
+        return new ComparisonReport(
+                Json.text(node, "champion"),
+                Json.array(node, "challengers")
+                        .valueStream()
+                        .map(ComparisonFormat::readChallenger)
+                        .toList(),
+                node.has("best") || node.has("gibbs")
+                        ? readChoice(Json.object(node, "best"), Json.object(node, "gibbs"))
+                        : null);
+    }
+
+    private static ComparisonReport.Challenger readChallenger(JsonNode node) {
+        long n = Json.whole(node, "n");
+        return new ComparisonReport.Challenger(
+                Json.text(node, "model"),
+                n,
+                Json.figure(node, "difference"),
+                Json.figure(node, "lower"),
+                Json.upperBound(node, "upper", n),
+                Json.word(node, "verdict", ComparisonReport.Verdict.values(), ComparisonReport.Verdict::label));
+    }
+
+    private static ComparisonReport.Choice readChoice(JsonNode best, JsonNode gibbs) {
+        long n = Json.whole(best, "n");
+        JsonNode byModel = Json.object(gibbs, "weights");
+        Map<String, Double> weights = new LinkedHashMap<>();
+        byModel.fieldNames().forEachRemaining(model -> weights.put(model, Json.figure(byModel, model)));
+        return new ComparisonReport.Choice(
+                n,
+                Json.text(best, "model"),
+                Json.upperBound(best, "certificate", n),
+                weights,
+                Json.figure(gibbs, "kl"),
+                Json.upperBound(gibbs, "certificate", Json.whole(gibbs, "n")));
     }
 }

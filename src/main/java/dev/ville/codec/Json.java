@@ -6,8 +6,13 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ville.error.FormatException;
+import dev.ville.model.UnusableRecord;
 import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads Ville's own JSON records, each of which names its format's version. */
@@ -37,14 +42,22 @@ public final class Json {
 
     /** Parses a record of a format that this build knows. */
     static JsonNode parse(String what, byte[] bytes, int newestFormat) {
-        JsonNode node;
+        JsonNode node = tree(what, bytes);
+        FormatException.requireKnown(what, whole(node, "format"), newestFormat);
+        return node;
+    }
+
+    static JsonNode tree(String what, byte[] bytes) {
         try {
-            node = MAPPER.readTree(bytes);
+            return MAPPER.readTree(bytes);
         } catch (IOException e) {
             throw new FormatException("the " + what + " is not valid JSON");
         }
-        FormatException.requireKnown(what, whole(node, "format"), newestFormat);
-        return node;
+    }
+
+    /** False for a field that is missing, which whatever reads it next will refuse. */
+    static boolean isNull(JsonNode node, String name) {
+        return node.path(name).isNull();
     }
 
     static double number(JsonNode node, String name) {
@@ -53,6 +66,20 @@ public final class Json {
 
     static @Nullable Double optionalNumber(JsonNode node, String name) {
         return node.hasNonNull(name) ? number(node, name) : null;
+    }
+
+    /** A number, or NaN for null. */
+    static double figure(JsonNode node, String name) {
+        return isNull(node, name) ? Double.NaN : number(node, name);
+    }
+
+    /** An upper bound over n samples. For null it is infinite, or NaN if there are none. */
+    static double upperBound(JsonNode node, String name, long n) {
+        return n > 0 && isNull(node, name) ? Double.POSITIVE_INFINITY : figure(node, name);
+    }
+
+    static boolean flag(JsonNode node, String name) {
+        return require(node.path(name).isBoolean(), node, name).booleanValue();
     }
 
     static long whole(JsonNode node, String name) {
@@ -67,6 +94,54 @@ public final class Json {
 
     static String text(JsonNode node, String name) {
         return require(node.path(name).isTextual(), node, name).textValue();
+    }
+
+    static @Nullable String optionalText(JsonNode node, String name) {
+        return node.hasNonNull(name) ? text(node, name) : null;
+    }
+
+    static List<String> texts(JsonNode node, String name) {
+        return require(array(node, name).valueStream().allMatch(JsonNode::isTextual), node, name)
+                .valueStream()
+                .map(JsonNode::textValue)
+                .toList();
+    }
+
+    /** The one of the known values whose label the field holds. */
+    static <T> T word(JsonNode node, String name, T[] known, Function<T, String> label) {
+        return labelled(text(node, name), name, known, label);
+    }
+
+    static <T> List<T> words(JsonNode node, String name, T[] known, Function<T, String> label) {
+        return texts(node, name).stream()
+                .map(text -> labelled(text, name, known, label))
+                .toList();
+    }
+
+    private static <T> T labelled(String text, String name, T[] known, Function<T, String> label) {
+        for (T each : known) {
+            if (label.apply(each).equals(text)) {
+                return each;
+            }
+        }
+        throw new FormatException(
+                "the field " + name + " holds " + UnusableRecord.quote(text) + ", which this Ville does not know");
+    }
+
+    static Instant time(JsonNode node, String name) {
+        try {
+            return Instant.parse(text(node, name));
+        } catch (DateTimeException e) {
+            throw new FormatException("the field " + name + " is not a time");
+        }
+    }
+
+    static @Nullable Instant timeOrNull(JsonNode node, String name) {
+        return isNull(node, name) ? null : time(node, name);
+    }
+
+    static JsonNode object(JsonNode node, String name) {
+        return require(node.path(name).isObject(), node, name);
     }
 
     static JsonNode array(JsonNode node, String name) {

@@ -3,12 +3,9 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.SeriesReport;
-import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
-import dev.ville.report.Count;
 import dev.ville.report.Epoch;
-import dev.ville.report.LabelDelay;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesName;
@@ -16,10 +13,12 @@ import dev.ville.report.SeriesStatus;
 import dev.ville.report.Wording;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
-/** The records that users read: bounds, status and alerts. Fields may be added, and never changed or removed. */
+/**
+ * Writes the records that users read: bounds, status and alerts. Fields may be added, and never changed or removed.
+ * {@link OutputReader} reads them.
+ */
 public final class OutputFormat {
     private static final int FORMAT = 1;
 
@@ -37,7 +36,7 @@ public final class OutputFormat {
             out.name("stale").value(status.stale());
             out.name("stale_at").value(status.staleAt());
             out.name("last_arrival").value(status.lastArrival());
-            writeCounts(out, status);
+            CountsFormat.write(out, status);
             out.name("warnings").value(status.warnings());
             out.name("message").value(Wording.status(status));
         });
@@ -65,6 +64,11 @@ public final class OutputFormat {
         return name.monitor() + (name.segment() == null ? "\tmodel\t" + name.model() : "\tsegment\t" + name.segment());
     }
 
+    /** Whether a status record with this key is a segment's or a model's. */
+    public static boolean isKeyOfPart(String key) {
+        return key.indexOf('\t') >= 0;
+    }
+
     private static void writeSeriesStatus(JsonWriter out, SeriesStatus status) {
         writeBound(out, status.bound(), true);
         out.name("delta").value(status.delta());
@@ -72,30 +76,11 @@ public final class OutputFormat {
         out.name("firing").value(status.firing().stream().map(Alert.Kind::label).toList());
     }
 
-    private static void writeCounts(JsonWriter out, MonitorStatus status) {
-        LabelDelay delay = status.delay();
-        for (Count count : Count.values()) {
-            if (delay != null || !count.isOfJoin()) {
-                out.name(count.label()).value(status.count(count));
-            }
-        }
-        if (delay != null) {
-            out.name("label_coverage").value(status.coverage());
-            out.name("label_delay_mean_seconds").value(delay.mean());
-            out.name("label_delay_max_seconds").value(delay.labels() == 0 ? Double.NaN : delay.longest());
-        }
-        out.name("rejected").beginObject();
-        for (Map.Entry<UnusableRecord.Reason, Long> entry : status.rejected().entrySet()) {
-            out.name(entry.getKey().label()).value(entry.getValue());
-        }
-        out.endObject();
-    }
-
     public static byte[] alert(Alert alert) {
         return Json.record(FORMAT, out -> {
             writeSeriesName(out, alert.figures());
             out.name("kind").value(alert.kind().label());
-            out.name("status").value(alert.firing() ? "firing" : "resolved");
+            out.name("status").value(Alert.status(alert.firing()));
             out.name("incident").value(alert.incident());
             out.name("time").value(alert.time());
             out.name("onset").value(alert.onset());
@@ -104,7 +89,7 @@ public final class OutputFormat {
         });
     }
 
-    /** Parses any of these records. */
+    /** Any of these records, with only its format checked. To use its fields, see {@link OutputReader}. */
     public static JsonNode parse(byte[] bytes) {
         return Json.parse("record", bytes, FORMAT);
     }
@@ -170,37 +155,9 @@ public final class OutputFormat {
         }
         out.name("posteriors").beginArray();
         for (PosteriorReport posterior : record.posteriors()) {
-            writePosterior(out, posterior);
-        }
-        out.endArray();
-    }
-
-    private static void writePosterior(JsonWriter out, PosteriorReport posterior) {
-        out.beginObject();
-        out.name("version").value(posterior.version());
-        out.name("n").value(posterior.n());
-        out.name("kl").value(posterior.kl());
-        out.name("mean").value(posterior.mean());
-        out.name("quadratic_variation").value(posterior.quadraticVariation());
-        out.name("predictable_variation").value(posterior.predictableVariation());
-        out.name("variation_upper").value(posterior.variationUpper());
-        out.name("certificate").value(posterior.certificate());
-        out.name("deployed_n").value(posterior.deployedN());
-        out.name("deployed_mean").value(posterior.deployedMean());
-        out.name("deployed_upper").value(posterior.deployedUpper());
-        out.name("flatness").value(posterior.flatness());
-        out.name("qsb_ratio").value(posterior.qsbRatio());
-        if (posterior.clip() != null) {
-            out.name("clip").value(posterior.clip());
-        }
-        PosteriorReport.Objective objective = posterior.objective();
-        if (objective != null) {
-            out.name("objective").beginObject();
-            ClaimFormat.writeLabels(out, objective.claim());
-            out.name("n").value(objective.n());
-            out.name("bound").value(objective.upper());
+            PosteriorReportFormat.write(out.beginObject(), posterior);
             out.endObject();
         }
-        out.endObject();
+        out.endArray();
     }
 }

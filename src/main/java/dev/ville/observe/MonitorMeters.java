@@ -58,7 +58,7 @@ final class MonitorMeters {
     }
 
     private static void describeCounts(MonitorStatus status, Tags monitor, Statement out) {
-        LabelDelay delay = status.delay();
+        LabelDelay delay = (LabelDelay) status.delay();
         for (Count count : Count.values()) {
             if (delay == null && count.isOfJoin()) {
                 continue;
@@ -224,9 +224,9 @@ final class MonitorMeters {
                     "The bound that training minimised, if that is not the certificate.",
                     tags.and(
                             "bound",
-                            objective.claim().inequality().label(),
+                            objective.inequality().label(),
                             "guarantee",
-                            objective.claim().guarantee().label()),
+                            objective.guarantee().label()),
                     objective.upper());
         }
     }

@@ -18,6 +18,10 @@ public record Alert(
         @Nullable Long onset,
         BoundRecord figures,
         String message) {
+    public static String status(boolean firing) {
+        return firing ? "firing" : "resolved";
+    }
+
     public enum Kind {
         SPIKE,
         UNCERTIFIED,

@@ -30,4 +30,8 @@ public record BoundRecord(
     public String monitor() {
         return name.monitor();
     }
+
+    public @Nullable PosteriorReport newestPosterior() {
+        return posteriors.isEmpty() ? null : posteriors.get(0);
+    }
 }

@@ -3,6 +3,7 @@ package dev.ville.report;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Several models on the same samples. */
@@ -10,6 +11,10 @@ public record ComparisonReport(
         String champion,
         List<Challenger> challengers,
         @Nullable Choice choice) {
+    public Optional<Challenger> challenger(String model) {
+        return challengers.stream().filter(each -> each.model().equals(model)).findFirst();
+    }
+
     public enum Verdict {
         BETTER,
         WORSE,

@@ -1,5 +1,6 @@
 package dev.ville.report;
 
+import dev.ville.bounds.SeriesReport;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -36,6 +37,10 @@ public final class Figures {
             return "none";
         }
         return Double.isFinite(upper) ? lower(lower) + " to " + upper(upper) : "at least " + lower(lower);
+    }
+
+    public static String recentInterval(SeriesReport series) {
+        return interval(series.recentLower(), series.recentUpper());
     }
 
     public static String count(long count) {

@@ -1,6 +1,9 @@
 package dev.ville.report;
 
 import dev.ville.bounds.Claim;
+import dev.ville.bounds.Guarantee;
+import dev.ville.bounds.Inequality;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,5 +33,9 @@ public record PosteriorReport(
         @Nullable Double clip,
         @Nullable Objective objective) {
     /** The bound that training minimised, over n samples. It drives no state and no alert. */
-    public record Objective(Claim claim, long n, double upper) {}
+    public record Objective(Inequality inequality, Guarantee guarantee, List<String> assumes, long n, double upper) {
+        public Objective(Claim claim, long n, double upper) {
+            this(claim.inequality(), claim.guarantee(), claim.assumes(), n, upper);
+        }
+    }
 }

@@ -92,6 +92,13 @@ public final class Wording {
         };
     }
 
+    public static String suggestion(SuggestedLimits limits) {
+        return limits.monitor() + ": the largest loss was " + plain(limits.largest()) + ", and their root mean square "
+                + plain(limits.rms()) + ". For an upper bound, this data suggests --clip " + exact(limits.clip())
+                + ", which at most 1 loss in 1,000 passed, or --rms-limit " + exact(limits.rmsLimit())
+                + ". A limit must be fixed before the data that it is used on, so choose it from one period and use it on later ones.";
+    }
+
     private static String warmingUp(BoundRecord record) {
         return isProvenAbove(record)
                 ? provenAbove(record) + " A breach waits for a fifth of the window; a smaller window calls it sooner."

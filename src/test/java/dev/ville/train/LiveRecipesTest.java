@@ -69,7 +69,7 @@ class LiveRecipesTest {
         assertThat(report.n()).isEqualTo(certified);
         assertThat(report.certificate()).as("guessing scores 0.25").isStrictlyBetween(report.mean(), 0.25);
         assertThat(report.qsbRatio()).isStrictlyBetween(report.mean(), 1.0);
-        assertThat(report.objective().claim().guarantee().label()).isEqualTo(guarantee);
+        assertThat(report.objective().guarantee().label()).isEqualTo(guarantee);
         assertThat(report.objective().n()).isEqualTo(bounded);
         assertThat(report.objective().upper()).isFinite().isGreaterThan(report.mean());
     }

@@ -1,0 +1,47 @@
+package dev.ville.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesStatus;
+import dev.ville.report.Wording;
+import java.util.function.Consumer;
+
+/**
+ * Records as parts of a larger JSON document, to be written out and never looked into. They pass through their bytes, so
+ * that a document has the very fields that a topic has.
+ */
+public final class RecordTrees {
+    private RecordTrees() {}
+
+    public static JsonNode of(MonitorStatus status) {
+        return OutputFormat.parse(OutputFormat.status(status));
+    }
+
+    public static JsonNode of(SeriesStatus part) {
+        return OutputFormat.parse(OutputFormat.status(part));
+    }
+
+    static JsonNode of(BoundRecord record) {
+        return OutputFormat.parse(OutputFormat.bound(record));
+    }
+
+    static JsonNode of(Alert alert) {
+        return OutputFormat.parse(OutputFormat.alert(alert));
+    }
+
+    /** A status record of the topic, with any fields that a newer Ville added, and marked if it has gone stale since. */
+    public static JsonNode published(byte[] status, boolean stale) {
+        var record = (ObjectNode) OutputFormat.parse(status);
+        return stale ? record.put("stale", true).put("message", Wording.STALE) : record;
+    }
+
+    /** What is written between a pair of braces. */
+    static JsonNode object(Consumer<JsonWriter> fields) {
+        var out = new JsonWriter().beginObject();
+        fields.accept(out);
+        return Json.tree("record", out.endObject().toBytes());
+    }
+}
