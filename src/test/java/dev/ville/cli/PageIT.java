@@ -5,15 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.HostileNames;
 import dev.ville.Run;
 import dev.ville.Samples;
+import dev.ville.codec.OutputFormat;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.PageFeed;
 import dev.ville.kafka.client.Sender;
 import dev.ville.kafka.client.TestBroker;
 import dev.ville.observe.page.FleetPage;
 import dev.ville.report.Figures;
+import dev.ville.report.VariedMonitors;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -95,19 +98,17 @@ class PageIT {
 
     @Test
     void aLongHistoryIsSampledFromEndToEndWithoutItsSegments() {
-        String record = "{\"format\":1,\"monitor\":\"long\",\"n\":%d,\"recent_mean\":%d,\"segment\":%s}";
-        byte[] ofSegment = record.formatted(7, 1, "\"x\"").getBytes(UTF_8);
+        var record = (ObjectNode) OutputFormat.parse(
+                OutputFormat.status(VariedMonitors.losses("", 1, 0).monitor.status()));
+        record.put("monitor", "long");
+        byte[] ofSegment =
+                bytes(record.deepCopy().put("segment", "x").put("n", 7).put("recent_mean", 1));
         try (var sender = new Sender(cluster)) {
             for (int i = 1; i <= 600_000; i++) {
                 sender.send(
-                        cluster.topics().bounds(),
-                        "long",
-                        i % 20 == 0 ? record.formatted(i / 20, 0, null).getBytes(UTF_8) : ofSegment);
+                        cluster.topics().bounds(), "long", i % 20 == 0 ? bytes(record.put("n", i / 20)) : ofSegment);
             }
-            sender.send(
-                    cluster.topics().status(),
-                    "long",
-                    record.formatted(30_000, 0, null).getBytes(UTF_8));
+            sender.send(cluster.topics().status(), "long", bytes(record));
         }
         JsonNode points = fromANewInstance("long").get("points");
         assertThat(points)
@@ -121,6 +122,31 @@ class PageIT {
             before = point.get(0).asLong();
         }
         assertThat(before).isEqualTo(30_000);
+    }
+
+    private static byte[] bytes(JsonNode record) {
+        return record.toString().getBytes(UTF_8);
+    }
+
+    @Test
+    void aStatusThatCannotBeReadKeepsTheGateClosed() throws Exception {
+        var other = new Deployment(folder, broker.servers(), "");
+        var record = (ObjectNode) OutputFormat.parse(OutputFormat.status(
+                VariedMonitors.losses("threshold: 0.5", 100, 0).monitor.status()));
+        record.put("stale_at", "9999-01-01T00:00:00Z");
+        try (var connected = other.connect()) {
+            try (var sender = new Sender(connected)) {
+                sender.send(connected.topics().status(), "m", bytes(record));
+            }
+            other.run("status", "--gate").succeeded();
+            try (var sender = new Sender(connected)) {
+                sender.send(
+                        connected.topics().status(),
+                        "n",
+                        bytes(record.put("monitor", "n").without("stale")));
+            }
+        }
+        other.run("status", "--gate").failedWith(1, "record of 'n'", "the field stale is missing");
     }
 
     @Test

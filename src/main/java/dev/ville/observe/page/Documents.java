@@ -2,14 +2,18 @@ package dev.ville.observe.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.bounds.LossRange;
 import dev.ville.codec.Json;
 import dev.ville.config.MonitorSettings;
+import dev.ville.report.Standing;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.DoubleFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -23,7 +27,7 @@ final class Documents {
     static ObjectNode fleet(List<Ranked> worstFirst, Predicate<Ranked> wanted, int most) {
         ObjectNode fleet = Json.MAPPER.createObjectNode().put("total", worstFirst.size());
         Map<String, Integer> counts = new TreeMap<>();
-        worstFirst.forEach(each -> counts.merge(each.state(), 1, Integer::sum));
+        worstFirst.forEach(each -> counts.merge(each.condition().label(), 1, Integer::sum));
         counts.forEach(fleet.putObject("counts")::put);
         List<Ranked> matched = worstFirst.stream().filter(wanted).toList();
         ArrayNode rows = fleet.put("matched", matched.size()).putArray("rows");
@@ -34,14 +38,22 @@ final class Documents {
         return fleet;
     }
 
-    /** A monitor or a segment: its status record, its chart, and the settings that its figures rest on. */
+    /**
+     * A monitor or a segment: its status record, its chart, and the settings that its figures rest on.
+     *
+     * @param last the point of that status record
+     */
     static ObjectNode series(
-            JsonNode status, boolean stale, List<Point> points, IncidentLog incidents, MonitorSettings settings) {
+            JsonNode status,
+            Point last,
+            boolean stale,
+            List<Point> points,
+            IncidentLog incidents,
+            MonitorSettings settings) {
         ObjectNode series = Json.MAPPER.createObjectNode().put("stale", stale);
         series.set("status", status);
         series.set("incidents", incidents.json());
         series.set("premises", premises(settings));
-        Point last = Point.of(status);
         Map<Long, Point> inOrder = new TreeMap<>();
         Stream.concat(Stream.concat(incidents.points(), points.stream()), Stream.of(last))
                 .filter(point -> point.epoch() == last.epoch() && point.n() > 0 && point.n() <= last.n())
@@ -65,6 +77,13 @@ final class Documents {
 
     static int breached(Stream<Standing> segments) {
         return (int) segments.filter(Standing::isBreached).count();
+    }
+
+    /** A figure with only the digits that are shown, by one of the roundings of {@code Figures}; null if there is none. */
+    static JsonNode brief(double value, DoubleFunction<String> rounding) {
+        return Double.isFinite(value)
+                ? JsonNodeFactory.instance.numberNode(new BigDecimal(rounding.apply(value)))
+                : JsonNodeFactory.instance.nullNode();
     }
 
     private static ObjectNode premises(MonitorSettings settings) {

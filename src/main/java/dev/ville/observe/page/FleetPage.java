@@ -4,10 +4,10 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
+import dev.ville.codec.RecordTrees;
 import dev.ville.config.MonitorSettings;
 import dev.ville.observe.page.LatestStatuses.Status;
 import dev.ville.report.SeriesName;
-import dev.ville.report.Wording;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -81,7 +81,7 @@ public final class FleetPage {
         String folded = text.toLowerCase(Locale.ROOT);
         ObjectNode fleet = Documents.fleet(
                 complete == null ? List.of() : statuses.worstFirst(now),
-                each -> (state.isEmpty() || each.state().equals(state))
+                each -> (state.isEmpty() || each.condition().label().equals(state))
                         && each.name().toLowerCase(Locale.ROOT).contains(folded),
                 Math.min(rows, MOST_ROWS));
         return fleet.put("now", now.toString())
@@ -99,27 +99,25 @@ public final class FleetPage {
         boolean stale = whole.standing().isStaleAt(clock.instant());
         if (segment != null) {
             return statuses.parts(whole, "segment")
-                    .filter(part -> part.standing().name().equals(segment))
+                    .filter(part -> part.isReadable() && part.standing().name().equals(segment))
                     .findFirst()
-                    .flatMap(part -> record(part, stale)
-                            .map(record -> histories
-                                    .look(new SeriesName(monitor, segment, null), part.bytes)
-                                    .document(record, stale, settings.apply(monitor))));
+                    .map(part -> histories
+                            .look(new SeriesName(monitor, segment, null), part.bytes)
+                            .document(part.bytes, stale, settings.apply(monitor)));
         }
-        return record(whole, stale).map(record -> {
-            SeriesHistory history = histories.look(SeriesName.of(monitor), whole.bytes);
-            ObjectNode document = history.document(record, stale, settings.apply(monitor));
-            Documents.addParts(
-                    document,
-                    statuses.parts(whole, "segment")
-                            .map(part -> Ranked.segment(part.standing(), stale))
-                            .toList(),
-                    history.incidentsOfSegments(),
-                    statuses.parts(whole, "model")
-                            .flatMap(part -> record(part, stale).stream())
-                            .toList());
-            return document;
-        });
+        if (!whole.isReadable()) {
+            return Optional.empty();
+        }
+        SeriesHistory history = histories.look(SeriesName.of(monitor), whole.bytes);
+        ObjectNode document = history.document(whole.bytes, stale, settings.apply(monitor));
+        Documents.addParts(
+                document,
+                statuses.parts(whole, "segment")
+                        .map(part -> Ranked.segment(part.standing(), stale))
+                        .toList(),
+                history.incidentsOfSegments(),
+                records(statuses.parts(whole, "model"), stale));
+        return Optional.of(document);
     }
 
     /** Whether the records are those of the present. Just after the start, it waits a little for them. */
@@ -147,13 +145,11 @@ public final class FleetPage {
         try (JsonGenerator out = Json.MAPPER.createGenerator(stream)) {
             out.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM).writeStartArray();
             for (Ranked monitor : statuses.worstFirst(clock.instant())) {
-                List<JsonNode> records = Stream.ofNullable(statuses.monitor(monitor.name()))
+                Stream<Status> series = Stream.ofNullable(statuses.monitor(monitor.name()))
                         .flatMap(whole -> Stream.concat(
                                 Stream.of(whole),
-                                Stream.concat(statuses.parts(whole, "segment"), statuses.parts(whole, "model"))))
-                        .flatMap(status -> record(status, monitor.stale()).stream())
-                        .toList();
-                for (JsonNode record : records) {
+                                Stream.concat(statuses.parts(whole, "segment"), statuses.parts(whole, "model"))));
+                for (JsonNode record : records(series, monitor.stale())) {
                     out.writeTree(record);
                 }
             }
@@ -161,8 +157,9 @@ public final class FleetPage {
         }
     }
 
-    private static Optional<JsonNode> record(Status status, boolean stale) {
-        return Records.parse(status.bytes)
-                .map(record -> stale ? ((ObjectNode) record).put("stale", true).put("message", Wording.STALE) : record);
+    private static List<JsonNode> records(Stream<Status> series, boolean stale) {
+        return series.filter(Status::isReadable)
+                .map(status -> RecordTrees.published(status.bytes, stale))
+                .toList();
     }
 }

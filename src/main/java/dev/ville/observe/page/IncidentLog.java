@@ -1,9 +1,9 @@
 package dev.ville.observe.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
+import dev.ville.report.Alert;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +24,9 @@ final class IncidentLog {
 
     private record Incident(
             String id,
-            String kind,
+            Alert.Kind kind,
             long count,
-            JsonNode onset,
+            @Nullable Long onset,
             Point start,
             String message,
             @Nullable Point end,
@@ -38,14 +38,13 @@ final class IncidentLog {
 
     private final List<Incident> incidents = new ArrayList<>();
 
-    void add(JsonNode alert) {
-        String id = alert.path("incident").asText();
-        String message = Strings.CS.removeStart(
-                alert.path("message").asText(), Records.name(alert).text() + ": ");
+    void add(Alert alert) {
+        String id = alert.incident();
+        String message =
+                Strings.CS.removeStart(alert.message(), alert.figures().name().text() + ": ");
         Point point = Point.of(alert);
-        if (alert.path("status").asText().equals("firing")) {
-            incidents.add(
-                    new Incident(id, alert.path("kind").asText(), 1, alert.path("onset"), point, message, null, null));
+        if (alert.firing()) {
+            incidents.add(new Incident(id, alert.kind(), 1, alert.onset(), point, message, null, null));
             if (incidents.size() > MOST) {
                 shrink();
             }
@@ -63,7 +62,7 @@ final class IncidentLog {
             Incident later = incidents.get(i);
             Integer before = later.end() == null
                     ? null
-                    : lastOfKind.put(later.kind() + later.start().epoch(), i);
+                    : lastOfKind.put(later.kind().label() + later.start().epoch(), i);
             if (before != null && later.end() != null) {
                 long span = later.end().n() - incidents.get(before).start().n();
                 if (span < least) {
@@ -93,13 +92,13 @@ final class IncidentLog {
         ArrayNode all = Json.MAPPER.createArrayNode();
         for (Incident incident : incidents) {
             ObjectNode entry = all.addObject()
-                    .put("kind", incident.kind())
+                    .put("kind", incident.kind().label())
                     .put("epoch", incident.start().epoch())
                     .put("count", incident.count())
                     .put("message", incident.message());
             entry.set("start", incident.start().json());
-            if (incident.onset().isNumber()) {
-                entry.set("onset", incident.onset());
+            if (incident.onset() != null) {
+                entry.put("onset", incident.onset());
             }
             if (incident.end() != null) {
                 entry.put("ending", incident.ending()).set("end", incident.end().json());

@@ -1,5 +1,9 @@
 package dev.ville.observe.page;
 
+import dev.ville.codec.OutputFormat;
+import dev.ville.codec.OutputReader;
+import dev.ville.error.FormatException;
+import dev.ville.report.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,10 +33,24 @@ final class LatestStatuses {
         Standing standing() {
             Standing known = standing;
             if (known == null) {
-                known = Records.parse(bytes).map(Standing::of).orElseGet(() -> Standing.unreadable(key));
+                known = read();
                 standing = known;
             }
             return known;
+        }
+
+        private Standing read() {
+            try {
+                return OutputFormat.isKeyOfPart(key)
+                        ? Standing.of(OutputReader.part(bytes))
+                        : Standing.of(OutputReader.status(bytes));
+            } catch (FormatException e) {
+                return Standing.unreadable(key);
+            }
+        }
+
+        boolean isReadable() {
+            return standing().isReadable();
         }
     }
 
@@ -48,7 +66,7 @@ final class LatestStatuses {
 
     /** Null is a tombstone. */
     void put(String key, byte @Nullable [] bytes) {
-        boolean part = key.indexOf('\t') >= 0;
+        boolean part = OutputFormat.isKeyOfPart(key);
         NavigableMap<String, Status> kept = part ? parts : monitors;
         Status status = bytes == null ? null : new Status(key, bytes);
         if (part
@@ -77,11 +95,10 @@ final class LatestStatuses {
         return monitors.get(name);
     }
 
-    /** Parts of an earlier epoch are left out: a crash can come between a reset and their tombstones. */
     Stream<Status> parts(Status monitor, String kind) {
         String prefix = monitor.key + '\t' + kind;
         return parts.subMap(prefix + '\t', prefix + '\n').values().stream()
-                .filter(part -> part.standing().epoch() == monitor.standing().epoch());
+                .filter(part -> part.standing().isShownWith(monitor.standing()));
     }
 
     List<Ranked> worstFirst(Instant now) {

@@ -1,9 +1,9 @@
 package dev.ville.observe.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.ville.bounds.SeriesReport;
 import dev.ville.codec.Json;
+import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Figures;
 import dev.ville.report.PosteriorReport;
@@ -20,35 +20,26 @@ record Point(
     private static final long NONE = Long.MIN_VALUE;
 
     static Point of(BoundRecord record) {
+        return of(record, record.time());
+    }
+
+    /** At the alert's time, which for one such as stale is not its last sample's. */
+    static Point of(Alert alert) {
+        return of(alert.figures(), alert.time());
+    }
+
+    private static Point of(BoundRecord record, @Nullable Instant time) {
         SeriesReport series = record.series();
-        PosteriorReport newest =
-                record.posteriors().isEmpty() ? null : record.posteriors().get(0);
+        PosteriorReport newest = record.newestPosterior();
         return new Point(
                 record.epoch().number(),
                 series.n(),
-                second(record.time()),
+                time == null ? NONE : time.getEpochSecond(),
                 series.recentLower(),
                 series.recentMean(),
                 series.recentUpper(),
                 newest == null ? NONE : newest.version(),
                 newest == null ? Double.NaN : newest.certificate());
-    }
-
-    static Point of(JsonNode record) {
-        JsonNode newest = record.path("posteriors").path(0);
-        return new Point(
-                record.path("epoch").asInt(),
-                record.path("n").asLong(),
-                second(Records.time(record, "time")),
-                Records.number(record, "recent_lower"),
-                Records.number(record, "recent_mean"),
-                Records.number(record, "recent_upper"),
-                newest.path("version").asLong(NONE),
-                Records.number(newest, "certificate"));
-    }
-
-    private static long second(@Nullable Instant time) {
-        return time == null ? NONE : time.getEpochSecond();
     }
 
     /** {@code [n, second, lower, mean, upper]}, then the posterior and its certificate if there is one. */
@@ -57,9 +48,9 @@ record Point(
                 .createArrayNode()
                 .add(n)
                 .add(second == NONE ? null : Long.valueOf(second))
-                .add(Records.brief(lower, Figures::lower))
-                .add(Records.brief(mean, Figures::plain))
-                .add(Records.brief(upper, Figures::upper));
-        return posterior == NONE ? row : row.add(posterior).add(Records.brief(certificate, Figures::upper));
+                .add(Documents.brief(lower, Figures::lower))
+                .add(Documents.brief(mean, Figures::plain))
+                .add(Documents.brief(upper, Figures::upper));
+        return posterior == NONE ? row : row.add(posterior).add(Documents.brief(certificate, Figures::upper));
     }
 }

@@ -1,6 +1,11 @@
 package dev.ville.observe.page;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.Json;
+import dev.ville.report.Alert;
+import dev.ville.report.Condition;
+import dev.ville.report.Figures;
+import dev.ville.report.Standing;
 import java.util.Comparator;
 
 /**
@@ -12,7 +17,7 @@ import java.util.Comparator;
 record Ranked(Standing standing, boolean stale, int breachedSegments, int breaches) implements Comparable<Ranked> {
     private static final Comparator<Ranked> WORST_FIRST = Comparator.comparingInt(Ranked::rank)
             .thenComparingInt(each -> -each.breaches())
-            .thenComparingDouble(each -> -each.standing().strain())
+            .thenComparingDouble(each -> -each.strain())
             .thenComparing(Ranked::name);
 
     static Ranked segment(Standing standing, boolean stale) {
@@ -24,8 +29,8 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
     }
 
     /** What a reader is told. */
-    String state() {
-        return stale ? "stale" : standing.state();
+    Condition condition() {
+        return standing.condition().unlessStale(stale);
     }
 
     /** A breach that has gone quiet is still the first thing to look at. */
@@ -37,13 +42,19 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
             return 1;
         }
         boolean calm = standing.firing().isEmpty() && breaches == 0;
-        return switch (state()) {
-            case "uncertified" -> 3;
-            case "warming_up" -> calm ? 5 : 4;
-            case "no_threshold" -> calm ? 6 : 4;
-            case "certified" -> calm ? 7 : 4;
-            default -> 2;
+        return switch (condition()) {
+            case BREACHED, STALE, UNREADABLE -> 2;
+            case UNCERTIFIED -> 3;
+            case WARMING_UP -> calm ? 5 : 4;
+            case NO_THRESHOLD -> calm ? 6 : 4;
+            case CERTIFIED -> calm ? 7 : 4;
         };
+    }
+
+    /** The observed risk, in thresholds. */
+    private double strain() {
+        double ratio = standing.mean() / standing.threshold();
+        return Double.isNaN(ratio) ? 0 : ratio;
     }
 
     @Override
@@ -52,9 +63,20 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
     }
 
     ObjectNode json() {
-        ObjectNode row = standing.json().put("state", state());
+        ObjectNode row = Json.MAPPER.createObjectNode().put("name", name()).put("n", standing.n());
+        row.set("lower", Documents.brief(standing.lower(), Figures::lower));
+        row.set("mean", Documents.brief(standing.mean(), Figures::plain));
+        row.set("upper", Documents.brief(standing.upper(), Figures::upper));
+        row.set("threshold", Documents.brief(standing.threshold(), Figures::exact));
+        if (standing.clipped()) {
+            row.put("clipped", true);
+        }
+        if (!standing.firing().isEmpty()) {
+            standing.firing().stream().map(Alert.Kind::label).forEach(row.putArray("firing")::add);
+        }
+        row.put("state", condition().label());
         if (stale) {
-            row.put("was", standing.state());
+            row.put("was", standing.condition().label());
         }
         if (breaches > 0) {
             row.put("breaches", breaches);

@@ -5,13 +5,15 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.codec.Json;
-import dev.ville.codec.OutputFormat;
+import dev.ville.codec.RecordTrees;
 import dev.ville.config.MonitorSettings;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.Standing;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,46 +85,44 @@ public final class Report {
     }
 
     private ObjectNode monitor(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
-        ObjectNode document = series(OutputFormat.parse(OutputFormat.status(status)), status.stale(), alerts);
+        ObjectNode document = series(RecordTrees.of(status), status.bound(), status.stale(), alerts);
         Map<String, Integer> incidents = new HashMap<>();
-        for (SeriesStatus part : status.parts()) {
-            SeriesName name = part.bound().name();
-            if (name.segment() != null) {
-                incidents.put(name.segment(), (int) fired(part, alerts).count());
-            }
+        List<Ranked> segments = new ArrayList<>();
+        for (SeriesStatus part : status.segments()) {
+            Ranked segment = Ranked.segment(Standing.of(part), status.stale());
+            segments.add(segment);
+            incidents.put(segment.name(), (int) fired(part, alerts).count());
         }
         Documents.addParts(
                 document,
-                parts(status, "segment")
-                        .map(part -> Ranked.segment(Standing.of(part), status.stale()))
-                        .toList(),
+                segments,
                 incidents,
-                parts(status, "model").toList());
+                status.models().stream().map(RecordTrees::of).toList());
         return document;
     }
 
     private Stream<Map.Entry<Ranked, Supplier<ObjectNode>>> segments(
             MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
-        return status.parts().stream()
-                .filter(part -> part.bound().name().segment() != null)
+        return status.segments().stream()
                 .map(part -> Map.entry(
-                        new Ranked(Standing.of(record(part)), status.stale(), 0, breaches(part, alerts)),
-                        () -> series(record(part), status.stale(), alerts)));
+                        new Ranked(Standing.of(part), status.stale(), 0, breaches(part, alerts)),
+                        () -> series(RecordTrees.of(part), part.bound(), status.stale(), alerts)));
     }
 
-    private ObjectNode series(JsonNode status, boolean stale, Map<SeriesName, List<Alert>> alerts) {
-        SeriesName name = Records.name(status);
+    private ObjectNode series(
+            JsonNode status, BoundRecord figures, boolean stale, Map<SeriesName, List<Alert>> alerts) {
+        SeriesName name = figures.name();
         var incidents = new IncidentLog();
-        alerts.getOrDefault(name, List.of())
-                .forEach(alert -> incidents.add(OutputFormat.parse(OutputFormat.alert(alert))));
-        return Documents.series(status, stale, sampler.points(name), incidents, settings.apply(name.monitor()));
+        alerts.getOrDefault(name, List.of()).forEach(incidents::add);
+        return Documents.series(
+                status, Point.of(figures), stale, sampler.points(name), incidents, settings.apply(name.monitor()));
     }
 
     private static Ranked ranked(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
         return new Ranked(
-                Standing.of(OutputFormat.parse(OutputFormat.status(status))),
+                Standing.of(status),
                 status.stale(),
-                Documents.breached(parts(status, "segment").map(Standing::of)),
+                Documents.breached(status.segments().stream().map(Standing::of)),
                 breaches(status.whole(), alerts)
                         + status.parts().stream()
                                 .mapToInt(part -> breaches(part, alerts))
@@ -137,13 +137,5 @@ public final class Report {
 
     private static Stream<Alert> fired(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {
         return alerts.getOrDefault(series.bound().name(), List.of()).stream().filter(Alert::firing);
-    }
-
-    private static Stream<JsonNode> parts(MonitorStatus status, String field) {
-        return status.parts().stream().map(Report::record).filter(part -> part.hasNonNull(field));
-    }
-
-    private static JsonNode record(SeriesStatus part) {
-        return OutputFormat.parse(OutputFormat.status(part));
     }
 }

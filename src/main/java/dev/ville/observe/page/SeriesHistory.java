@@ -1,13 +1,16 @@
 package dev.ville.observe.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.OutputReader;
+import dev.ville.codec.RecordTrees;
 import dev.ville.config.MonitorSettings;
+import dev.ville.error.FormatException;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
 import dev.ville.report.SeriesName;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,28 +30,36 @@ final class SeriesHistory {
     private final Map<String, Integer> incidentsOfSegments = new HashMap<>();
     private volatile Progress progress = Progress.READING;
 
-    /** Only the thread that refreshes uses these two. */
+    /** Only the thread that refreshes uses these three. */
     private boolean sampled;
 
+    private boolean warned;
     private long alertsPosition;
 
     SeriesHistory(SeriesName name) {
         this.name = name;
     }
 
-    /** Takes a bound or a status record, unless it is of another series. */
+    /** Takes a bound or a status record, unless it is of another series or cannot be read. The chart is only a sample. */
     synchronized boolean take(byte[] bytes) {
-        Optional<JsonNode> own =
-                Records.parse(bytes).filter(record -> Records.name(record).equals(name));
-        own.map(Point::of).ifPresent(trace::add);
-        return own.isPresent();
+        BoundRecord record;
+        try {
+            record = OutputReader.bound(bytes);
+        } catch (FormatException e) {
+            return false;
+        }
+        boolean own = record.name().equals(name);
+        if (own) {
+            trace.add(Point.of(record));
+        }
+        return own;
     }
 
     /** Reads the alerts that have come since the last time, and the first time the chart's past. */
     void refresh(Archive archive) {
         try {
             alertsPosition = archive.alerts(name.monitor(), alertsPosition, (bytes, next) -> {
-                Records.parse(bytes).ifPresent(this::takeAlert);
+                readAlert(bytes);
                 alertsPosition = next;
             });
             if (!sampled) {
@@ -64,19 +75,35 @@ final class SeriesHistory {
         }
     }
 
-    private synchronized void takeAlert(JsonNode alert) {
-        SeriesName of = Records.name(alert);
+    private void readAlert(byte[] bytes) {
+        try {
+            takeAlert(OutputReader.alert(bytes));
+        } catch (FormatException e) {
+            if (!warned) {
+                LOG.warn("The page leaves out alerts of {} that it cannot read: {}", name.monitor(), e.getMessage());
+            }
+            warned = true;
+        }
+    }
+
+    private synchronized void takeAlert(Alert alert) {
+        SeriesName of = alert.figures().name();
         if (of.equals(name)) {
             incidents.add(alert);
-        } else if (name.isWhole()
-                && of.segment() != null
-                && alert.path("status").asText().equals("firing")) {
+        } else if (name.isWhole() && of.segment() != null && alert.firing()) {
             incidentsOfSegments.merge(of.segment(), 1, Integer::sum);
         }
     }
 
-    synchronized ObjectNode document(JsonNode status, boolean stale, MonitorSettings settings) {
-        return Documents.series(status, stale, trace.points(), incidents, settings)
+    /** The status record must be one that can be read. */
+    synchronized ObjectNode document(byte[] status, boolean stale, MonitorSettings settings) {
+        return Documents.series(
+                        RecordTrees.published(status, stale),
+                        Point.of(OutputReader.bound(status)),
+                        stale,
+                        trace.points(),
+                        incidents,
+                        settings)
                 .put("history", progress.name().toLowerCase(Locale.ROOT));
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.SeriesReport;
+import dev.ville.codec.OutputReader;
+import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Epoch;
 import dev.ville.report.SeriesName;
@@ -122,12 +124,13 @@ class BoundedMemoryTest {
                                 && fired < entry.at("/end/0").asInt()));
     }
 
-    private static JsonNode alert(String kind, int number, String status, long at) {
-        return Statuses.of("m", "certified")
+    private static Alert alert(String kind, int number, String status, long at) {
+        return OutputReader.alert(Statuses.bytes(Statuses.of("m", "certified")
                 .put("kind", kind)
                 .put("incident", "i" + number)
                 .put("status", status)
-                .put("n", at);
+                .put("n", at)
+                .putNull("onset")));
     }
 
     @Test

@@ -96,7 +96,7 @@ class FleetPageTest {
     private List<String> api() throws IOException, InterruptedException {
         return Run.parse(get("api/v1/monitors").body())
                 .valueStream()
-                .map(record -> Records.name(record).text())
+                .map(record -> Statuses.name(record).text())
                 .toList();
     }
 
@@ -132,6 +132,20 @@ class FleetPageTest {
         assertThat(get("page/series?monitor=junk").body()).isEqualTo("null");
         assertThat(Run.parse(get("page/fleet?rows=many&text").body()).get("rows"))
                 .hasSize(3);
+    }
+
+    @Test
+    void aRecordThatLacksAFieldIsUnreadableAndSuchASegmentIsListedInAnyEpoch() throws Exception {
+        take(
+                Statuses.of("a", "certified").put("epoch", 3),
+                Statuses.segment("a", "x", "breached").put("epoch", 3).without("n"),
+                Statuses.of("b", "certified").without("recent_upper"));
+        assertThat(Run.parse(get("page/fleet").body()).findValuesAsText("state"))
+                .containsExactly("unreadable", "certified");
+        assertThat(Run.parse(get("page/series?monitor=a").body())
+                        .get("segments")
+                        .findValuesAsText("state"))
+                .containsExactly("unreadable");
     }
 
     @Test
@@ -212,7 +226,7 @@ class FleetPageTest {
     @Test
     void theScriptRoundsBoundsAsTheTerminalDoes() throws Exception {
         ObjectNode status = Statuses.of("a", "certified");
-        var challengers = status.putObject("comparison").putArray("challengers");
+        var challengers = status.putObject("comparison").put("champion", "v0").putArray("challengers");
         var random = new Random(1);
         List<Double> values = new ArrayList<>(List.of(0.0, 0.1235, 0.99999, -0.99999, 0.1 + 0.2, 1.1, 12345.6));
         random.doubles(100, -2, 2).forEach(values::add);
@@ -222,6 +236,8 @@ class FleetPageTest {
                     .addObject()
                     .put("model", model)
                     .put("verdict", "undecided")
+                    .put("n", 100)
+                    .put("difference", values.get(i))
                     .put("lower", values.get(i))
                     .put("upper", values.get(i));
             take(Statuses.of("a", "certified").put("model", model));

@@ -2,9 +2,11 @@ package dev.ville.observe.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.OutputFormat;
 import dev.ville.engine.Rig;
+import dev.ville.report.SeriesName;
 
 /** Status records as the engine writes them, to be changed by a test. */
 final class Statuses {
@@ -39,6 +41,13 @@ final class Statuses {
     }
 
     static String key(ObjectNode record) {
-        return OutputFormat.statusKey(Records.name(record));
+        return OutputFormat.statusKey(name(record));
+    }
+
+    static SeriesName name(JsonNode record) {
+        return new SeriesName(
+                record.get("monitor").textValue(),
+                record.get("segment").textValue(),
+                record.path("model").textValue());
     }
 }
