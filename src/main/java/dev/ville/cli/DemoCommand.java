@@ -1,8 +1,7 @@
 package dev.ville.cli;
 
-import dev.ville.cli.text.MonitorView;
 import dev.ville.cli.text.StatusText;
-import dev.ville.codec.OutputFormat;
+import dev.ville.codec.OutputReader;
 import dev.ville.config.Configuration;
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorConfiguration;
@@ -110,7 +109,7 @@ final class DemoCommand implements Runnable {
             out.flush();
             show(monitor, routes, stop);
             out.println();
-            monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(MonitorView.of(status))));
+            monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(status)));
             out.flush();
         }
     }
@@ -142,7 +141,7 @@ final class DemoCommand implements Runnable {
             List<MonitorStatus> seen = List.of();
             while (!stop.isRequested() && Instant.now().isBefore(busy.plus(QUIET))) {
                 monitor.requireAlive();
-                int records = bounds.poll((key, value) -> narrator.tell(OutputFormat.parse(value)));
+                int records = bounds.poll((key, value) -> narrator.tell(OutputReader.bound(value)));
                 List<MonitorStatus> statuses = monitor.fleet().statuses();
                 if (records > 0
                         || !feeding.isDone()
@@ -158,10 +157,7 @@ final class DemoCommand implements Runnable {
 
     private static long accounted(List<MonitorStatus> statuses) {
         return statuses.stream()
-                .mapToLong(status -> status.count(Count.RECORDS)
-                        + status.rejected().values().stream()
-                                .mapToLong(Long::longValue)
-                                .sum())
+                .mapToLong(status -> status.count(Count.RECORDS) + status.rejectedInAll())
                 .sum();
     }
 

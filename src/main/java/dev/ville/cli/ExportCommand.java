@@ -1,7 +1,6 @@
 package dev.ville.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.codec.ExportFormat;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.PosteriorParts;
 import dev.ville.engine.training.Candidate;
@@ -9,7 +8,9 @@ import dev.ville.error.Failure;
 import dev.ville.error.FormatException;
 import dev.ville.error.InputException;
 import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.Statuses;
 import dev.ville.kafka.client.TopicReader;
+import dev.ville.report.PosteriorReport;
 import dev.ville.state.HeapStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,27 +52,23 @@ final class ExportCommand implements Runnable {
 
     @Override
     public void run() {
-        ObjectNode export;
+        String export;
         try (var cluster = broker.connect(ConfigurationOptions.read(command));
                 var statuses = new Statuses(cluster)) {
-            Optional<JsonNode> live = statuses.of(monitor)
-                    .path("posteriors")
-                    .valueStream()
-                    .filter(posterior ->
-                            version == null || posterior.path("version").asLong() == version)
+            Optional<PosteriorReport> live = statuses.bound(monitor).posteriors().stream()
+                    .filter(posterior -> version == null || posterior.version() == version)
                     .findFirst();
-            long wanted = live.map(posterior -> posterior.path("version").asLong())
+            long wanted = live.map(PosteriorReport::version)
                     .or(() -> Optional.ofNullable(version))
                     .orElseThrow(() -> new InputException(monitor + " has no posterior yet. It needs a 'trainer' in the"
                             + " monitor's configuration, a running 'ville train', and enough labelled samples."));
-            export = PosteriorFormat.tree(find(cluster, wanted, live));
-            export.set("live", live.orElse(null));
+            export = ExportFormat.write(find(cluster, wanted, live), live.orElse(null));
         }
-        write(export.toPrettyString() + "\n");
+        write(export);
     }
 
     /** The monitor takes the first sound result of a job. */
-    private Candidate find(Cluster cluster, long wanted, Optional<JsonNode> live) {
+    private Candidate find(Cluster cluster, long wanted, Optional<PosteriorReport> live) {
         List<Candidate> results = new ArrayList<>();
         var parts = new PosteriorParts(new HeapStore(new HashMap<>()));
         try (var reader = new TopicReader(cluster, cluster.topics().posteriors())) {
@@ -85,8 +82,7 @@ final class ExportCommand implements Runnable {
         }
         return results.stream()
                 .filter(candidate -> live.isEmpty()
-                        || live.get().path("kl").asDouble()
-                                == candidate.posterior().kl())
+                        || live.get().kl() == candidate.posterior().kl())
                 .findFirst()
                 .orElseThrow(() -> new InputException(
                         cluster.topics().posteriors() + " holds no posterior " + wanted + " of " + monitor));

@@ -1,10 +1,9 @@
 package dev.ville.cli;
 
-import dev.ville.bounds.State;
-import dev.ville.cli.text.MonitorView;
-import dev.ville.cli.text.StatusText;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.ComparisonReport;
+import dev.ville.report.Condition;
+import dev.ville.report.MonitorStatus;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
@@ -23,15 +22,15 @@ final class Gate {
     private @Nullable String challenger;
 
     /** Returns the exit status, and says what keeps the gate closed. */
-    int pass(List<MonitorView> monitors, PrintWriter err) {
+    int pass(List<MonitorStatus> monitors, PrintWriter err) {
         if (!given && challenger == null) {
             return Main.DONE;
         }
-        List<MonitorView> judged = monitors.stream()
+        List<MonitorStatus> judged = monitors.stream()
                 .filter(monitor -> challenger == null || verdict(monitor).isPresent())
                 .toList();
         List<String> closed = judged.stream()
-                .flatMap(monitor -> obstacle(monitor).map(why -> monitor.name() + " (" + why + ")").stream())
+                .flatMap(monitor -> obstacle(monitor).map(why -> monitor.bound().monitor() + " (" + why + ")").stream())
                 .toList();
         if (!judged.isEmpty() && closed.isEmpty()) {
             return Main.DONE;
@@ -43,22 +42,21 @@ final class Gate {
         return Main.GATE_CLOSED;
     }
 
-    private Optional<String> obstacle(MonitorView monitor) {
-        if (challenger == null || monitor.whole().path("stale").asBoolean()) {
-            return Optional.of(StatusText.state(monitor.whole()))
-                    .filter(state -> !state.equals(State.CERTIFIED.label()));
+    private Optional<String> obstacle(MonitorStatus monitor) {
+        if (challenger == null || monitor.stale()) {
+            return Optional.of(monitor.condition())
+                    .filter(condition -> condition != Condition.CERTIFIED)
+                    .map(Condition::text);
         }
         return verdict(monitor)
-                .filter(verdict -> !verdict.equals(ComparisonReport.Verdict.BETTER.label()))
-                .map(verdict -> challenger + " is " + verdict);
+                .filter(verdict -> verdict != ComparisonReport.Verdict.BETTER)
+                .map(verdict -> challenger + " is " + verdict.label());
     }
 
-    private Optional<String> verdict(MonitorView monitor) {
-        return monitor.whole()
-                .at("/comparison/challengers")
-                .valueStream()
-                .filter(each -> each.path("model").asText().equals(challenger))
-                .map(each -> each.path("verdict").asText())
-                .findFirst();
+    private Optional<ComparisonReport.Verdict> verdict(MonitorStatus monitor) {
+        ComparisonReport comparison = monitor.bound().comparison();
+        return comparison == null || challenger == null
+                ? Optional.empty()
+                : comparison.challenger(challenger).map(ComparisonReport.Challenger::verdict);
     }
 }

@@ -1,7 +1,8 @@
 package dev.ville.cli;
 
-import dev.ville.cli.text.ReplayResult;
+import dev.ville.cli.text.ReplayText;
 import dev.ville.codec.OutputFormat;
+import dev.ville.codec.ReplayFormat;
 import dev.ville.config.Configuration;
 import dev.ville.config.Keys;
 import dev.ville.config.Names;
@@ -12,6 +13,7 @@ import dev.ville.input.file.Rows;
 import dev.ville.observe.page.Report;
 import dev.ville.replay.Replay;
 import dev.ville.report.BoundRecord;
+import dev.ville.report.ReplayOutcome;
 import dev.ville.report.SeriesName;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -102,32 +104,37 @@ final class ReplayCommand implements Callable<Integer> {
         if (reportFile != null) {
             bounds = bounds.andThen(report::offer);
         }
-        ReplayResult result;
+        ReplayOutcome outcome;
         try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
             read(configuration, rows, replay);
-            result = new ReplayResult(replay, rows);
+            outcome = new ReplayOutcome(replay.statuses(), replay.alerts(), replay.suggestions());
         } catch (OutputClosed e) {
             return Main.DONE;
         }
-        result.requireSamples();
+        NothingMeasured.refuse(outcome, rows);
+        var text = new ReplayText(outcome, rows);
         switch (format) {
-            case TEXT -> result.printSummary(out);
-            case JSON -> out.println(result.json());
-            case JSONL -> err.println(result.counts());
+            case TEXT -> text.printSummary(out);
+            case JSON -> out.println(ReplayFormat.write(outcome, rows.rejected(), rows.ignored()));
+            case JSONL -> err.println(text.counts());
         }
         if (format != Format.TEXT) {
-            result.printNotes(err);
+            text.printNotes(err);
         }
         if (reportFile != null) {
             out.flush();
-            reportFile.write(
-                    result.html(report, all.stream().map(FileSource::name).toList()));
+            var input = new Report.Input(
+                    all.stream().map(FileSource::name).toList(),
+                    text.counts(),
+                    rows.rejectedByReason(),
+                    rows.firstRejected());
+            reportFile.write(report.html(input, outcome.statuses(), outcome.alerts()));
             err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {
             throw new InputException("--strict was given, and there are " + rows.rejectedText());
         }
-        return gate.pass(result.views(), err);
+        return gate.pass(outcome.statuses(), err);
     }
 
     private void read(Configuration configuration, Rows rows, Replay replay) {

@@ -1,10 +1,10 @@
 package dev.ville.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.ControlFormat;
 import dev.ville.error.Failure;
 import dev.ville.error.InputException;
 import dev.ville.kafka.client.Sender;
+import dev.ville.kafka.client.Statuses;
 import java.time.Duration;
 import java.time.Instant;
 import picocli.CommandLine.Command;
@@ -41,12 +41,12 @@ final class ResetCommand implements Runnable {
         }
         try (var cluster = broker.connect(ConfigurationOptions.read(command));
                 var statuses = new Statuses(cluster)) {
-            int before = statuses.of(monitor).path("epoch").asInt();
+            int before = epoch(statuses);
             try (var sender = new Sender(cluster)) {
                 sender.send(cluster.topics().control(), monitor, ControlFormat.reset(reason));
             }
             Instant deadline = Instant.now().plus(PATIENCE);
-            while (statuses.of(monitor).path("epoch").asInt() == before) {
+            while (epoch(statuses) == before) {
                 if (Instant.now().isAfter(deadline)) {
                     throw new Failure(
                             "the reset is stored, but 'ville serve' has not applied it within " + PATIENCE.toSeconds()
@@ -54,10 +54,11 @@ final class ResetCommand implements Runnable {
                 }
                 statuses.follow();
             }
-            JsonNode status = statuses.of(monitor);
-            command.commandLine()
-                    .getOut()
-                    .println(monitor + ": epoch " + status.path("epoch") + " has begun: " + reason);
+            command.commandLine().getOut().println(monitor + ": epoch " + epoch(statuses) + " has begun: " + reason);
         }
+    }
+
+    private int epoch(Statuses statuses) {
+        return statuses.bound(monitor).epoch().number();
     }
 }

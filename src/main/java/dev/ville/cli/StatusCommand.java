@@ -1,15 +1,17 @@
 package dev.ville.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.cli.text.CountsText;
-import dev.ville.cli.text.MonitorView;
 import dev.ville.cli.text.StatusText;
-import dev.ville.codec.Json;
+import dev.ville.codec.PublishedStatus;
+import dev.ville.kafka.client.Statuses;
 import dev.ville.report.Figures;
+import dev.ville.report.MonitorStatus;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +42,7 @@ final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<MonitorView> views;
+        List<PublishedStatus> published;
         try (var cluster = broker.connect(ConfigurationOptions.read(command));
                 var statuses = new Statuses(cluster)) {
             long backlog = format == Format.TEXT ? cluster.backlog() : 0;
@@ -50,32 +52,29 @@ final class StatusCommand implements Callable<Integer> {
                         .println("About " + Figures.count(backlog, "record")
                                 + " are still queued, and not in these figures.");
             }
-            views = monitor == null ? statuses.all() : List.of(statuses.view(monitor));
+            published = monitor == null ? statuses.all() : List.of(statuses.withParts(monitor));
         }
-        List<JsonNode> records = views.stream().flatMap(MonitorView::records).toList();
+        List<MonitorStatus> monitors =
+                published.stream().map(PublishedStatus::status).toList();
+        Stream<String> records = published.stream().flatMap(PublishedStatus::json);
         PrintWriter out = command.commandLine().getOut();
         switch (format) {
-            case JSON -> out.println(Json.MAPPER.createArrayNode().addAll(records));
+            case JSON -> out.println(records.collect(Collectors.joining(",", "[", "]")));
             case JSONL -> records.forEach(out::println);
-            case TEXT -> out.print(text(views));
+            case TEXT -> out.print(text(monitors));
         }
-        return gate.pass(views, command.commandLine().getErr());
+        return gate.pass(monitors, command.commandLine().getErr());
     }
 
-    private String text(List<MonitorView> views) {
-        if (views.isEmpty()) {
+    private String text(List<MonitorStatus> monitors) {
+        if (monitors.isEmpty()) {
             return "No monitor has had a sample yet.\n";
         }
         if (monitor == null) {
-            return StatusText.overview(views, Instant.now());
+            return StatusText.overview(monitors, Instant.now());
         }
-        long rejected = views.get(0)
-                .whole()
-                .path("rejected")
-                .valueStream()
-                .mapToLong(JsonNode::asLong)
-                .sum();
-        return StatusText.detail(views.get(0)) + "\n  Over all epochs: " + CountsText.of(views) + ", "
-                + Figures.count(rejected) + " rejected.\n";
+        MonitorStatus status = monitors.get(0);
+        return StatusText.detail(status) + "\n  Over all epochs: " + CountsText.of(status::count) + ", "
+                + Figures.count(status.rejectedInAll()) + " rejected.\n";
     }
 }

@@ -1,7 +1,6 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.SeriesReport;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
@@ -11,9 +10,6 @@ import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Wording;
-import java.time.Instant;
-import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Writes the records that users read: bounds, status and alerts. Fields may be added, and never changed or removed.
@@ -48,12 +44,6 @@ public final class OutputFormat {
             writeSeriesStatus(out, part);
             out.name("message").value(Wording.state(part.bound()));
         });
-    }
-
-    /** The monitor's own status record, then those of its parts. */
-    public static List<byte[]> statuses(MonitorStatus status) {
-        return Stream.concat(Stream.of(status(status)), status.parts().stream().map(OutputFormat::status))
-                .toList();
     }
 
     /** The key of a series' status record. No name holds a tab. */
@@ -92,16 +82,6 @@ public final class OutputFormat {
     /** Any of these records, with only its format checked. To use its fields, see {@link OutputReader}. */
     public static JsonNode parse(byte[] bytes) {
         return Json.parse("record", bytes, FORMAT);
-    }
-
-    /** Parses a status record, and marks it stale if its time has run out since it was written. */
-    public static JsonNode parseStatus(byte[] bytes, Instant now) {
-        JsonNode status = parse(bytes);
-        if (status.has("stale_at")
-                && Instant.parse(Json.text(status, "stale_at")).isBefore(now)) {
-            ((ObjectNode) status).put("stale", true).put("message", Wording.STALE);
-        }
-        return status;
     }
 
     private static void writeBound(JsonWriter out, BoundRecord record, boolean withReason) {

@@ -1,10 +1,10 @@
 package dev.ville.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.ville.cli.text.MonitorView;
-import dev.ville.cli.text.StatusText;
+import dev.ville.bounds.SeriesReport;
+import dev.ville.bounds.State;
+import dev.ville.report.BoundRecord;
 import dev.ville.report.Figures;
+import dev.ville.report.PosteriorReport;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.Locale;
@@ -14,7 +14,7 @@ import java.util.Map;
 public final class Narrator {
     private final PrintWriter out;
     private final boolean knownTruth;
-    private final Map<String, JsonNode> previous = new HashMap<>();
+    private final Map<String, BoundRecord> previous = new HashMap<>();
 
     /** With {@code knownTruth}, the records are those of the {@link DemoStream}. */
     public Narrator(PrintWriter out, boolean knownTruth) {
@@ -22,13 +22,13 @@ public final class Narrator {
         this.knownTruth = knownTruth;
     }
 
-    public void tell(JsonNode record) {
-        if (!MonitorView.isWhole(record)) {
+    public void tell(BoundRecord record) {
+        if (!record.name().isWhole()) {
             return;
         }
-        JsonNode before = previous.getOrDefault(record.path("monitor").asText(), MissingNode.getInstance());
-        previous.put(record.path("monitor").asText(), record);
-        long n = record.path("n").asLong();
+        BoundRecord before = previous.put(record.monitor(), record);
+        SeriesReport series = record.series();
+        long n = series.n();
         if (knownTruth && n > 1 && DemoStream.risk(n) != DemoStream.risk(n - 1)) {
             say(
                     record,
@@ -36,37 +36,40 @@ public final class Narrator {
                     "the true error rate goes from " + Figures.plain(DemoStream.risk(n - 1)) + " to "
                             + Figures.plain(DemoStream.risk(n)) + "; Ville is not told");
         }
-        if (record.path("spike").asBoolean() != before.path("spike").asBoolean()) {
-            boolean spike = record.path("spike").asBoolean();
+        boolean spike = series.spike();
+        if (spike != (before != null && before.series().spike())) {
             say(
                     record,
                     spike ? "spike" : "calm",
                     spike ? "early warning: the risk has risen above the threshold" : "the spike is over");
         }
-        if (record.hasNonNull("state") && !record.path("state").equals(before.path("state"))) {
+        State state = series.state();
+        if (state != null
+                && record.threshold() != null
+                && (before == null || state != before.series().state())) {
             say(
                     record,
-                    record.path("state").asText(),
-                    "true recent risk " + StatusText.interval(record, "recent_") + ", threshold "
-                            + Figures.plain(StatusText.number(record, "threshold")));
+                    state.label(),
+                    "true recent risk " + Figures.recentInterval(series) + ", threshold "
+                            + Figures.plain(record.threshold()));
         }
-        JsonNode newest = record.path("posteriors").path(0);
-        if (!newest.isMissingNode() && !newest.path("version").equals(before.at("/posteriors/0/version"))) {
+        PosteriorReport newest = record.newestPosterior();
+        PosteriorReport last = before == null ? null : before.newestPosterior();
+        if (newest != null && (last == null || newest.version() != last.version())) {
             say(
                     record,
                     "retrained",
-                    "posterior " + newest.path("version") + ", certificate "
-                            + Figures.upper(StatusText.number(newest, "certificate")) + " (randomised predictor, "
-                            + StatusText.count(newest, "n") + " covered samples)");
+                    "posterior " + newest.version() + ", certificate " + Figures.upper(newest.certificate())
+                            + " (randomised predictor, " + Figures.count(newest.n()) + " covered samples)");
         }
     }
 
-    private void say(JsonNode record, String what, String detail) {
+    private void say(BoundRecord record, String what, String detail) {
         out.println(String.format(
                 Locale.ROOT,
                 "%s  n = %-8s %-12s %s",
-                record.path("monitor").asText(),
-                StatusText.count(record, "n"),
+                record.monitor(),
+                Figures.count(record.series().n()),
                 what,
                 detail));
         out.flush();

@@ -1,10 +1,7 @@
 package dev.ville.replay;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.LossRange;
-import dev.ville.codec.Json;
-import dev.ville.report.Figures;
+import dev.ville.report.SuggestedLimits;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -14,7 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The size of a monitor's unbounded losses, in constant memory, to suggest limits from. */
-public final class LossProfile {
+final class LossProfile {
     private static final double UNCLIPPED_SHARE = 0.999;
 
     /** Later data will differ, and a limit that is passed withholds every upper bound. */
@@ -42,27 +39,15 @@ public final class LossProfile {
     }
 
     /** Both limits lie above the threshold, as the settings demand. */
-    ObjectNode suggest(String monitor, @Nullable Double threshold) {
+    SuggestedLimits suggest(String monitor, @Nullable Double threshold) {
         double least = threshold == null ? 1 / LossRange.LARGEST_SCALE : 2 * threshold;
         double rms = Math.sqrt(squares / (double) n);
-        return Json.MAPPER
-                .createObjectNode()
-                .put("monitor", monitor)
-                .put("largest", largest)
-                .put("rms", rms)
-                .put("clip", roundedUp(Math.max(least, quantile())))
-                .put("rms_limit", roundedUp(Math.max(least, RMS_HEADROOM * rms)));
-    }
-
-    public static String text(JsonNode suggestion) {
-        return suggestion.path("monitor").asText() + ": the largest loss was "
-                + Figures.plain(suggestion.path("largest").asDouble()) + ", and their root mean square "
-                + Figures.plain(suggestion.path("rms").asDouble())
-                + ". For an upper bound, this data suggests --clip "
-                + Figures.exact(suggestion.path("clip").asDouble())
-                + ", which at most 1 loss in 1,000 passed, or --rms-limit "
-                + Figures.exact(suggestion.path("rms_limit").asDouble())
-                + ". A limit must be fixed before the data that it is used on, so choose it from one period and use it on later ones.";
+        return new SuggestedLimits(
+                monitor,
+                largest,
+                rms,
+                roundedUp(Math.max(least, quantile())),
+                roundedUp(Math.max(least, RMS_HEADROOM * rms)));
     }
 
     private double quantile() {

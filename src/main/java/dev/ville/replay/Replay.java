@@ -1,6 +1,5 @@
 package dev.ville.replay;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.LossRange;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
@@ -18,6 +17,7 @@ import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
+import dev.ville.report.SuggestedLimits;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -115,7 +115,7 @@ public final class Replay implements Output, AutoCloseable {
     }
 
     /** Limits for the monitors whose loss has none. */
-    public List<ObjectNode> suggestions() {
+    public List<SuggestedLimits> suggestions() {
         return profiles.entrySet().stream()
                 .filter(entry -> !entry.getValue().isEmpty())
                 .map(entry -> entry.getValue()

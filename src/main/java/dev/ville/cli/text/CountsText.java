@@ -1,10 +1,10 @@
 package dev.ville.cli.text;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
+import dev.ville.report.Lateness;
+import dev.ville.report.MonitorStatus;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
@@ -15,10 +15,6 @@ public final class CountsText {
     private CountsText() {}
 
     /** Such as {@code 98 measured, 2 unlabelled}. */
-    public static String of(List<MonitorView> monitors) {
-        return of(count -> sum(monitors, count));
-    }
-
     public static String of(ToLongFunction<Count> total) {
         var text = new StringJoiner(", ");
         text.add(Figures.count(total.applyAsLong(Count.SAMPLES)) + " measured");
@@ -40,27 +36,20 @@ public final class CountsText {
         return text.toString();
     }
 
-    static long sum(List<MonitorView> monitors, Count count) {
-        return monitors.stream()
-                .mapToLong(monitor -> monitor.whole().path(count.label()).asLong())
-                .sum();
-    }
-
     /** How many predictions got a label, and how late. Empty unless labels come in records of their own. */
-    static Optional<String> coverage(JsonNode status) {
-        if (!status.hasNonNull("label_coverage")) {
+    static Optional<String> coverage(MonitorStatus status) {
+        Lateness delay = status.delay();
+        if (delay == null || !Double.isFinite(status.coverage())) {
             return Optional.empty();
         }
-        String delay = status.hasNonNull("label_delay_mean_seconds")
-                ? ", after " + seconds(status, "label_delay_mean_seconds") + " on average and "
-                        + seconds(status, "label_delay_max_seconds") + " at most"
+        String after = delay.isKnown()
+                ? ", after " + seconds(delay.mean()) + " on average and " + seconds(delay.longest()) + " at most"
                 : "";
-        return Optional.of(Figures.lower(100 * StatusText.number(status, "label_coverage")) + "% of "
-                + Figures.count(status.path(Count.PREDICTIONS.label()).asLong(), "prediction") + " got a label" + delay
-                + ".");
+        return Optional.of(Figures.lower(100 * status.coverage()) + "% of "
+                + Figures.count(status.count(Count.PREDICTIONS), "prediction") + " got a label" + after + ".");
     }
 
-    private static String seconds(JsonNode status, String field) {
-        return Figures.duration(Duration.ofSeconds(Math.round(StatusText.number(status, field))));
+    private static String seconds(double seconds) {
+        return Figures.duration(Duration.ofSeconds(Math.round(seconds)));
     }
 }

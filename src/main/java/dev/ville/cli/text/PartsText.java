@@ -1,87 +1,91 @@
 package dev.ville.cli.text;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.ville.bounds.SeriesReport;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.ComparisonReport;
+import dev.ville.report.Condition;
+import dev.ville.report.Count;
 import dev.ville.report.Figures;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesStatus;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A monitor's segments and models, for a person at a terminal. */
 final class PartsText {
     private static final int MOST_SEGMENTS = 30;
-    private static final List<String> WORST_FIRST = List.of("breached", "uncertified", "warming_up");
+    private static final Comparator<SeriesStatus> WORST_FIRST = Comparator.comparing(Condition::of)
+            .thenComparingLong(segment -> -segment.bound().series().n());
 
     private PartsText() {}
 
-    static void segments(StringBuilder text, MonitorView monitor) {
-        List<JsonNode> segments = monitor.having("segment");
+    static void segments(StringBuilder text, MonitorStatus monitor) {
+        List<SeriesStatus> segments = monitor.segments();
         if (segments.isEmpty()) {
             return;
         }
         var table = new Table("segment", "state", "samples", "recent mean", "true recent risk", "alerts");
-        segments.stream()
-                .sorted(Comparator.comparingInt(PartsText::rank)
-                        .thenComparingLong(segment -> -segment.path("n").asLong()))
-                .limit(MOST_SEGMENTS)
-                .forEach(segment -> table.add(
-                        segment.path("segment").asText(),
-                        StatusText.state(segment),
-                        StatusText.count(segment, "n"),
-                        Figures.plain(StatusText.number(segment, "recent_mean")),
-                        StatusText.interval(segment, "recent_"),
-                        StatusText.firing(segment)));
+        segments.stream().sorted(WORST_FIRST).limit(MOST_SEGMENTS).forEach(segment -> {
+            SeriesReport series = segment.bound().series();
+            table.add(
+                    Objects.requireNonNull(segment.bound().name().segment()),
+                    Condition.of(segment).text(),
+                    Figures.count(series.n()),
+                    Figures.plain(series.recentMean()),
+                    Figures.recentInterval(series),
+                    StatusText.firing(segment));
+        });
         text.append('\n').append(table.text("  "));
         if (segments.size() > MOST_SEGMENTS) {
             StatusText.paragraph(text, "And " + (segments.size() - MOST_SEGMENTS) + " more; --format json has all.");
         }
-        if (monitor.whole().path("unsegmented").asLong() > 0) {
+        if (monitor.count(Count.UNSEGMENTED) > 0) {
             StatusText.paragraph(
                     text,
-                    StatusText.count(monitor.whole(), "unsegmented")
+                    Figures.count(monitor.count(Count.UNSEGMENTED))
                             + " samples of further segments count in the whole only; max-segments raises the cap.");
         }
     }
 
-    private static int rank(JsonNode segment) {
-        int place = WORST_FIRST.indexOf(segment.path("state").asText());
-        return place < 0 ? WORST_FIRST.size() : place;
-    }
-
-    static void models(StringBuilder text, MonitorView monitor) {
-        List<JsonNode> models = monitor.having("model");
+    static void models(StringBuilder text, MonitorStatus monitor) {
+        List<SeriesStatus> models = monitor.models();
         if (models.isEmpty()) {
             return;
         }
-        JsonNode comparison = monitor.whole().path("comparison");
+        ComparisonReport comparison = monitor.bound().comparison();
         var table = new Table("model", "samples", "observed", "true risk", "verdict", "true risk minus the champion's");
-        for (JsonNode model : models) {
-            JsonNode pair = comparison
-                    .path("challengers")
-                    .valueStream()
-                    .filter(each -> each.path("model").equals(model.path("model")))
-                    .findFirst()
-                    .orElse(MissingNode.getInstance());
-            table.add(
-                    model.path("model").asText(),
-                    StatusText.count(model, "n"),
-                    Figures.plain(StatusText.number(model, "mean")),
-                    StatusText.interval(model, ""),
-                    model.path("model").equals(comparison.path("champion"))
-                            ? "(champion)"
-                            : pair.path("verdict").asText(),
-                    pair.isMissingNode() ? "" : StatusText.interval(pair, ""));
-        }
+        models.forEach(model -> addModel(table, model.bound(), comparison));
         text.append('\n').append(table.text("  ")).append('\n');
-        if (comparison.has("best")) {
+        if (comparison == null) {
+            StatusText.paragraph(text, "Verdicts need a bounded loss that counts the same samples for every model.");
+        } else if (comparison.choice() != null) {
+            ComparisonReport.Choice choice = comparison.choice();
             StatusText.paragraph(
                     text,
-                    "Allowing for its having been picked, the true risk of the best so far, "
-                            + comparison.at("/best/model").asText() + ", is at most "
-                            + Figures.upper(StatusText.number(comparison.path("best"), "certificate"))
+                    "Allowing for its having been picked, the true risk of the best so far, " + choice.best()
+                            + ", is at most " + Figures.upper(choice.bestCertificate())
                             + ". That of drawing a model for each sample by weights that favour the better ones is at most "
-                            + Figures.upper(StatusText.number(comparison.path("gibbs"), "certificate")) + ".");
-        } else if (comparison.isMissingNode()) {
-            StatusText.paragraph(text, "Verdicts need a bounded loss that counts the same samples for every model.");
+                            + Figures.upper(choice.certificate()) + ".");
         }
+    }
+
+    private static void addModel(Table table, BoundRecord record, @Nullable ComparisonReport comparison) {
+        String model = Objects.requireNonNull(record.name().model());
+        SeriesReport series = record.series();
+        boolean champion = comparison != null && comparison.champion().equals(model);
+        Optional<ComparisonReport.Challenger> pair =
+                comparison == null ? Optional.empty() : comparison.challenger(model);
+        table.add(
+                model,
+                Figures.count(series.n()),
+                Figures.plain(series.mean()),
+                Figures.interval(series.lower(), series.upper()),
+                champion
+                        ? "(champion)"
+                        : pair.map(each -> each.verdict().label()).orElse(""),
+                pair.map(each -> Figures.interval(each.lower(), each.upper())).orElse(""));
     }
 }

@@ -1,9 +1,16 @@
 package dev.ville.cli.text;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.bounds.State;
+import dev.ville.bounds.SeriesReport;
 import dev.ville.codec.PosteriorFormat;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Condition;
+import dev.ville.report.Epoch;
 import dev.ville.report.Figures;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.PosteriorReport;
+import dev.ville.report.SeriesStatus;
+import dev.ville.report.Wording;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,102 +18,98 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.commons.text.WordUtils;
 
-/** Status and alert records, for a person at a terminal. */
+/** Statuses and alerts, for a person at a terminal. */
 public final class StatusText {
     private static final int WIDTH = 110;
 
     private StatusText() {}
 
-    /** The state, unless it is out of date or there is none. */
-    public static String state(JsonNode status) {
-        return status.path("stale").asBoolean() ? "stale" : status.path("state").asText("no threshold");
-    }
-
     /** One line for each monitor. */
-    public static String overview(List<MonitorView> monitors, Instant now) {
+    public static String overview(List<MonitorStatus> monitors, Instant now) {
         var table = new Table(
                 "monitor", "state", "samples", "recent mean", "true recent risk", "threshold", "alerts", "last sample");
-        for (MonitorView monitor : monitors) {
-            JsonNode status = monitor.whole();
-            long breached = monitor.having("segment").stream()
-                    .filter(segment -> state(segment).equals(State.BREACHED.label()))
+        for (MonitorStatus status : monitors) {
+            BoundRecord record = status.bound();
+            long breached = status.segments().stream()
+                    .filter(segment -> Condition.of(segment) == Condition.BREACHED)
                     .count();
             table.add(
-                    status.path("monitor").asText(),
-                    state(status) + (breached == 0 ? "" : " (" + Figures.count(breached, "segment") + " breached)"),
-                    count(status, "n"),
-                    Figures.plain(number(status, "recent_mean")) + (status.has("clip") ? " (clipped)" : ""),
-                    interval(status, "recent_"),
-                    Figures.plain(number(status, "threshold")),
-                    firing(status),
-                    status.hasNonNull("last_arrival")
-                            ? Figures.duration(Duration.between(
-                                                    Instant.parse(status.path("last_arrival")
-                                                            .asText()),
-                                                    now)
-                                            .abs())
-                                    + " ago"
-                            : "never");
+                    record.monitor(),
+                    status.condition().text()
+                            + (breached == 0 ? "" : " (" + Figures.count(breached, "segment") + " breached)"),
+                    Figures.count(record.series().n()),
+                    Figures.plain(record.series().recentMean()) + (record.clip() == null ? "" : " (clipped)"),
+                    Figures.recentInterval(record.series()),
+                    record.threshold() == null ? "none" : Figures.plain(record.threshold()),
+                    firing(status.whole()),
+                    status.lastArrival() == null
+                            ? "never"
+                            : Figures.duration(Duration.between(status.lastArrival(), now)
+                                            .abs()) + " ago");
         }
         return table.text("");
     }
 
-    public static String detail(MonitorView monitor) {
-        JsonNode status = monitor.whole();
-        var text = new StringBuilder(status.path("monitor").asText() + ": " + state(status) + "\n");
-        paragraph(text, status.path("message").asText());
-        status.path("warnings").forEach(warning -> paragraph(text, "Warning: " + warning.asText()));
+    public static String detail(MonitorStatus status) {
+        BoundRecord record = status.bound();
+        Epoch epoch = record.epoch();
+        var text =
+                new StringBuilder(record.monitor() + ": " + status.condition().text() + "\n");
+        paragraph(text, Wording.status(status));
+        status.warnings().forEach(warning -> paragraph(text, "Warning: " + warning));
         CountsText.coverage(status).ifPresent(coverage -> paragraph(text, coverage));
-        if (status.has("subject")) {
+        if (epoch.subject() == Epoch.Subject.POSTERIOR) {
             paragraph(text, "The samples carry no predictions, so these are the losses of Ville's newest posterior.");
         }
-        if (status.has("epoch_reason")) {
-            paragraph(
-                    text,
-                    "Epoch " + status.path("epoch") + " began: "
-                            + status.path("epoch_reason").asText());
+        if (epoch.reason() != null) {
+            paragraph(text, "Epoch " + epoch.number() + " began: " + epoch.reason());
         }
-        if (!status.path("firing").isEmpty()) {
-            paragraph(text, "Alerts that stand: " + firing(status) + ".");
+        if (!status.whole().firing().isEmpty()) {
+            paragraph(text, "Alerts that stand: " + firing(status.whole()) + ".");
         }
-        if (status.path("n").asLong() > 0) {
-            figures(text, status);
+        if (record.series().n() > 0) {
+            figures(text, record, status.whole().delta());
         }
-        PartsText.segments(text, monitor);
-        PartsText.models(text, monitor);
-        if (!status.path("posteriors").isEmpty()) {
-            posteriors(text, status.path("posteriors"));
+        PartsText.segments(text, status);
+        PartsText.models(text, status);
+        if (!record.posteriors().isEmpty()) {
+            posteriors(text, record.posteriors());
         }
         return text.toString();
     }
 
-    private static void figures(StringBuilder text, JsonNode status) {
+    private static void figures(StringBuilder text, BoundRecord record, double delta) {
+        SeriesReport series = record.series();
         var table = new Table("", "samples", "observed", "true risk");
-        table.add("lifetime", count(status, "n"), Figures.plain(number(status, "mean")), interval(status, ""));
+        table.add(
+                "lifetime",
+                Figures.count(series.n()),
+                Figures.plain(series.mean()),
+                Figures.interval(series.lower(), series.upper()));
         table.add(
                 "recent",
-                count(status, "recent_n"),
-                Figures.plain(number(status, "recent_mean")),
-                interval(status, "recent_"));
+                Figures.count(series.recentN()),
+                Figures.plain(series.recentMean()),
+                Figures.recentInterval(series));
         text.append('\n').append(table.text("  ")).append('\n');
         paragraph(
                 text,
                 "The chance that an interval is ever wrong, however often you look, is at most "
-                        + Figures.plain(100 * number(status, "delta")) + "%.");
-        if (status.has("missing")) {
+                        + Figures.plain(100 * delta) + "%.");
+        if (record.missing() > 0) {
             paragraph(
                     text,
-                    count(status, "missing")
+                    Figures.count(record.missing())
                             + " of the samples got no label. The intervals hold whatever their losses were; the observed means leave them out.");
         }
-        if (status.has("clip")) {
+        if (record.clip() != null) {
             paragraph(
                     text,
-                    "These are figures of the " + status.path("loss_name").asText() + " loss clipped at "
-                            + Figures.plain(number(status, "clip")) + "; " + count(status, "clipped")
+                    "These are figures of the " + record.lossName() + " loss clipped at "
+                            + Figures.plain(record.clip()) + "; " + Figures.count(record.clipped())
                             + " of the losses were larger.");
         }
-        if (!status.hasNonNull("upper")) {
+        if (!Double.isFinite(series.upper())) {
             paragraph(
                     text,
                     "An unbounded loss has an upper bound only with --clip, --max-loss, or an --rms-limit that holds.");
@@ -114,63 +117,47 @@ public final class StatusText {
         paragraph(
                 text,
                 "A second, looser bound on the lifetime risk, which no alert uses, is "
-                        + Figures.upper(number(status, "variation_upper"))
+                        + Figures.upper(series.variationUpper())
                         + ". It rests on how much the losses vary: [M] is about "
-                        + Figures.plain(number(status, "quadratic_variation")) + " and ⟨M⟩ about "
-                        + Figures.plain(number(status, "predictable_variation")) + ".");
+                        + Figures.plain(series.quadraticVariation()) + " and ⟨M⟩ about "
+                        + Figures.plain(series.predictableVariation()) + ".");
     }
 
-    private static void posteriors(StringBuilder text, JsonNode posteriors) {
+    private static void posteriors(StringBuilder text, List<PosteriorReport> posteriors) {
         var table = new Table("posterior", "covered samples", "observed", "certificate", "KL", "mean weights at most");
-        for (JsonNode posterior : posteriors) {
+        for (PosteriorReport posterior : posteriors) {
             table.add(
-                    posterior.path("version").asText(),
-                    count(posterior, "n"),
-                    Figures.plain(number(posterior, "mean")),
-                    Figures.upper(number(posterior, "certificate")),
-                    Figures.plain(number(posterior, "kl")),
-                    Figures.upper(number(posterior, "deployed_upper")));
+                    Long.toString(posterior.version()),
+                    Figures.count(posterior.n()),
+                    Figures.plain(posterior.mean()),
+                    Figures.upper(posterior.certificate()),
+                    Figures.plain(posterior.kl()),
+                    Figures.upper(posterior.deployedUpper()));
         }
         text.append('\n').append(table.text("  ")).append('\n');
+        Double clip = posteriors.get(0).clip();
         paragraph(
                 text,
                 "A posterior is a model that Ville retrained; KL is how far training moved it. " + PosteriorFormat.ABOUT
                         + " The last column bounds the risk of its mean weights, on the samples that have come since."
                         + " Both are about samples that got a label"
-                        + (posteriors.get(0).has("clip")
-                                ? ", and about losses clipped at " + Figures.plain(number(posteriors.get(0), "clip"))
-                                : "")
+                        + (clip == null ? "" : ", and about losses clipped at " + Figures.plain(clip))
                         + ".");
     }
 
-    static String alert(JsonNode alert) {
+    static String alert(Alert alert) {
         String head = String.format(
                 Locale.ROOT,
                 "  n = %-9s %s %s",
-                count(alert, "n"),
-                alert.path("kind").asText(),
-                alert.path("status").asText());
-        var text = new StringBuilder(
-                head + (alert.hasNonNull("time") ? " at " + alert.path("time").asText() : ""));
-        return text.append("\n      ")
-                .append(WordUtils.wrap(alert.path("message").asText(), WIDTH - 4, "\n      ", false))
-                .toString();
+                Figures.count(alert.figures().series().n()),
+                alert.kind().label(),
+                Alert.status(alert.firing()));
+        return head + (alert.time() == null ? "" : " at " + alert.time()) + "\n      "
+                + WordUtils.wrap(alert.message(), WIDTH - 4, "\n      ", false);
     }
 
-    public static String interval(JsonNode record, String prefix) {
-        return Figures.interval(number(record, prefix + "lower"), number(record, prefix + "upper"));
-    }
-
-    public static double number(JsonNode record, String field) {
-        return record.hasNonNull(field) ? record.path(field).asDouble() : Double.NaN;
-    }
-
-    public static String count(JsonNode record, String field) {
-        return Figures.count(record.path(field).asLong());
-    }
-
-    static String firing(JsonNode status) {
-        return status.path("firing").valueStream().map(JsonNode::asText).collect(Collectors.joining(", "));
+    static String firing(SeriesStatus status) {
+        return status.firing().stream().map(Alert.Kind::label).collect(Collectors.joining(", "));
     }
 
     public static String wrapped(String words) {

@@ -1,0 +1,62 @@
+package dev.ville.cli.text;
+
+import dev.ville.input.file.Rows;
+import dev.ville.report.Alert;
+import dev.ville.report.Count;
+import dev.ville.report.Figures;
+import dev.ville.report.ReplayOutcome;
+import dev.ville.report.Wording;
+import java.io.PrintWriter;
+import java.util.List;
+
+/** What a replay came to, for a person at a terminal. */
+public final class ReplayText {
+    private static final int MOST_ALERTS_SHOWN = 30;
+
+    private final ReplayOutcome outcome;
+    private final Rows rows;
+
+    public ReplayText(ReplayOutcome outcome, Rows rows) {
+        this.outcome = outcome;
+        this.rows = rows;
+    }
+
+    /** What the summary holds and the other formats have no place for. */
+    public void printNotes(PrintWriter err) {
+        outcome.warnings().forEach(warning -> err.println("Warning: " + warning));
+        outcome.suggestions().forEach(limits -> err.println(Wording.suggestion(limits)));
+    }
+
+    public void printSummary(PrintWriter out) {
+        outcome.statuses().forEach(status -> out.println(StatusText.detail(status)));
+        List<Alert> alerts = outcome.alerts();
+        if (!alerts.isEmpty()) {
+            out.println(
+                    alerts.size() > MOST_ALERTS_SHOWN
+                            ? "The last " + MOST_ALERTS_SHOWN + " of " + alerts.size()
+                                    + " alerts (--format json has all)"
+                            : "Alerts");
+            alerts.subList(Math.max(0, alerts.size() - MOST_ALERTS_SHOWN), alerts.size())
+                    .forEach(alert -> out.println(StatusText.alert(alert)));
+            out.println();
+        }
+        outcome.suggestions().forEach(limits -> out.println(StatusText.wrapped(Wording.suggestion(limits)) + "\n"));
+        out.println(counts());
+    }
+
+    public String counts() {
+        return Figures.count(rows.taken() + rows.rejected(), "row")
+                + (outcome.count(Count.RECORDS) > outcome.count(Count.PREDICTIONS)
+                                && outcome.statuses().stream().anyMatch(status -> status.delay() != null)
+                        ? " of predictions and labels: "
+                        : ": ")
+                + CountsText.of(outcome::count) + ", "
+                + rows.rejectedText() + "."
+                + (rows.ignored() == 0
+                        ? ""
+                        : " " + Figures.count(rows.ignored(), "record") + ", such as deletes, held no row.")
+                + (outcome.count(Count.DUPLICATES) == 0
+                        ? ""
+                        : "\nAn id counts once. If that field does not name single samples, use --id none.");
+    }
+}

@@ -1,0 +1,69 @@
+package dev.ville.kafka.client;
+
+import dev.ville.codec.OutputFormat;
+import dev.ville.codec.OutputReader;
+import dev.ville.codec.PublishedStatus;
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
+import dev.ville.model.UnusableRecord;
+import dev.ville.report.BoundRecord;
+import java.time.Instant;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * The latest status of every monitor, whichever instance runs it. Asking for a record that cannot be read throws
+ * {@link FormatException}.
+ */
+public final class Statuses implements AutoCloseable {
+    private final NavigableMap<String, byte[]> latest = new TreeMap<>();
+    private final TopicReader reader;
+
+    public Statuses(Cluster cluster) {
+        reader = new TopicReader(cluster, cluster.topics().status());
+        reader.drain(latest::put, latest::remove);
+    }
+
+    /** Takes in what comes within a moment. */
+    public void follow() {
+        reader.poll(latest::put, latest::remove);
+    }
+
+    /** In order of name. */
+    public List<PublishedStatus> all() {
+        return names().stream().map(this::withParts).toList();
+    }
+
+    public PublishedStatus withParts(String monitor) {
+        return new PublishedStatus(
+                record(monitor), latest.subMap(monitor + '\t', monitor + '\n').values(), Instant.now());
+    }
+
+    /** The figures of the monitor's own series. */
+    public BoundRecord bound(String monitor) {
+        return OutputReader.bound(record(monitor));
+    }
+
+    private List<String> names() {
+        return latest.keySet().stream()
+                .filter(key -> !OutputFormat.isKeyOfPart(key))
+                .toList();
+    }
+
+    private byte[] record(String monitor) {
+        byte[] bytes = latest.get(monitor);
+        if (bytes == null) {
+            throw new InputException("there is no monitor " + UnusableRecord.quote(monitor) + ". "
+                    + (latest.isEmpty()
+                            ? "None has had a sample yet."
+                            : "Did you mean '" + Names.nearest(monitor, names()) + "'?"));
+        }
+        return bytes;
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+}
