@@ -1,6 +1,5 @@
 package dev.ville.observe;
 
-import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -8,11 +7,10 @@ import io.micrometer.core.instrument.Tags;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A set of meters that is stated anew on each update. One that is not stated, or has no finite value, is removed. */
-final class Readings implements Statement {
+/** A set of gauges that is stated anew on each update. One that is not stated, or has no finite value, is removed. */
+final class Readings {
     private record Key(String name, Tags tags) {}
 
     private static final class Reading {
@@ -45,35 +43,21 @@ final class Readings implements Statement {
         update(nothing -> {});
     }
 
-    @Override
-    public void gauge(String name, String help, Tags tags, double value) {
-        state(
-                new Key(name, tags),
-                value,
-                reading -> Gauge.builder("ville." + name, reading, each -> each.value)
-                        .description(help)
-                        .tags(tags)
-                        .register(registry));
+    void flag(String name, String help, Tags tags, boolean value) {
+        gauge(name, help, tags, value ? 1 : 0);
     }
 
-    @Override
-    public void counter(String name, String help, Tags tags, double value) {
-        state(
-                new Key(name, tags),
-                value,
-                reading -> FunctionCounter.builder("ville." + name, reading, each -> each.value)
-                        .description(help)
-                        .tags(tags)
-                        .register(registry));
-    }
-
-    private void state(Key key, double value, Function<Reading, Meter> register) {
+    /** The name is Micrometer's, without the prefix. */
+    void gauge(String name, String help, Tags tags, double value) {
         if (Double.isFinite(value)) {
-            Reading reading = readings.computeIfAbsent(key, unused -> new Reading());
+            Reading reading = readings.computeIfAbsent(new Key(name, tags), unused -> new Reading());
             reading.value = value;
             reading.stated = true;
             if (reading.meter == null) {
-                reading.meter = register.apply(reading);
+                reading.meter = Gauge.builder("ville." + name, reading, each -> each.value)
+                        .description(help)
+                        .tags(tags)
+                        .register(registry);
             }
         }
     }

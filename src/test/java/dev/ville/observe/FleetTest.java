@@ -1,55 +1,80 @@
 package dev.ville.observe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.engine.Rig;
 import dev.ville.model.UnusableRecord;
-import dev.ville.report.MonitorStatus;
+import dev.ville.report.VariedMonitors;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.util.List;
-import java.util.stream.IntStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** The files under {@code metrics} are the first release's scrapes. Series may be added to them, and none changed. */
 class FleetTest {
+    private static final String OPEN_METRICS = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Fleet fleet = new Fleet(registry);
 
-    private static MonitorStatus busy(String name) {
-        String settings = "loss: absolute, clip: 1, threshold: 0.2, segment-by: s, labels: {}, trainer: {every: 100}";
-        var rig = new Rig(name, settings);
-        IntStream.range(0, 5)
-                .forEach(id -> rig.send(
-                        "{'id': " + id + ", 's': 'a', 'predictions': {'champion': 1, 'v2': 3}}",
-                        "{'id': " + id + ", 'label': 1}"));
-        rig.countRejected(UnusableRecord.Reason.MALFORMED);
-        return rig.monitor.status();
-    }
-
-    private List<String> linesOf(String monitor) {
-        return registry.scrape()
-                .lines()
-                .filter(line -> line.contains("\"" + monitor + "\""))
-                .map(line -> line.replace(monitor, ""))
-                .toList();
+    private static String stored(String name) throws IOException {
+        try (var in = FleetTest.class.getResourceAsStream("/metrics/" + name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
     }
 
     @Test
-    void aMonitorPastTheMetersHasTheSameSeriesAndTheyLeaveWithIt() {
-        fleet.update(busy("first"));
+    void aBusyMonitorHasItsSeriesAndTheyLeaveWithIt() throws IOException {
+        fleet.update(VariedMonitors.busy().monitor.status());
+        assertThat(registry.scrape()).isEqualToNormalizingNewlines(stored("busy.txt"));
+        assertThat(registry.scrape(OPEN_METRICS)).isEqualToNormalizingNewlines(stored("busy.openmetrics.txt"));
 
-        IntStream.range(0, 1000).forEach(i -> fleet.update(new Rig("m" + i, "").monitor.status()));
-        fleet.update(busy("unmetered"));
+        fleet.remove("m");
+        assertThat(registry.scrape()).isEmpty();
+    }
 
-        assertThat(registry.find("ville.epoch").tag("monitor", "first").gauges())
-                .hasSize(1);
-        assertThat(registry.find("ville.epoch").tag("monitor", "unmetered").gauges())
-                .isEmpty();
-        assertThat(linesOf("unmetered")).hasSizeGreaterThan(70).containsExactlyInAnyOrderElementsOf(linesOf("first"));
-        assertThat(registry.scrape().lines().filter(line -> line.startsWith("# TYPE")))
-                .doesNotHaveDuplicates();
+    @Test
+    void aNewStatusReplacesTheOldAndAFigureThatDoesNotExistHasNoSeries() throws IOException {
+        fleet.update(VariedMonitors.busy().monitor.status());
+        fleet.update(VariedMonitors.withObjective());
+        assertThat(registry.scrape()).isEqualToNormalizingNewlines(stored("posteriors.txt"));
+    }
 
-        List.of("first", "unmetered").forEach(fleet::remove);
-        assertThat(registry.scrape()).doesNotContain("\"first\"", "\"unmetered\"");
+    @Test
+    void aStaleSeriesIsNeverCertifiedButStaysBreached() {
+        fleet.update(VariedMonitors.stale().monitor.status());
+        assertThat(currentStates())
+                .containsExactlyInAnyOrder(
+                        "ville_state{monitor=\"m\",state=\"stale\"} 1.0",
+                        "ville_state{monitor=\"m\",segment=\"s=a\",state=\"stale\"} 1.0");
+
+        Rig breached = VariedMonitors.losses("threshold: 0.2, window: 100", 100, 1);
+        breached.pass(Duration.ofDays(2));
+        fleet.update(breached.monitor.status());
+        assertThat(currentStates())
+                .containsExactlyInAnyOrder(
+                        "ville_state{monitor=\"m\",state=\"stale\"} 1.0",
+                        "ville_state{monitor=\"m\",state=\"breached\"} 1.0");
+    }
+
+    private Stream<String> currentStates() {
+        return registry.scrape().lines().filter(line -> line.startsWith("ville_state{") && line.endsWith(" 1.0"));
+    }
+
+    @Test
+    void straysAreSummedOverThePartitionsThatTheInstanceHas() {
+        fleet.updateStrays(0, Map.of(UnusableRecord.Reason.MALFORMED, 2L));
+        fleet.updateStrays(1, Map.of(UnusableRecord.Reason.MALFORMED, 3L));
+        assertThat(registry.scrape())
+                .contains(
+                        "ville_rejected_total{monitor=\"\",reason=\"malformed\"} 5.0",
+                        "ville_rejected_total{monitor=\"\",reason=\"too_large\"} 0.0");
+
+        fleet.updateStrays(1, Map.of());
+        assertThat(registry.scrape()).contains("ville_rejected_total{monitor=\"\",reason=\"malformed\"} 2.0");
     }
 }

@@ -1,0 +1,245 @@
+package dev.ville.observe;
+
+import dev.ville.bounds.SeriesReport;
+import dev.ville.model.UnusableRecord;
+import dev.ville.report.Alert;
+import dev.ville.report.ComparisonReport;
+import dev.ville.report.Condition;
+import dev.ville.report.Count;
+import dev.ville.report.LabelDelay;
+import dev.ville.report.Lateness;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.PosteriorReport;
+import dev.ville.report.SeriesName;
+import dev.ville.report.SeriesStatus;
+import io.prometheus.metrics.model.snapshots.Labels;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The metrics of one monitor. Every value is read from its state, because a counter would not roll back with an aborted
+ * transaction. Posteriors are labelled by age, so that their series do not pile up.
+ */
+final class MonitorMetrics {
+    private static final String STATE_HELP = "1 for the current state. A stale series is never certified.";
+    private static final List<Condition> STATES = List.of(
+            Condition.BREACHED, Condition.CERTIFIED, Condition.WARMING_UP, Condition.UNCERTIFIED, Condition.STALE);
+    private static final List<Alert.Kind> SEGMENT_ALERTS =
+            List.of(Alert.Kind.SPIKE, Alert.Kind.UNCERTIFIED, Alert.Kind.BREACH, Alert.Kind.ASSUMPTION);
+
+    private MonitorMetrics() {}
+
+    static void describe(MonitorStatus status, Scrape out) {
+        Labels monitor = Labels.of("monitor", status.bound().monitor());
+        describeCounts(status, monitor, out);
+        status.rejected().forEach((reason, count) -> describeRejected(monitor, reason, count, out));
+        out.gauge(
+                "epoch",
+                "How often the series was started anew.",
+                monitor,
+                status.bound().epoch().number());
+        if (status.lastArrival() != null) {
+            out.gauge(
+                    "last_sample_timestamp_seconds",
+                    "When the last labelled sample was processed.",
+                    monitor,
+                    (double) status.lastArrival().toEpochMilli() / 1000);
+        }
+        out.flag(
+                "class_mismatch",
+                "Whether predictions and labels have shared no class.",
+                monitor,
+                !status.warnings().isEmpty());
+        describeSeries(status.whole(), status.stale(), List.of(Alert.Kind.values()), monitor, out);
+        for (SeriesStatus part : status.parts()) {
+            describePart(part, status.stale(), monitor, out);
+        }
+        if (status.bound().comparison() != null) {
+            describeComparison(status.bound().comparison(), monitor, out);
+        }
+        for (int age = 0; age < status.bound().posteriors().size(); age++) {
+            describePosterior(status.bound().posteriors().get(age), monitor.add("age", Integer.toString(age)), out);
+        }
+    }
+
+    /** Rejected records that belong to no monitor. */
+    static void describeStrays(Map<UnusableRecord.Reason, Long> counts, Scrape out) {
+        counts.forEach((reason, count) -> describeRejected(Labels.of("monitor", ""), reason, count, out));
+    }
+
+    private static void describeRejected(Labels monitor, UnusableRecord.Reason reason, long count, Scrape out) {
+        out.counter(
+                "rejected", "Records that could not be used.", monitor.add("reason", reason.label()), (double) count);
+    }
+
+    private static void describeCounts(MonitorStatus status, Labels monitor, Scrape out) {
+        Lateness delay = status.delay();
+        for (Count count : Count.values()) {
+            if (delay == null && count.isOfJoin()) {
+                continue;
+            }
+            if (count.canFall()) {
+                out.gauge(count.label(), count.help(), monitor, (double) status.count(count));
+            } else {
+                out.counter(count.label(), count.help(), monitor, (double) status.count(count));
+            }
+        }
+        if (delay != null) {
+            out.gauge(
+                    "label_coverage",
+                    "The share of all predictions that have got their label.",
+                    monitor,
+                    status.coverage());
+            out.gauge("label_delay_max_seconds", "The longest of their delays.", monitor, delay.longest());
+        }
+        if (delay instanceof LabelDelay sums) {
+            out.counter("label_delays", "Labels whose delay is known.", monitor, (double) sums.labels());
+            out.counter("label_delay_seconds", "The sum of their delays.", monitor, sums.total());
+        }
+    }
+
+    private static void describePart(SeriesStatus part, boolean stale, Labels monitor, Scrape out) {
+        SeriesName name = part.bound().name();
+        SeriesReport series = part.bound().series();
+        if (name.segment() != null) {
+            Labels labels = monitor.add("segment", name.segment());
+            out.counter(Count.SAMPLES.label(), Count.SAMPLES.help(), labels, (double) series.n());
+            describeSeries(part, stale, SEGMENT_ALERTS, labels, out);
+        } else {
+            Labels labels = monitor.add("model", String.valueOf(name.model()));
+            out.gauge("model_risk_mean", "A model's observed recent mean loss.", labels, series.recentMean());
+            out.gauge("model_risk_lower_bound", "Its true recent risk is at least this.", labels, series.recentLower());
+            out.gauge("model_risk_upper_bound", "Its true recent risk is at most this.", labels, series.recentUpper());
+        }
+    }
+
+    private static void describeComparison(ComparisonReport comparison, Labels monitor, Scrape out) {
+        for (ComparisonReport.Challenger challenger : comparison.challengers()) {
+            Labels labels = monitor.add("model", challenger.model());
+            out.gauge(
+                    "challenger_difference",
+                    "A challenger's observed mean loss minus the champion's.",
+                    labels,
+                    challenger.difference());
+            out.gauge(
+                    "challenger_difference_lower_bound",
+                    "The true difference is at least this.",
+                    labels,
+                    challenger.lower());
+            out.gauge(
+                    "challenger_difference_upper_bound",
+                    "The true difference is at most this.",
+                    labels,
+                    challenger.upper());
+            for (ComparisonReport.Verdict verdict : ComparisonReport.Verdict.values()) {
+                out.flag(
+                        "challenger_verdict",
+                        "1 for the current verdict.",
+                        labels.add("verdict", verdict.label()),
+                        challenger.verdict() == verdict);
+            }
+        }
+        ComparisonReport.Choice choice = comparison.choice();
+        if (choice != null) {
+            out.gauge(
+                    "best_model_certificate",
+                    "A bound on the true risk of the model with the least loss so far.",
+                    monitor,
+                    choice.bestCertificate());
+            out.gauge(
+                    "gibbs_certificate",
+                    "A bound on the true risk of drawing a model by the Gibbs weights.",
+                    monitor,
+                    choice.certificate());
+        }
+    }
+
+    private static void describeSeries(
+            SeriesStatus status, boolean stale, List<Alert.Kind> alerts, Labels labels, Scrape out) {
+        for (Alert.Kind kind : alerts) {
+            out.flag(
+                    "alert_firing",
+                    "Whether an incident of this kind stands.",
+                    labels.add("kind", kind.label()),
+                    status.firing().contains(kind));
+        }
+        SeriesReport series = status.bound().series();
+        describeRange(labels.add("range", "lifetime"), series.n(), series.mean(), series.lower(), series.upper(), out);
+        describeRange(
+                labels.add("range", "recent"),
+                series.recentN(),
+                series.recentMean(),
+                series.recentLower(),
+                series.recentUpper(),
+                out);
+        out.gauge("quadratic_variation", "The estimate of [M].", labels, series.quadraticVariation());
+        out.gauge("predictable_variation", "The estimate of <M>.", labels, series.predictableVariation());
+        out.gauge(
+                "variation_upper_bound", "The [M] + <M> bound on the lifetime risk.", labels, series.variationUpper());
+        Double threshold = status.bound().threshold();
+        if (threshold != null) {
+            out.gauge("risk_threshold", "The largest acceptable risk.", labels, threshold);
+            Set<Condition> current = Condition.of(status).andStale(stale);
+            for (Condition condition : STATES) {
+                out.flag("state", STATE_HELP, labels.add("state", condition.label()), current.contains(condition));
+            }
+        }
+        Double clip = status.bound().clip();
+        if (clip != null) {
+            out.gauge("loss_clip", "The risk is that of the loss clipped at this value.", labels, clip);
+            out.counter("clipped", "Losses of this epoch that were clipped.", labels, (double)
+                    status.bound().clipped());
+        }
+    }
+
+    private static void describeRange(Labels labels, long n, double mean, double lower, double upper, Scrape out) {
+        out.gauge("risk_samples", "The number of samples in the range.", labels, (double) n);
+        out.gauge("risk_mean", "The observed mean loss.", labels, mean);
+        out.gauge("risk_lower_bound", "The true risk is at least this.", labels, lower);
+        out.gauge("risk_upper_bound", "The true risk is at most this.", labels, upper);
+    }
+
+    private static void describePosterior(PosteriorReport posterior, Labels labels, Scrape out) {
+        out.gauge("posterior_version", "The posterior's version.", labels, (double) posterior.version());
+        out.gauge("posterior_samples", "The number of covered samples.", labels, (double) posterior.n());
+        out.gauge("posterior_mean", "The randomised predictor's observed mean loss.", labels, posterior.mean());
+        out.gauge(
+                "posterior_certificate",
+                "A bound on the true risk of the randomised predictor, over the covered samples.",
+                labels,
+                posterior.certificate());
+        out.gauge("posterior_kl", "How far training moved from the prior, in nats.", labels, posterior.kl());
+        out.gauge("posterior_quadratic_variation", "The estimate of [M].", labels, posterior.quadraticVariation());
+        out.gauge("posterior_predictable_variation", "The estimate of <M>.", labels, posterior.predictableVariation());
+        out.gauge(
+                "posterior_variation_upper_bound",
+                "The [M] + <M> bound on the randomised predictor's risk.",
+                labels,
+                posterior.variationUpper());
+        out.gauge(
+                "posterior_deployed_upper_bound",
+                "A bound on the true risk of the mean weights, since activation.",
+                labels,
+                posterior.deployedUpper());
+        out.gauge(
+                "posterior_flatness",
+                "Its Poincare constant times the loss's mean squared gradient.",
+                labels,
+                posterior.flatness());
+        out.gauge(
+                "posterior_qsb_ratio",
+                "The least self-bounding constant that its scores allow.",
+                labels,
+                posterior.qsbRatio());
+        PosteriorReport.Objective objective = posterior.objective();
+        if (objective != null) {
+            out.gauge(
+                    "posterior_objective_bound",
+                    "The bound that training minimised, if that is not the certificate.",
+                    labels.add("bound", objective.inequality().label())
+                            .add("guarantee", objective.guarantee().label()),
+                    objective.upper());
+        }
+    }
+}
