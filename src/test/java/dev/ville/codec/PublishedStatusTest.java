@@ -39,7 +39,7 @@ class PublishedStatusTest {
         assertThat(new PublishedStatus(whole, parts, Rig.START).status().parts())
                 .isEqualTo(status.parts());
 
-        rig.monitor.startEpoch("again", rig.now);
+        rig.reset("again");
         var reset = new PublishedStatus(OutputFormat.status(rig.monitor.status()), parts, Rig.START);
         assertThat(reset.status().parts()).isEmpty();
         assertThat(reset.json()).hasSize(1);

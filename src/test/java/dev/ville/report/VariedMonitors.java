@@ -60,7 +60,7 @@ public final class VariedMonitors {
     /** A second epoch, a clipped loss, two segments, a breach, a better challenger, late labels and a rejection. */
     public static Rig busy() {
         var rig = new Rig("loss: absolute, clip: 1, threshold: 0.2, window: 100, segment-by: s, labels: {}");
-        rig.monitor.startEpoch("new model", rig.now);
+        rig.reset("new model");
         for (int id = 0; id < 200; id++) {
             Instant time = Rig.START.plusSeconds(id);
             rig.send(
@@ -69,7 +69,7 @@ public final class VariedMonitors {
                     "{'id': %d, 'time': '%s', 'label': 1}".formatted(id, time.plusSeconds(id % 7)));
         }
         rig.send("{'id': 200, 's': 'a', 'predictions': {'champion': 1, 'v2': 1}}");
-        rig.monitor.countRejected(UnusableRecord.Reason.MALFORMED);
+        rig.countRejected(UnusableRecord.Reason.MALFORMED);
         return rig;
     }
 
@@ -77,7 +77,7 @@ public final class VariedMonitors {
     private static Rig ofAPosterior() {
         var rig = new Rig("threshold: 0.2, trainer: {every: 200}");
         rig.predict(200, null);
-        rig.monitor.activate(Posteriors.answering(rig.jobs.get(0), 0.1));
+        rig.activate(Posteriors.answering(rig.jobs.get(0), 0.1));
         rig.predict(10, null);
         return rig;
     }
