@@ -4,6 +4,9 @@ import java.nio.ByteBuffer;
 
 /** One set of sums: the lifetime's and the recent range's. */
 final class Ranges {
+    /** The largest block has 2·10⁸ terms, so its plain sum is off by less than 3·10⁻⁸ of itself. */
+    private static final double ROUNDING = 1e-6;
+
     final Lifetime lifetime;
     final RecentRange recent;
 
@@ -37,6 +40,18 @@ final class Ranges {
 
     void load(ByteBuffer in) {
         lifetime.load(in);
-        recent.load(in);
+        recent.load(lifetime.n(), in);
+    }
+
+    /** Returns false if the sums cannot have been saved with this kind of range and this window. */
+    boolean loadFormat1(ByteBuffer in) {
+        lifetime.load(in);
+        if (!recent.loadFormat1(lifetime.n(), family.bounded(), in)) {
+            return false;
+        }
+        // Each sample before the recent range has added between 0 and 1.
+        double earlier = lifetime.cappedTotal() - recent.cappedTotal();
+        double slack = ROUNDING * lifetime.cappedTotal();
+        return earlier >= -slack && earlier <= (double) (lifetime.n() - recent.n()) + slack;
     }
 }

@@ -96,19 +96,63 @@ final class RecentRange extends Sums {
         return sum(CAPPED_VARIATION);
     }
 
+    /**
+     * Writes a byte with a bit for each kind of sum that differs from the totals, and then the totals and those kinds.
+     * A bounded loss is its own capped loss, and a loss of 0 or 1 is its own square.
+     */
     void save(ByteBuffer out) {
-        out.putLong(seen);
-        for (double[] blocks : sums) {
-            Buffers.put(out, blocks);
+        int written = 1 << TOTAL;
+        for (int which = TOTAL + 1; which < sums.length; which++) {
+            written |= repeatsTotals(which) ? 0 : 1 << which;
+        }
+        out.put((byte) written);
+        for (int which = 0; which < sums.length; which++) {
+            if ((written & (1 << which)) != 0) {
+                Buffers.put(out, sums[which]);
+            }
         }
     }
 
-    void load(ByteBuffer in) {
-        seen = in.getLong();
+    /** Reads what was saved after {@code samples} samples. */
+    void load(long samples, ByteBuffer in) {
+        seen = samples;
+        int written = in.get();
+        for (int which = 0; which < sums.length; which++) {
+            if ((written & (1 << which)) != 0) {
+                Buffers.fill(in, sums[which]);
+            } else {
+                System.arraycopy(sums[TOTAL], 0, sums[which], 0, BLOCKS);
+            }
+        }
+        startBlock();
+    }
+
+    /** Reads what format 1 saved after {@code samples} samples. Returns false if no such blocks can have been saved. */
+    boolean loadFormat1(long samples, boolean bounded, ByteBuffer in) {
+        if (in.getLong() != samples) {
+            return false;
+        }
+        seen = samples;
         for (double[] blocks : sums) {
             Buffers.fill(in, blocks);
         }
         startBlock();
+        for (int slot = 0; slot < BLOCKS; slot++) {
+            long taken = slot == filling ? seen % block : slot < seen / block ? block : 0;
+            if (!(sums[CAPPED_TOTAL][slot] <= (double) taken)) {
+                return false;
+            }
+        }
+        return !bounded || repeatsTotals(CAPPED_TOTAL);
+    }
+
+    private boolean repeatsTotals(int which) {
+        for (int slot = 0; slot < BLOCKS; slot++) {
+            if (sums[which][slot] != sums[TOTAL][slot]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int slot(long samplesBefore) {

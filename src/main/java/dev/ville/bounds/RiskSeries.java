@@ -1,6 +1,7 @@
 package dev.ville.bounds;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -196,27 +197,84 @@ public final class RiskSeries {
         return family.unit() * (sums.total() / (double) (sums.n() - unknown));
     }
 
-    /** Writes all that the series has learned, without its settings. */
+    /**
+     * Writes the series' settings and all that it has learned, in at most {@link #MOST_BYTES}. It allocates nothing,
+     * and the bytes do not depend on the buffer's byte order.
+     */
     public void save(ByteBuffer out) {
-        worst.save(out);
-        spike.save(out);
-        out.put((byte) (breached ? 1 : 0)).putLong(missing);
-        if (missing > 0) {
-            best.save(out);
+        ByteOrder callers = out.order();
+        out.order(ByteOrder.BIG_ENDIAN);
+        try {
+            SeriesHeader.write(settings, out);
+            worst.save(out);
+            Buffers.putCount(out, missing);
+            if (missing > 0) {
+                best.save(out);
+            }
+            if (settings.threshold() != null) {
+                out.put((byte) (breached ? 1 : 0));
+                spike.save(n(), out);
+            }
+        } finally {
+            out.order(callers);
         }
     }
 
-    /** Continues a saved series exactly. The settings must be those that it had, but for {@code fastAlarm}. */
+    /**
+     * Continues a saved series exactly, and leaves the buffer just after it. The settings must be those that it had,
+     * but for {@code fastAlarm}.
+     *
+     * <p>Version 0.1.0 saved no settings. Its bytes need the byte order that they were written in, and other settings
+     * are noticed only where the sums contradict them.
+     *
+     * @throws IllegalArgumentException if the series had other settings, or a later version saved it in a newer format;
+     *     the buffer's position has not moved then
+     */
     public static RiskSeries load(SeriesSettings settings, ByteBuffer in) {
         var series = new RiskSeries(settings);
-        series.worst.load(in);
-        series.spike.load(in);
-        series.breached = in.get() != 0;
-        series.missing = in.getLong();
-        if (series.missing > 0) {
-            series.best = new Ranges(settings, series.family);
-            series.best.load(in);
+        ByteBuffer bytes = in.duplicate();
+        if (SeriesHeader.isNext(in)) {
+            series.read(bytes.order(ByteOrder.BIG_ENDIAN));
+        } else {
+            series.readFormat1(bytes.order(in.order()));
         }
+        in.position(bytes.position());
         return series;
+    }
+
+    private void read(ByteBuffer in) {
+        SeriesHeader.require(settings, in);
+        worst.load(in);
+        missing = Buffers.count(in);
+        if (missing > 0) {
+            best = new Ranges(settings, family);
+            best.load(in);
+        }
+        if (settings.threshold() != null) {
+            breached = in.get() != 0;
+            spike.load(n(), in);
+        }
+    }
+
+    private void readFormat1(ByteBuffer in) {
+        readFormat1(worst, in);
+        spike.loadFormat1(in);
+        if (n() > 0 && spike.unused() != (settings.threshold() == null)) {
+            throw new IllegalArgumentException(
+                    "the series was saved " + (spike.unused() ? "without" : "with") + " a threshold");
+        }
+        breached = in.get() != 0;
+        missing = in.getLong();
+        if (missing > 0) {
+            best = new Ranges(settings, family);
+            readFormat1(best, in);
+        }
+    }
+
+    private void readFormat1(Ranges ranges, ByteBuffer in) {
+        if (!ranges.loadFormat1(in)) {
+            throw new IllegalArgumentException("the saved sums cannot be those of a series with range "
+                    + settings.range() + " and window " + settings.window());
+        }
     }
 }

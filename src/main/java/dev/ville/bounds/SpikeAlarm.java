@@ -66,16 +66,44 @@ final class SpikeAlarm {
         return onset;
     }
 
-    void save(ByteBuffer out) {
-        out.putLong(raisedAt).putLong(onset);
-        Buffers.put(out, wealth);
-        Buffers.put(out, expCusum);
-        for (long t : lastAtZero) {
-            out.putLong(t);
+    /** Whether it has never taken a sample. */
+    boolean unused() {
+        return raisedAt == 0 && wealth[0] == 0 && lastAtZero[0] == 0;
+    }
+
+    /**
+     * Writes the alarm as it is after sample t. A standing alarm needs no bets, since clearing starts them afresh. A
+     * mark is written as its distance from t, and a CUSUM that is at zero now is known from that.
+     */
+    void save(long t, ByteBuffer out) {
+        Buffers.putCount(out, raisedAt);
+        if (standing()) {
+            Buffers.putCount(out, onset);
+            return;
+        }
+        for (int k = 0; k < Bets.COUNT; k++) {
+            out.putDouble(wealth[k]);
+            Buffers.putCount(out, t - lastAtZero[k]);
+            if (lastAtZero[k] != t) {
+                out.putDouble(expCusum[k]);
+            }
         }
     }
 
-    void load(ByteBuffer in) {
+    void load(long t, ByteBuffer in) {
+        raisedAt = Buffers.count(in);
+        if (standing()) {
+            onset = Buffers.count(in);
+            return;
+        }
+        for (int k = 0; k < Bets.COUNT; k++) {
+            wealth[k] = in.getDouble();
+            lastAtZero[k] = t - Buffers.count(in);
+            expCusum[k] = lastAtZero[k] == t ? 1 : in.getDouble();
+        }
+    }
+
+    void loadFormat1(ByteBuffer in) {
         raisedAt = in.getLong();
         onset = in.getLong();
         Buffers.fill(in, wealth);

@@ -104,8 +104,8 @@ class RiskSeriesTest {
         RiskSeries young = series(new LossRange.Binary(), 0.5, 1000);
         var saved = ByteBuffer.allocate(RiskSeries.MOST_BYTES);
         young.save(saved);
-        // The lifetime's n and S, and the recent range's n, as ten billion samples of mean 0.1 leave them.
-        saved.putLong(0, 10_000_000_000L).putDouble(24, 1e9).putLong(88, 10_000_000_000L);
+        // The lifetime's n and S, after the header's 24 bytes, as ten billion samples of mean 0.1 leave them.
+        saved.putLong(24, 10_000_000_000L).putDouble(48, 1e9);
         RiskSeries old = RiskSeries.load(young.settings(), saved.flip());
         for (int t = 0; t < 2000; t++) {
             old.add(t % 10 == 0 ? 1 : 0);
