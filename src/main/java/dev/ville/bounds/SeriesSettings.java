@@ -5,6 +5,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that must be fixed before a series sees its first loss.
  *
+ * <pre>{@code
+ * SeriesSettings settings = SeriesSettings.builder(new LossRange.Binary()).threshold(0.1).window(1000).build();
+ * }</pre>
+ *
+ * <p>Prefer the builder, because settings may be added. A later one becomes the record's last component and a method of
+ * the builder, with a default under which a series behaves as before. The constructor with the five components below
+ * stays, and gives it that default. So change settings with {@link #toBuilder}, which carries over those that you do
+ * not know of, and do not take them apart with a record pattern, which would no longer compile.
+ *
  * @param threshold τ, the largest acceptable risk; without one a series has bounds, but no state and no spike alarm
  * @param delta δ, the chance that a promise is ever broken
  * @param window W, the least number of samples in the recent range; it is rounded up to a multiple of 5
@@ -15,8 +24,12 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
     public static final int DEFAULT_WINDOW = 5000;
 
     static final int BLOCKS_PER_WINDOW = 5;
-    /** Its shares must not underflow. */
-    private static final double SMALLEST_DELTA = 1e-100;
+
+    /**
+     * No share of a claim that a long can count is under 10⁻³⁸. This leaves room for two such shares of a δ of 10⁻¹⁰⁰
+     * above it, and for the recent range's own share below it, before a double underflows.
+     */
+    private static final double SMALLEST_DELTA = 1e-200;
 
     private static final int LARGEST_WINDOW = 1_000_000_000;
 
@@ -36,12 +49,22 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
 
     /** The default δ and window, with a threshold or without. */
     public static SeriesSettings of(LossRange range, @Nullable Double threshold) {
-        return new SeriesSettings(range, threshold, DEFAULT_DELTA, DEFAULT_WINDOW, false);
+        return builder(range).threshold(threshold).build();
+    }
+
+    /** Starts with no threshold, the default δ and window, and no fast alarm. */
+    public static Builder builder(LossRange range) {
+        return new Builder(range);
+    }
+
+    /** A builder that starts with these settings. */
+    public Builder toBuilder() {
+        return builder(range).threshold(threshold).delta(delta).window(window).fastAlarm(fastAlarm);
     }
 
     /** The same, for a series that takes only a share of δ. */
     public SeriesSettings withShare(double share) {
-        return new SeriesSettings(range, threshold, delta * share, window, fastAlarm);
+        return toBuilder().delta(delta * share).build();
     }
 
     /** B, the step by which the recent range moves. */
@@ -61,6 +84,54 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
                 throw new IllegalArgumentException(
                         "rms-limit must exceed the threshold, " + threshold + ", and is " + limit);
             }
+        }
+    }
+
+    /** Collects settings by name; {@link SeriesSettings} says what each means. Not safe for use by several threads. */
+    public static final class Builder {
+        private final LossRange range;
+        private @Nullable Double threshold;
+        private double delta = DEFAULT_DELTA;
+        private int window = DEFAULT_WINDOW;
+        private boolean fastAlarm;
+
+        private Builder(LossRange range) {
+            this.range = range;
+        }
+
+        public Builder threshold(double threshold) {
+            this.threshold = threshold;
+            return this;
+        }
+
+        /** Null means none. */
+        public Builder threshold(@Nullable Double threshold) {
+            this.threshold = threshold;
+            return this;
+        }
+
+        public Builder delta(double delta) {
+            this.delta = delta;
+            return this;
+        }
+
+        public Builder window(int window) {
+            this.window = window;
+            return this;
+        }
+
+        public Builder fastAlarm(boolean fastAlarm) {
+            this.fastAlarm = fastAlarm;
+            return this;
+        }
+
+        /**
+         * Checks the settings together.
+         *
+         * @throws IllegalArgumentException if one is out of range, or contradicts another
+         */
+        public SeriesSettings build() {
+            return new SeriesSettings(range, threshold, delta, window, fastAlarm);
         }
     }
 }
