@@ -23,7 +23,10 @@ class DetectionDelayTest {
 
     private record Delays(long spike, long breach, long onsetError) {}
 
-    /** The file holds what the Python reference gave on streams from Park and Miller's generator. */
+    /**
+     * The file holds what the Python reference gave on streams from Park and Miller's generator. In src/test/resources,
+     * it is made by {@code python3 bounds.py --delays > reference-delays.csv}.
+     */
     @ParameterizedTest
     @CsvFileSource(resources = "/reference-delays.csv", numLinesToSkip = 1)
     void bothAlarmsComeOnTheVerySampleOfTheReferences(long seed, long spike, long breach) {

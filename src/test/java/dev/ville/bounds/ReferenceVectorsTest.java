@@ -15,7 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The expected values come from an independent, slow implementation in Python. */
+/**
+ * The expected values come from an independent, slow implementation in Python. In src/test/resources, they are made by
+ * {@code python3 bounds.py --vectors > vectors.json}.
+ */
 class ReferenceVectorsTest {
     private static final double TOLERANCE = 1e-6;
     private static final double ROUNDING = 1e-12;
