@@ -43,6 +43,9 @@ public final class Hypotheses {
     /** This share of the values at each end is pulled in before a scale is measured. */
     private static final double TAIL = 0.01;
 
+    /** In median distances from the median. A float has 24 bits. */
+    private static final double WILD = 0x1p24;
+
     private static final class Seen {
         final DoubleStream.Builder numbers = DoubleStream.builder();
         final Map<String, Integer> categories = new HashMap<>();
@@ -189,14 +192,38 @@ public final class Hypotheses {
     }
 
     private static Target quantity(List<Example> examples) throws Trainer.Skipped {
-        Scaling scaling = scaling(examples.stream()
+        Scaling scaling = scaling(withoutWild(examples.stream()
                 .mapToDouble(example -> Values.number(example.label()))
                 .filter(Double::isFinite)
-                .toArray());
+                .toArray()));
         if (scaling == null) {
             throw new Trainer.Skipped("the labels of the prior's " + examples.size() + " samples do not vary");
         }
         return new Target.Quantity(scaling);
+    }
+
+    /**
+     * Leaves out labels, such as a stand-in for "unknown", that are so far from the others that a float on their scale
+     * could not tell the others apart. A few are pulled in with the tails anyway, and stay.
+     */
+    private static double[] withoutWild(double[] labels) {
+        if (labels.length == 0) {
+            return labels;
+        }
+        Arrays.sort(labels);
+        double median = labels[labels.length / 2];
+        double[] distances = Arrays.stream(labels)
+                .map(label -> Math.abs(label - median))
+                .filter(distance -> distance > 0)
+                .sorted()
+                .toArray();
+        double farthest = distances.length == 0 ? 0 : WILD * distances[distances.length / 2];
+        int cut = (int) (TAIL * labels.length);
+        return median - labels[cut] <= farthest && labels[labels.length - 1 - cut] - median <= farthest
+                ? labels
+                : Arrays.stream(labels)
+                        .filter(label -> Math.abs(label - median) <= farthest)
+                        .toArray();
     }
 
     private static List<String> commonest(Map<String, Integer> counts, int rarest, long most) {

@@ -17,16 +17,17 @@ class ExtremeValuesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        loss: squared, clip: 4      | model: linear
-        loss: squared, rms-limit: 9 | model: mlp, width: 4
-        loss: absolute, max-loss: 4 | model: linear
-        loss: squared, clip: 4      | model: mlp, width: 4, posterior: student
-        loss: log                   | model: mlp, width: 4
-        loss: brier                 | model: linear
-        loss: margin                | model: linear, posterior: dirac
-        loss: zero-one              | model: linear
+        loss: squared, clip: 4      | model: linear                            | 4
+        loss: squared, rms-limit: 9 | model: mlp, width: 4                     | 9
+        loss: absolute, max-loss: 4 | model: linear                            | 4
+        loss: squared, clip: 4      | model: mlp, width: 4, posterior: student | 4
+        loss: log                   | model: mlp, width: 4                     | 6.9
+        loss: brier                 | model: linear                            | 1
+        loss: margin                | model: linear, posterior: dirac          | 1
+        loss: zero-one              | model: linear                            | 1
         """)
-    void theLargestAndSmallestNumbersLeaveAStateThatLoads(String loss, String recipe) throws Trainer.Skipped {
+    void theLargestAndSmallestNumbersLeaveAStateThatLoadsAndJobsThatTrain(String loss, String recipe, double top)
+            throws Trainer.Skipped {
         var rig = new Rig(
                 "threshold: 0.5, " + loss + ", trainer: {every: 400, steps: 20, prior-steps: 20, " + recipe + "}");
         var random = new SplittableRandom(1);
@@ -49,15 +50,41 @@ class ExtremeValuesTest {
         while (rig.jobs.size() < 3) {
             usual.run();
         }
-        for (Job job : rig.jobs.subList(1, 3)) {
-            try {
-                rig.activate(PosteriorFormat.read(PosteriorFormat.write(
-                        Wiring.trainer().train(job, rig.examples.subList(0, (int) job.lastIndex())))));
-            } catch (Trainer.Skipped e) {
-                assertThat(e).hasMessageContaining("diverged");
-            }
+        for (Job job : List.of(rig.jobs.get(1), rig.jobs.get(2))) {
+            rig.activate(PosteriorFormat.read(PosteriorFormat.write(
+                    Wiring.trainer().train(job, rig.examples.subList(0, (int) job.lastIndex())))));
             rig.restart();
+            for (int i = 0; i < 100; i++) {
+                usual.run();
+            }
+
+            var newest = rig.last().posteriors().get(0);
+            assertThat(newest.version()).isEqualTo(job.version());
+            assertThat(newest.deployedN()).isEqualTo(100);
+            // Weights that the extremes had spoilt would score the top loss on every usual sample.
+            assertThat(newest.deployedMean()).isLessThan(top);
         }
+    }
+
+    /** The 300th sample is one of the prior's, and the 550th a covered one. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        loss: squared, clip: 4       | 1.7e308 | 300
+        loss: absolute, rms-limit: 9 | 1.7e308 | 300
+        loss: squared, rms-limit: 9  | 1e39    | 550
+        loss: squared, rms-limit: 9  | 1e60    | 550
+        """)
+    void oneWildLabelDoesNotCostAJob(String loss, String label, int place) throws Trainer.Skipped {
+        var rig = new Rig("threshold: 0.5, " + loss + ", trainer: {every: 800, steps: 20, prior-steps: 20}");
+        var random = new SplittableRandom(1);
+        for (int t = 0; rig.jobs.isEmpty(); t++) {
+            double x = random.nextGaussian();
+            rig.send(sample(x, t == place ? label : x > 0 ? "1" : "0"));
+        }
+        rig.activate(Wiring.trainer().train(rig.jobs.get(0), rig.examples));
+        rig.send(sample(1, 1));
+
+        assertThat(rig.last().posteriors().get(0).deployedMean()).isLessThan(1);
     }
 
     private static String sample(Object x, Object label) {

@@ -19,6 +19,12 @@ public final class LossHead {
     /** Draws of the last layer are cheap, and take much of the noise out of a gradient. */
     public static final int DRAWS = 4;
 
+    /** A wild label's slope is held to this, so that gradients and their squares fit in floats. */
+    private static final double STEEPEST = 1e12;
+
+    /** Even a loss that is not clipped stops at this many units, so that a wild label leaves a batch's sum finite. */
+    private static final double MOST_UNITS = 1e300;
+
     private final Target target;
     private final TrainableLoss loss;
     private final double top;
@@ -45,7 +51,7 @@ public final class LossHead {
 
     /** For a loss that is not clipped. */
     public LossHead(Target target, TrainableLoss loss, double unit) {
-        this(target, loss, Double.POSITIVE_INFINITY, unit, false);
+        this(target, loss, Math.min(Double.MAX_VALUE, MOST_UNITS * unit), unit, false);
     }
 
     private LossHead(Target target, TrainableLoss loss, double top, double unit, boolean scaleFree) {
@@ -124,7 +130,7 @@ public final class LossHead {
             loss.gradient(scores, label, scoreGradient);
             target.toOutputGradient(scoreGradient, slopes);
             for (int k = 0; k < slopes.length; k++) {
-                slopes[k] *= factor / unit;
+                slopes[k] = Math.max(-STEEPEST, Math.min(STEEPEST, slopes[k] * (factor / unit)));
             }
         } else {
             Arrays.fill(slopes, 0);
