@@ -15,19 +15,24 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads times: ISO 8601, epoch numbers told apart by size, and the dates that spreadsheets write. No zone means UTC.
  *
- * <p>One grammar covers the spellings, since trying {@code DateTimeFormatter}s in turn costs an exception for each.
+ * <p>An offset, or Z, decides the instant. Without one, a zone's name in brackets does.
+ *
+ * <p>One grammar covers the spellings. {@code DateTimeFormatter}s with optional sections read fewer of them, and take
+ * several times as long.
  */
 public final class Times {
     private static final String CLOCK = "(?:(?:T|,? +(?:at )?)(?<hour>\\d{1,2})(?::?(?<minute>\\d\\d)"
             + "(?::?(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9})\\d*)?)?)?[ \\u202f]?(?<half>[AP]M)?)?"
-            + " ?(?:Z|UTC|GMT)?(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?(?: UTC|\\[[\\w/+-]+])?";
+            + " ?(?<utc>Z|UTC|GMT)?(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?(?: UTC|\\[(?<zone>[\\w/+:-]+)])?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
     private static final String YEAR = "(?<year>\\d{4}|\\d\\d)";
 
@@ -139,7 +144,7 @@ public final class Times {
         for (Pattern pattern : UNAMBIGUOUS) {
             Matcher match = pattern.matcher(text);
             if (match.matches()) {
-                return instant(match, month(match.group("month")), whole(match, "day"));
+                return instant(field, match, month(match.group("month")), whole(match, "day"));
             }
         }
         Matcher match = YEAR_LAST.matcher(text);
@@ -155,7 +160,9 @@ public final class Times {
                     field + " is " + UnusableRecord.quote(text)
                             + ", which could be day or month first; say which with --date-order dmy or mdy");
         }
-        return known == Fields.DateOrder.MDY ? instant(match, first, second) : instant(match, second, first);
+        return known == Fields.DateOrder.MDY
+                ? instant(field, match, first, second)
+                : instant(field, match, second, first);
     }
 
     /** The order that a value proves by itself. Dates with dots are always day first. */
@@ -189,7 +196,7 @@ public final class Times {
             return YEAR_LAST.matcher(text).matches()
                     ? new Times(order).parse("", text).toString()
                     : text;
-        } catch (DateTimeException e) {
+        } catch (DateTimeException | UnusableRecord e) {
             return text;
         }
     }
@@ -208,7 +215,7 @@ public final class Times {
                 whole.longValue(), seconds.subtract(whole).movePointRight(9).longValue());
     }
 
-    private static Instant instant(Matcher match, int month, int day) {
+    private static Instant instant(String field, Matcher match, int month, int day) {
         int year = whole(match, "year");
         if (match.group("year").length() == 2) {
             year += year < 70 ? 2000 : 1900;
@@ -220,11 +227,46 @@ public final class Times {
         }
         String fraction = match.group("fraction");
         int nanos = fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9));
-        ZoneId zone = match.group("offset") == null ? ZoneOffset.UTC : ZoneOffset.of(match.group("offset"));
-        return LocalDate.of(year, month, day)
-                .atTime(LocalTime.of(hour, whole(match, "minute"), whole(match, "second"), nanos))
-                .atZone(zone)
-                .toInstant();
+        LocalDateTime local = LocalDate.of(year, month, day)
+                .atTime(LocalTime.of(hour, whole(match, "minute"), whole(match, "second"), nanos));
+        if (match.group("offset") != null) {
+            return local.toInstant(ZoneOffset.of(match.group("offset")));
+        }
+        if (match.group("zone") == null || match.group("utc") != null) {
+            return local.toInstant(ZoneOffset.UTC);
+        }
+        return inZone(field, match, local);
+    }
+
+    private static Instant inZone(String field, Matcher match, LocalDateTime local) {
+        String name = match.group("zone").toUpperCase(Locale.ROOT);
+        ZoneId zone;
+        try {
+            zone = ZoneId.of(name, Zones.BY_CAPITALS);
+        } catch (DateTimeException e) {
+            throw UnusableRecord.invalid(
+                    field, match.group(), "in a known zone such as [Asia/Tokyo], or have an offset such as +09:00");
+        }
+        if (match.group("hour") == null) {
+            return local.toLocalDate().atStartOfDay(zone).toInstant();
+        }
+        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
+        if (offsets.isEmpty()) {
+            throw UnusableRecord.invalid(field, match.group(), "a time that the clocks of " + zone + " did not skip");
+        }
+        if (offsets.size() > 1) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.AMBIGUOUS,
+                    field + " is " + UnusableRecord.quote(match.group()) + ", which the clocks of " + zone
+                            + " showed twice; say which with the offset " + offsets.get(0) + " or " + offsets.get(1));
+        }
+        return local.toInstant(offsets.get(0));
+    }
+
+    /** Loaded when a zone is first named, since most inputs name none. */
+    private static final class Zones {
+        static final Map<String, String> BY_CAPITALS = ZoneId.getAvailableZoneIds().stream()
+                .collect(Collectors.toUnmodifiableMap(id -> id.toUpperCase(Locale.ROOT), id -> id));
     }
 
     private static int month(String text) {
