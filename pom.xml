@@ -22,6 +22,7 @@
     <kafka.version>4.4.0</kafka.version>
     <rng.version>1.7</rng.version>
     <jmh.version>1.37</jmh.version>
+    <selenium.version>4.53.0</selenium.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <nd4j.backend>nd4j-native</nd4j.backend>
     <!-- Newer than ND4J's own, whose OpenBLAS does not know recent processors and runs far below their speed. -->
@@ -296,6 +297,25 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-kafka</artifactId>
       <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It downloads browsers and reports its use. The tests take the driver from the PATH. -->
+        <exclusion>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-manager</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-os</artifactId>
+      <version>${selenium.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

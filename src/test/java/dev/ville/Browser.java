@@ -8,50 +8,47 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.Json;
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.WebSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.openqa.selenium.By;
+import org.openqa.selenium.chrome.AddHasCdp;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.chromium.ChromiumDriverCommandExecutor;
+import org.openqa.selenium.chromium.HasCdp;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.RemoteExecuteMethod;
+import org.openqa.selenium.remote.RemoteWebDriver;
+import org.openqa.selenium.remote.http.ClientConfig;
 
-/** Headless Chromium, driven over its DevTools protocol. It can resolve no host but loopback. */
+/** Headless Chromium, driven by Selenium. It can resolve no host but loopback. */
 public final class Browser implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    private final List<String> asked = new ArrayList<>();
+    private final List<String> failed = new ArrayList<>();
+    private final RemoteWebDriver driver;
+    private final HasCdp devTools;
+
     /** Since the last {@link #open}: every address asked for; and every exception, dialog and breach of policy. */
-    public final List<String> requests = new CopyOnWriteArrayList<>();
+    public final List<String> requests = upToDate(asked);
 
-    public final List<String> faults = new CopyOnWriteArrayList<>();
+    public final List<String> faults = upToDate(failed);
 
-    private final Map<Integer, CompletableFuture<JsonNode>> answers = new ConcurrentHashMap<>();
-    private final Process process;
-    private final WebSocket socket;
-    private String session;
-
-    /** Skips the test where there is no Chromium. */
+    /** Skips the test where there is no Chromium, or no driver for it. */
     public static Browser start(Path folder) throws IOException {
-        Optional<Path> program = Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                .flatMap(each -> Stream.of("chromium", "chromium-browser", "google-chrome")
-                        .map(name -> Path.of(each, name)))
-                .filter(Files::isExecutable)
-                .findFirst();
-        assumeTrue(program.isPresent(), "chromium is not on the PATH");
-        return new Browser(program.get(), Files.createTempDirectory(folder, "profile"));
-    }
-
-    private Browser(Path program, Path profile) throws IOException {
-        process = new ProcessBuilder(
-                        program.toString(),
+        var options = new ChromeOptions()
+                .setBinary(onPath("chromium", "chromium-browser", "google-chrome"))
+                .addArguments(
                         "--headless",
                         // The sandbox does not start as root, or in most containers.
                         "--no-sandbox",
@@ -60,55 +57,55 @@ public final class Browser implements AutoCloseable {
                         "--disable-background-networking",
                         "--no-proxy-server",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                        "--remote-debugging-port=0",
-                        "--user-data-dir=" + profile,
-                        "about:blank")
-                .redirectErrorStream(true)
-                .redirectOutput(profile.resolve("log").toFile())
-                .start();
-        try {
-            List<String> address = await().atMost(PATIENCE)
-                    .ignoreExceptions()
-                    .until(() -> Files.readAllLines(profile.resolve("DevToolsActivePort")), lines -> lines.size() == 2);
-            socket = HttpClient.newHttpClient()
-                    .newWebSocketBuilder()
-                    .buildAsync(URI.create("ws://127.0.0.1:" + address.get(0) + address.get(1)), new Listener())
-                    .join();
-            JsonNode target = call("Target.createTarget", Map.of("url", "about:blank"));
-            session = call("Target.attachToTarget", Map.of("targetId", target.get("targetId"), "flatten", true))
-                    .get("sessionId")
-                    .asText();
-            Stream.of("Runtime", "Network", "Log", "Page").forEach(domain -> call(domain + ".enable", Map.of()));
-        } catch (RuntimeException e) {
-            process.destroy();
-            throw e;
-        }
+                        "--user-data-dir=" + Files.createTempDirectory(folder, "profile"));
+        options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE", LogType.PERFORMANCE, "ALL"));
+        return new Browser(onPath("chromedriver"), options);
+    }
+
+    private static File onPath(String... names) {
+        Optional<Path> program = Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                .flatMap(each -> Stream.of(names).map(name -> Path.of(each, name)))
+                .filter(Files::isExecutable)
+                .findFirst();
+        assumeTrue(program.isPresent(), names[0] + " is not on the PATH");
+        return program.get().toFile();
+    }
+
+    private Browser(File program, ChromeOptions options) {
+        // ChromeDriver's own constructors need Selenium Manager, which is left out.
+        var service =
+                new ChromeDriverService.Builder().usingDriverExecutable(program).build();
+        var commands = new AddHasCdp();
+        driver = new RemoteWebDriver(
+                new ChromiumDriverCommandExecutor(
+                        service, commands.getAdditionalCommands(), ClientConfig.defaultConfig()),
+                options);
+        devTools = commands.getImplementation(options, new RemoteExecuteMethod(driver));
     }
 
     /** Loads a page in a window of that width, and waits until it has drawn. */
     public void open(Object address, int width) {
-        call("Page.navigate", Map.of("url", "about:blank"));
-        call(
+        driver.get("about:blank");
+        // A real window cannot be as narrow as a phone.
+        devTools.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
-        requests.clear();
-        faults.clear();
-        call("Page.navigate", Map.of("url", address.toString()));
+        readLogs();
+        asked.clear();
+        failed.clear();
+        driver.get(address.toString());
         await().atMost(PATIENCE)
                 .failFast(() -> assertThat(faults).isEmpty())
                 .until(() -> !texts("#summary .card").isEmpty());
     }
 
-    public JsonNode evaluate(String script) {
-        JsonNode answer = call("Runtime.evaluate", Map.of("expression", script, "returnByValue", true));
-        assertThat(answer.has("exceptionDetails")).as("%s", answer).isFalse();
-        return answer.at("/result/value");
+    public JsonNode evaluate(String expression, Object... arguments) {
+        return Json.MAPPER.valueToTree(driver.executeScript("return " + expression, arguments));
     }
 
     /** The rendered text of each element that the CSS selector finds. */
     public List<String> texts(String selector) {
-        return evaluate("[...document.querySelectorAll(" + quoted(selector)
-                        + ")].map(e => e.innerText ?? e.textContent)")
+        return evaluate("[...document.querySelectorAll(arguments[0])].map(e => e.innerText ?? e.textContent)", selector)
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
@@ -124,86 +121,60 @@ public final class Browser implements AutoCloseable {
 
     /** A property of the first element that the selector finds, such as {@code getBBox().x}. */
     public JsonNode of(String selector, String property) {
-        return evaluate("document.querySelector(" + quoted(selector) + ")." + property);
+        return evaluate("document.querySelector(arguments[0])." + property, selector);
     }
 
     public void click(String selector) {
         of(selector, "click()");
     }
 
+    /** Replaces a field's text, with any characters, even those that no key has. */
     public void type(String selector, String text) {
         of(selector, "select()");
-        call("Input.insertText", Map.of("text", text));
+        devTools.executeCdpCommand("Input.insertText", Map.of("text", text));
     }
 
     public void hover(String selector) {
-        JsonNode box = of(selector, "getBoundingClientRect().toJSON()");
-        call(
-                "Input.dispatchMouseEvent",
-                Map.of(
-                        "type",
-                        "mouseMoved",
-                        "x",
-                        box.get("x").asDouble() + box.get("width").asDouble() / 2,
-                        "y",
-                        box.get("y").asDouble() + box.get("height").asDouble() / 2));
+        new Actions(driver)
+                .moveToElement(driver.findElement(By.cssSelector(selector)))
+                .perform();
     }
 
-    private static String quoted(String text) {
-        return Json.MAPPER.getNodeFactory().textNode(text).toString();
-    }
-
-    private synchronized JsonNode call(String method, Map<String, Object> parameters) {
-        int id = answers.size() + 1;
-        var answer = new CompletableFuture<JsonNode>();
-        answers.put(id, answer);
-        var request = Json.MAPPER.createObjectNode().put("id", id).put("method", method);
-        request.set("params", Json.MAPPER.valueToTree(parameters));
-        if (session != null) {
-            request.put("sessionId", session);
-        }
-        socket.sendText(request.toString(), true).join();
-        JsonNode reply =
-                answer.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
-        assertThat(reply.has("error")).as("%s: %s", method, reply).isFalse();
-        return reply.get("result");
-    }
-
-    private final class Listener implements WebSocket.Listener {
-        private final StringBuilder text = new StringBuilder();
-
-        @Override
-        public CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
-            text.append(part);
-            if (last) {
-                take(Run.parse(text.toString()));
-                text.setLength(0);
+    /** The driver keeps its logs until it is asked for them. */
+    private List<String> upToDate(List<String> entries) {
+        return new AbstractList<>() {
+            @Override
+            public String get(int index) {
+                return entries.get(index);
             }
-            from.request(1);
-            return null;
-        }
 
-        private void take(JsonNode message) {
-            String method = message.path("method").asText();
-            if (message.has("id")) {
-                answers.get(message.get("id").asInt()).complete(message);
-            } else if (method.equals("Network.requestWillBeSent")) {
-                requests.add(message.at("/params/request/url").asText());
-            } else if (method.equals("Runtime.exceptionThrown")
-                    || method.equals("Page.javascriptDialogOpening")
-                    || (message.at("/params/entry/level").asText().equals("error")
-                            && !message.at("/params/entry/source").asText().equals("network"))) {
-                faults.add(message.toString());
+            @Override
+            public int size() {
+                readLogs();
+                return entries.size();
+            }
+        };
+    }
+
+    private void readLogs() {
+        for (LogEntry entry : driver.manage().logs().get(LogType.PERFORMANCE)) {
+            JsonNode event = Run.parse(entry.getMessage()).get("message");
+            String method = event.get("method").asText();
+            if (method.equals("Network.requestWillBeSent")) {
+                asked.add(event.at("/params/request/url").asText());
+            } else if (method.equals("Page.javascriptDialogOpening")) {
+                failed.add(event.toString());
+            }
+        }
+        for (LogEntry entry : driver.manage().logs().get(LogType.BROWSER)) {
+            if (!entry.getMessage().contains(" - Failed to load resource: ")) {
+                failed.add(entry.getMessage());
             }
         }
     }
 
     @Override
     public void close() {
-        List<ProcessHandle> all = Stream.concat(Stream.of(process.toHandle()), process.descendants())
-                .toList();
-        socket.abort();
-        all.forEach(ProcessHandle::destroyForcibly);
-        process.onExit().join();
+        driver.quit();
     }
 }
