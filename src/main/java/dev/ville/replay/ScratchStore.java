@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A store for one run of a command, outside the heap: a log of entries, and a hash table of where each key's newest is.
- * RocksDB, which sorts and compacts, takes ten times as long as all else that a row needs.
+ * With LMDB, MapDB or RocksDB in its place a replay takes over twice as long, and MVStore outgrows a small heap.
  *
  * <p>An entry is the lengths of its key and its value (−1 if deleted), then both. A cell of the table is 0, or the top
  * 28 bits of the key's hash above the entry's position in units of 8 bytes.
