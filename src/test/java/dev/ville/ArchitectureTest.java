@@ -46,15 +46,15 @@ class ArchitectureTest {
             input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet
             observe.page     com.fasterxml org.slf4j org.apache.commons
             observe          com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons
-            kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml
+            kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons
             kafka.stream     org.apache.kafka org.rocksdb org.slf4j org.apache.commons
             kafka.trainer    org.apache.kafka org.slf4j
-            replay           com.fasterxml org.apache.kafka.common.utils
+            replay           org.apache.kafka.common.utils
             plan
             train.net        org.nd4j org.bytedeco org.apache.commons.rng
             train            org.apache.commons.rng
             certify          org.apache.commons.rng
-            cli.text         com.fasterxml org.apache.commons
+            cli.text         org.apache.commons
             demo             com.fasterxml
             cli              picocli me.tongfei com.fasterxml org.slf4j org.apache.kafka.common
             """);

@@ -224,7 +224,7 @@ public final class RiskSeries {
      * Continues a saved series exactly, and leaves the buffer just after it. The settings must be those that it had,
      * but for {@code fastAlarm}.
      *
-     * <p>Version 0.1.0 saved no settings. Its bytes need the byte order that they were written in, and other settings
+     * <p>Format 1 saved no settings. Its bytes need the byte order that they were written in, and other settings
      * are noticed only where the sums contradict them.
      *
      * @throws IllegalArgumentException if the series had other settings, or a later version saved it in a newer format;

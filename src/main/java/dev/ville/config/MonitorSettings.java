@@ -38,12 +38,12 @@ public final class MonitorSettings {
         LimitedLoss limited =
                 Conflict.between(() -> new LimitedLoss(loss), Keys.RMS_LIMIT, Keys.CLIP, Keys.MAX_LOSS, Keys.LOSS);
         series = Conflict.between(
-                () -> new SeriesSettings(
-                        limited.range(),
-                        find(Keys.THRESHOLD),
-                        get(Keys.DELTA),
-                        get(Keys.WINDOW),
-                        get(Keys.ALARM).equals("fast")),
+                () -> SeriesSettings.builder(limited.range())
+                        .threshold(find(Keys.THRESHOLD))
+                        .delta(get(Keys.DELTA))
+                        .window(get(Keys.WINDOW))
+                        .fastAlarm(get(Keys.ALARM).equals("fast"))
+                        .build(),
                 Keys.RMS_LIMIT,
                 Keys.THRESHOLD,
                 Keys.CLIP,

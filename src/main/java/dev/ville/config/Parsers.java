@@ -82,12 +82,17 @@ final class Parsers {
         if (delta > 0 && delta < SMALLEST_DELTA) {
             throw new IllegalArgumentException("delta must be at least " + SMALLEST_DELTA + ", not " + delta);
         }
-        return new SeriesSettings(new LossRange.Binary(), null, delta, SeriesSettings.DEFAULT_WINDOW, false).delta();
+        return SeriesSettings.builder(new LossRange.Binary())
+                .delta(delta)
+                .build()
+                .delta();
     }
 
     /** As the series rounds it, so that two windows that are the same there start no epoch. */
     static int window(Setting setting) {
-        return new SeriesSettings(new LossRange.Binary(), null, SeriesSettings.DEFAULT_DELTA, setting.asWhole(), false)
+        return SeriesSettings.builder(new LossRange.Binary())
+                .window(setting.asWhole())
+                .build()
                 .window();
     }
 

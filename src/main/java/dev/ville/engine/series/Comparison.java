@@ -57,17 +57,7 @@ final class Comparison implements Stored {
     Comparison(SeriesSettings settings, String champion, Entries entries) {
         this.settings = settings;
         this.champion = champion;
-        pairs = new Shelf<>(
-                entries,
-                Entries.PAIR,
-                (model, place, entry) -> new Pair(
-                        new SeriesSettings(
-                                new LossRange.Bounded(1),
-                                null,
-                                settings.delta() * Shares.share(place, 10),
-                                settings.window(),
-                                false),
-                        entry));
+        pairs = new Shelf<>(entries, Entries.PAIR, (model, place, entry) -> new Pair(pairSettings(place), entry));
         stored = new Sections()
                 .with(Section.PAIRS, pairs)
                 .with(Section.ENSEMBLE, Stored.of(this::saveEnsemble, this::loadEnsemble));
@@ -107,6 +97,13 @@ final class Comparison implements Stored {
 
     private double worst(double loss) {
         return settings.range().capped(loss == WatchedSeries.MISSING ? Double.POSITIVE_INFINITY : loss);
+    }
+
+    private SeriesSettings pairSettings(int place) {
+        return SeriesSettings.builder(new LossRange.Bounded(1))
+                .delta(settings.delta() * Shares.share(place, 10))
+                .window(settings.window())
+                .build();
     }
 
     private void startEnsemble(List<String> models) {

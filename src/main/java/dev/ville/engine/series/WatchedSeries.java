@@ -110,11 +110,12 @@ public final class WatchedSeries {
     }
 
     public void setFastAlarm(boolean fast) {
-        SeriesSettings old = series.settings();
+        if (series.settings().fastAlarm() == fast) {
+            return;
+        }
         var saved = ByteBuffer.allocate(RiskSeries.MOST_BYTES);
         series.save(saved);
-        series = RiskSeries.load(
-                new SeriesSettings(old.range(), old.threshold(), old.delta(), old.window(), fast), saved.flip());
+        series = RiskSeries.load(series.settings().toBuilder().fastAlarm(fast).build(), saved.flip());
     }
 
     public BoundRecord record(
