@@ -46,7 +46,7 @@ class ArchitectureTest {
             input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet
             observe.page     com.fasterxml org.slf4j org.apache.commons
             observe          com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons
-            kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons
+            kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml
             kafka.stream     org.apache.kafka org.rocksdb org.slf4j org.apache.commons
             kafka.trainer    org.apache.kafka org.slf4j
             replay           org.apache.kafka.common.utils
