@@ -2,26 +2,27 @@ package dev.ville.state;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * Parts that are stored together, each as a section. To store one more, give it a {@link Section} and add it here: in
  * state from before, it is absent and so starts as new.
  */
 public final class Sections implements Stored {
-    private record Part(Section section, Stored stored, Consumer<StateWriter> saving) {}
+    private record Part(Section section, Stored stored) {}
 
     private final List<Part> parts = new ArrayList<>(4);
 
     public Sections with(Section section, Stored part) {
-        parts.add(new Part(section, part, part::save));
+        parts.add(new Part(section, part));
         return this;
     }
 
     @Override
     public void save(StateWriter out) {
         for (Part part : parts) {
-            out.section(part.section(), part.saving());
+            int start = out.begin(part.section().tag);
+            part.stored().save(out);
+            out.end(start);
         }
     }
 

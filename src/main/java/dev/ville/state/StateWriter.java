@@ -31,49 +31,70 @@ public final class StateWriter {
 
     private static final int LONGEST_WHOLE = 10;
 
-    private ByteBuffer out = ByteBuffer.allocate(8192);
+    /** The head is written after every record, and a buffer's checks on each byte would double that cost. */
+    private byte[] bytes = new byte[8192];
+
+    private ByteBuffer view = ByteBuffer.wrap(bytes);
+    private int size;
 
     public byte[] entry(Consumer<StateWriter> sections) {
-        out.clear().put((byte) FORMAT);
-        measured(sections);
-        return Arrays.copyOf(out.array(), out.position());
+        size = 0;
+        measured((byte) FORMAT, sections);
+        return Arrays.copyOf(bytes, size);
     }
 
     public StateWriter section(Section section, Consumer<StateWriter> fields) {
-        room(1).put(section.tag);
-        measured(fields);
+        measured(section.tag, fields);
         return this;
     }
 
-    /** Leaves one byte for the length, and moves the body up if it takes more. */
-    private void measured(Consumer<StateWriter> body) {
-        int start = room(1).put((byte) 0).position();
+    private void measured(byte first, Consumer<StateWriter> body) {
+        int start = begin(first);
         body.accept(this);
-        int length = out.position() - start;
-        int more = (Integer.SIZE - 1 - Integer.numberOfLeadingZeros(2 * length | 1)) / 7;
-        if (more > 0) {
-            byte[] bytes = room(more).array();
+        end(start);
+    }
+
+    /** Leaves one byte for the length, and returns where the body starts. */
+    int begin(byte first) {
+        reserve(2);
+        bytes[size] = first;
+        size += 2;
+        return size;
+    }
+
+    /** Fills in the length, and moves the body up if that takes more than its byte. */
+    void end(int start) {
+        int length = size - start;
+        if (length >= 64) {
+            int more = (Integer.SIZE - Integer.numberOfLeadingZeros(length)) / 7;
+            reserve(more);
             System.arraycopy(bytes, start, bytes, start + more, length);
+            size += more;
         }
-        putWhole(out.position(start - 1), length);
-        out.position(start + more + length);
+        putWhole(length, start - 1);
     }
 
     public StateWriter whole(long value) {
-        putWhole(room(LONGEST_WHOLE), value);
+        reserve(LONGEST_WHOLE);
+        size = putWhole(value, size);
         return this;
     }
 
-    private static void putWhole(ByteBuffer into, long value) {
+    /** Returns the place after it. */
+    private int putWhole(long value, int place) {
+        int at = place;
         long rest = (value << 1) ^ (value >> 63);
         for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
-            into.put((byte) (rest | 0x80));
+            bytes[at++] = (byte) (rest | 0x80);
         }
-        into.put((byte) rest);
+        bytes[at] = (byte) rest;
+        return at + 1;
     }
 
     public StateWriter number(double value) {
-        room(Double.BYTES).putDouble(value);
+        reserve(Double.BYTES);
+        view.putDouble(size, value);
+        size += Double.BYTES;
         return this;
     }
 
@@ -82,16 +103,20 @@ public final class StateWriter {
     }
 
     public StateWriter flag(boolean value) {
-        room(1).put((byte) (value ? 1 : 0));
+        reserve(1);
+        bytes[size++] = (byte) (value ? 1 : 0);
         return this;
     }
 
     public StateWriter text(@Nullable String text) {
-        if (text == null) {
-            return whole(-1);
-        }
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        whole(bytes.length).room(bytes.length).put(bytes);
+        return text == null ? whole(-1) : utf8(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** A text that is already encoded. */
+    StateWriter utf8(byte[] text) {
+        whole(text.length).reserve(text.length);
+        System.arraycopy(text, 0, bytes, size, text.length);
+        size += text.length;
         return this;
     }
 
@@ -118,16 +143,17 @@ public final class StateWriter {
     }
 
     /** The bytes of a class of {@code bounds}, which has a format of its own and writes at most this many. */
-    public StateWriter embedded(int most, Consumer<ByteBuffer> bytes) {
-        bytes.accept(room(most));
+    public StateWriter embedded(int most, Consumer<ByteBuffer> saving) {
+        reserve(most);
+        saving.accept(view.position(size));
+        size = view.position();
         return this;
     }
 
-    private ByteBuffer room(int bytes) {
-        if (out.remaining() < bytes) {
-            out = ByteBuffer.allocate(Math.max(2 * out.capacity(), out.position() + bytes))
-                    .put(out.flip());
+    private void reserve(int more) {
+        if (more > bytes.length - size) {
+            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
+            view = ByteBuffer.wrap(bytes);
         }
-        return out;
     }
 }

@@ -1,12 +1,25 @@
 package dev.ville.state;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Counts by kind. They are saved by name, so kinds may be added. */
 public final class Tally<K extends Enum<K>> implements Stored {
+    /** The kinds' names in UTF-8, since they are saved after every record. */
+    private static final ClassValue<byte[][]> NAMES = new ClassValue<>() {
+        @Override
+        protected byte[][] computeValue(Class<?> type) {
+            return Stream.of(type.getEnumConstants())
+                    .map(kind -> ((Enum<?>) kind).name().getBytes(StandardCharsets.UTF_8))
+                    .toArray(byte[][]::new);
+        }
+    };
+
     private final Class<K> type;
+    private final byte[][] names;
     private final K[] kinds;
     private final long[] counts;
 
@@ -15,6 +28,7 @@ public final class Tally<K extends Enum<K>> implements Stored {
 
     public Tally(Class<K> type) {
         this.type = type;
+        names = NAMES.get(type);
         kinds = type.getEnumConstants();
         counts = new long[kinds.length];
     }
@@ -47,10 +61,9 @@ public final class Tally<K extends Enum<K>> implements Stored {
     @Override
     public void save(StateWriter out) {
         out.whole(Long.bitCount(occurred));
-        for (int i = 0; i < kinds.length; i++) {
-            if ((occurred >> i & 1) != 0) {
-                out.text(kinds[i].name()).whole(counts[i]);
-            }
+        for (long left = occurred; left != 0; left &= left - 1) {
+            int i = Long.numberOfTrailingZeros(left);
+            out.utf8(names[i]).whole(counts[i]);
         }
     }
 
