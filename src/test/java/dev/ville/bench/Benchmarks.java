@@ -45,6 +45,7 @@ public final class Benchmarks {
         parts.put("latency", onKafka(KafkaBenchmarks::latency));
         parts.put("fleet", onKafka(KafkaBenchmarks::fleet));
         parts.put("waiting", onKafka(KafkaBenchmarks::waiting));
+        parts.put("state", folder -> StateSizes.run());
         parts.put("replay", folder -> new ReplayBenchmarks(folder).run());
         parts.put("training", Benchmarks::training);
         parts.put("detection", folder -> Detection.run());
