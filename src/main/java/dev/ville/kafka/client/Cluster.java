@@ -101,8 +101,15 @@ public final class Cluster implements AutoCloseable {
     }
 
     KafkaProducer<String, byte[]> producer() {
-        Map<String, Object> defaults =
-                Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4", ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+        // A partition that was just made may refuse the first batch and take the second. The first would then be out of
+        // order for ever.
+        Map<String, Object> defaults = Map.of(
+                ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
+                1,
+                ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                "lz4",
+                ProducerConfig.BATCH_SIZE_CONFIG,
+                128 * 1024);
         return client(() -> new KafkaProducer<>(
                 settings("producer.", defaults), new StringSerializer(), new ByteArraySerializer()));
     }
