@@ -102,7 +102,7 @@ public final class Cluster implements AutoCloseable {
 
     KafkaProducer<String, byte[]> producer() {
         // A partition that was just made may refuse the first batch and take the second. The first would then be out of
-        // order for ever.
+        // order for ever (KAFKA-15591).
         Map<String, Object> defaults = Map.of(
                 ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
                 1,
