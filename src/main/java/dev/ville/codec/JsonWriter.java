@@ -20,8 +20,8 @@ final class JsonWriter {
     private static final byte[] TRUE = "true".getBytes(StandardCharsets.US_ASCII);
     private static final byte[] FALSE = "false".getBytes(StandardCharsets.US_ASCII);
 
-    /** The names last written, two for each hash, since a record may have two that collide. Threads may race here, since an entry never changes. */
-    private static final @Nullable Name[] NAMES = new Name[8192];
+    /** The names last written, by their hash. Threads may race here, since an entry never changes. */
+    private static final @Nullable Name[] NAMES = new Name[4096];
 
     private byte[] bytes = new byte[1024];
     private int size;
@@ -40,25 +40,15 @@ final class JsonWriter {
     }
 
     JsonWriter name(String text) {
-        raw(encoded(text).json);
+        int place = text.hashCode() & (NAMES.length - 1);
+        Name name = NAMES[place];
+        if (name == null || !name.text.equals(text)) {
+            name = new Name(text);
+            NAMES[place] = name;
+        }
+        raw(name.json);
         follows = false;
         return this;
-    }
-
-    private static Name encoded(String text) {
-        int place = (2 * text.hashCode()) & (NAMES.length - 1);
-        Name newer = NAMES[place];
-        if (newer != null && newer.text.equals(text)) {
-            return newer;
-        }
-        Name older = NAMES[place + 1];
-        if (older != null && older.text.equals(text)) {
-            return older;
-        }
-        var name = new Name(text);
-        NAMES[place + 1] = newer;
-        NAMES[place] = name;
-        return name;
     }
 
     JsonWriter value(@Nullable String text) {
