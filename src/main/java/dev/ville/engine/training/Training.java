@@ -126,6 +126,9 @@ public final class Training implements Stored {
     }
 
     public List<PosteriorReport> reports() {
+        if (newestFirst.isEmpty()) {
+            return List.of();
+        }
         var reports = new PosteriorReport[newestFirst.size()];
         Arrays.setAll(reports, age -> newestFirst.get(age).report());
         return List.of(reports);

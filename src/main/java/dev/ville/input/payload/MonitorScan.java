@@ -2,6 +2,8 @@ package dev.ville.input.payload;
 
 import dev.ville.config.Role;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,28 @@ final class MonitorScan {
     private static final int OP = 4;
     private static final int OP_COMPANION = 8;
     private static final int TELLING = 16;
+
+    private static final Map<String, Integer> SIGNS = Map.ofEntries(
+            Map.entry("payload", PAYLOAD),
+            Map.entry("schema", PAYLOAD_COMPANION),
+            Map.entry("offset", PAYLOAD_COMPANION),
+            Map.entry("op", OP),
+            Map.entry("after", OP_COMPANION),
+            Map.entry("before", OP_COMPANION),
+            Map.entry("specversion", TELLING),
+            Map.entry("__op", TELLING),
+            Map.entry("__deleted", TELLING),
+            Map.entry("ddl", TELLING),
+            Map.entry("tableChanges", TELLING),
+            Map.entry("data_collections", TELLING));
+
+    /** By the low five bits of a first letter, a bit for each length that a name of interest has. Others need no string. */
+    private static final int[] LENGTHS = new int[32];
+
+    static {
+        Stream.concat(SIGNS.keySet().stream(), Stream.of(Role.MONITOR))
+                .forEach(name -> LENGTHS[name.charAt(0) & 31] |= 1 << name.length());
+    }
 
     private MonitorScan() {}
 
@@ -36,14 +60,16 @@ final class MonitorScan {
                 depth--;
             } else if (each == '"') {
                 int start = at;
-                at = closingQuote(bytes, start);
+                int plainEnd = plainEnd(bytes, start);
+                at = closingQuote(bytes, plainEnd);
                 int colon = afterSpaces(bytes, at + 1);
-                if (depth == 1 && holds(bytes, colon, ':')) {
-                    String name = plainText(bytes, start);
-                    if (name == null) {
-                        return null;
-                    }
-                    signs |= sign(name);
+                boolean isName = depth == 1 && holds(bytes, colon, ':');
+                if (isName && at != plainEnd) {
+                    return null;
+                }
+                if (isName && (LENGTHS[bytes[start + 1] & 31] >> (at - start - 1) & 1) != 0) {
+                    String name = ascii(bytes, start, at);
+                    signs |= SIGNS.getOrDefault(name, 0);
                     if (monitor == null && name.equalsIgnoreCase(Role.MONITOR)) {
                         monitor = plainText(bytes, afterSpaces(bytes, colon + 1));
                         signs |= monitor == null ? TELLING : 0;
@@ -59,17 +85,25 @@ final class MonitorScan {
 
     /** Null unless a string starts here that holds only ASCII, and no escape. */
     private static @Nullable String plainText(byte[] bytes, int quote) {
+        int end = plainEnd(bytes, quote);
+        return holds(bytes, quote, '"') && holds(bytes, end, '"') ? ascii(bytes, quote, end) : null;
+    }
+
+    /** The first place after a quote that holds a quote, an escape, or anything but ASCII. */
+    private static int plainEnd(byte[] bytes, int quote) {
         int end = quote + 1;
         while (end < bytes.length && bytes[end] >= ' ' && bytes[end] != '"' && bytes[end] != '\\') {
             end++;
         }
-        return holds(bytes, quote, '"') && holds(bytes, end, '"')
-                ? new String(bytes, quote + 1, end - quote - 1, StandardCharsets.ISO_8859_1)
-                : null;
+        return end;
     }
 
-    private static int closingQuote(byte[] bytes, int opening) {
-        int at = opening + 1;
+    private static String ascii(byte[] bytes, int opening, int closing) {
+        return new String(bytes, opening + 1, closing - opening - 1, StandardCharsets.ISO_8859_1);
+    }
+
+    private static int closingQuote(byte[] bytes, int from) {
+        int at = from;
         while (at < bytes.length && bytes[at] != '"') {
             at += bytes[at] == '\\' ? 2 : 1;
         }
@@ -86,17 +120,6 @@ final class MonitorScan {
 
     private static boolean holds(byte[] bytes, int at, char wanted) {
         return at < bytes.length && bytes[at] == wanted;
-    }
-
-    private static int sign(String name) {
-        return switch (name) {
-            case "payload" -> PAYLOAD;
-            case "schema", "offset" -> PAYLOAD_COMPANION;
-            case "op" -> OP;
-            case "after", "before" -> OP_COMPANION;
-            case "specversion", "__op", "__deleted", "ddl", "tableChanges", "data_collections" -> TELLING;
-            default -> 0;
-        };
     }
 
     private static boolean all(int signs, int wanted) {

@@ -1,6 +1,7 @@
 package dev.ville.input.row;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.ville.config.Names;
 import dev.ville.model.Feature;
 import dev.ville.model.UnusableRecord;
@@ -40,11 +41,17 @@ final class Cells {
 
     /** A label or a prediction. */
     static @Nullable String outcome(String field, JsonNode value) {
+        if (value instanceof MissingNode) {
+            return null;
+        }
         return Values.canonical(Names.limited(field, text(field, value)));
     }
 
     /** A table tool turns whole ids into {@code 17.0} as soon as one is missing. */
     static @Nullable String id(String field, JsonNode value) {
+        if (value instanceof MissingNode) {
+            return null;
+        }
         String text = Names.limited(field, text(field, value));
         if (value.isFloatingPointNumber() || (text.endsWith(".0") && !Double.isNaN(Values.number(text)))) {
             return Values.canonical(text);
@@ -53,6 +60,9 @@ final class Cells {
     }
 
     static @Nullable Double number(String field, JsonNode value) {
+        if (value instanceof MissingNode) {
+            return null;
+        }
         if (value.isNumber() && Double.isFinite(value.doubleValue())) {
             return value.doubleValue();
         }

@@ -1,6 +1,7 @@
 package dev.ville.input.row;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import dev.ville.config.Fields;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
@@ -49,6 +50,9 @@ public final class Times {
     /** Seconds reach this in the year 5138, and milliseconds passed it in 1973. */
     private static final double LARGEST_SECONDS = 1e11;
 
+    /** The least number of 13 digits. Those are the commonest times on Kafka, and need no text. */
+    private static final long FIRST_MILLIS = 1_000_000_000_000L;
+
     private static final Instant SERIAL_ZERO = Instant.parse("1899-12-30T00:00:00Z");
     private static final int FIRST_SERIAL = 32_874;
     private static final int LAST_SERIAL = 62_093;
@@ -68,6 +72,11 @@ public final class Times {
     /** Null if the value is missing. */
     @Nullable
     Instant parse(String field, JsonNode value) {
+        if (value instanceof LongNode number
+                && number.longValue() >= FIRST_MILLIS
+                && number.longValue() < 10 * FIRST_MILLIS) {
+            return Instant.ofEpochMilli(number.longValue());
+        }
         String text = Cells.text(field, value);
         if (!text.equals(lastText)) {
             try {
