@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class MonitorSettings {
     private final Choices choices;
     private final LossSettings loss;
+    private final LimitedLoss limited;
     private final SeriesSettings series;
     private final LabelSettings labels;
     private final @Nullable TrainerSettings trainer;
@@ -35,8 +36,7 @@ public final class MonitorSettings {
                 get(Keys.ALPHA),
                 get(Keys.CUTOFF),
                 find(Keys.POSITIVE_CLASS));
-        LimitedLoss limited =
-                Conflict.between(() -> new LimitedLoss(loss), Keys.RMS_LIMIT, Keys.CLIP, Keys.MAX_LOSS, Keys.LOSS);
+        limited = Conflict.between(() -> new LimitedLoss(loss), Keys.RMS_LIMIT, Keys.CLIP, Keys.MAX_LOSS, Keys.LOSS);
         series = Conflict.between(
                 () -> SeriesSettings.builder(limited.range())
                         .threshold(find(Keys.THRESHOLD))
@@ -55,14 +55,14 @@ public final class MonitorSettings {
                         get(Keys.TRAIN_EVERY), get(Keys.TRAIN_HISTORY), new Recipe(choices.each(Keys.RECIPE)))
                 : null;
         if (trainer != null) {
-            checkTrainer(trainer.recipe(), limited);
+            checkTrainer(trainer.recipe());
         }
         if (get(Keys.LABELS)) {
-            checkLabels(limited);
+            checkLabels();
         }
     }
 
-    private void checkTrainer(Recipe recipe, LimitedLoss limited) {
+    private void checkTrainer(Recipe recipe) {
         var unused = Conflict.between(limited::trainable, Keys.TRAINER, Keys.LOSS, Keys.RMS_LIMIT);
         try {
             var unusedRecipe = recipe.completed(loss);
@@ -75,7 +75,7 @@ public final class MonitorSettings {
         }
     }
 
-    private void checkLabels(LimitedLoss limited) {
+    private void checkLabels() {
         if (labels.worstCase() && limited.range() instanceof LossRange.Unbounded) {
             throw new Conflict(
                     "missing: worst-case needs a bounded loss; set clip or max-loss",
@@ -109,6 +109,10 @@ public final class MonitorSettings {
 
     public LossSettings loss() {
         return loss;
+    }
+
+    public LimitedLoss limitedLoss() {
+        return limited;
     }
 
     public SeriesSettings series() {

@@ -49,7 +49,7 @@ public final class Host {
     private static final int MOST_PER_TICK = 1000;
 
     /** A tick settles or forgets about this many predictions and ids, so that it holds up no sample for long. */
-    static final int STEPS_PER_TICK = 20_000;
+    private static final int STEPS_PER_TICK = 20_000;
 
     /** After a start, samples that queued up get this long to show that a monitor was not silent. */
     private static final Duration GRACE = Duration.ofSeconds(30);
@@ -174,6 +174,10 @@ public final class Host {
                         UnusableRecord.Reason.UNKNOWN_MONITOR, "there is no monitor " + UnusableRecord.quote(name));
             }
             return monitor;
+        }
+
+        public boolean hasMonitor() {
+            return monitor != null;
         }
 
         /** Takes a prediction, its label, or both. */

@@ -24,7 +24,7 @@ final class Measurer {
 
     Measurer(MonitorSettings settings) {
         this.settings = settings;
-        limited = new LimitedLoss(settings.loss());
+        limited = settings.limitedLoss();
         loss = limited.unlimited();
     }
 

@@ -45,10 +45,9 @@ final class Scoreboard {
     private final Segments segments;
     private final Training training;
 
-    /** These three are the epoch's. */
-    private LimitedLoss loss;
-
+    /** These two are the epoch's. */
     private Models models;
+
     private Habits habits = new Habits();
 
     Scoreboard(String monitor, Setup setup, Entries entries, Surroundings around, Tally<Count> counts) {
@@ -58,7 +57,7 @@ final class Scoreboard {
         this.output = around.output();
         this.counts = counts;
         MonitorSettings settings = setup.settings();
-        loss = new LimitedLoss(settings.loss());
+
         whole = new WatchedSeries(SeriesName.of(monitor), monitor, settings.series(), this::describe, output);
         segments = new Segments(monitor, entries, this::startPart);
         models = new Models(monitor, settings, entries, this::startPart);
@@ -94,7 +93,9 @@ final class Scoreboard {
         adopt(hasLoss, now);
         habits.noteFeatures(sample);
         String prediction = measured.output().prediction();
-        if (loss.unlimited().input() == Loss.Input.CLASS && prediction != null && sample.label() != null) {
+        if (setup.settings().limitedLoss().unlimited().input() == Loss.Input.CLASS
+                && prediction != null
+                && sample.label() != null) {
             habits.noteClasses(prediction, sample.label());
         }
         double ofPosterior = sample.label() == null
@@ -214,7 +215,7 @@ final class Scoreboard {
         segments.drop(now, why, true);
         models.drop();
         setup.set(next, epoch);
-        loss = new LimitedLoss(next.loss());
+
         whole.restart(next.series());
         models = new Models(monitor, next, entries, this::startPart);
         habits = new Habits();
@@ -222,6 +223,7 @@ final class Scoreboard {
 
     private BoundRecord describe(WatchedSeries series) {
         Epoch epoch = setup.epoch();
+        LimitedLoss loss = setup.settings().limitedLoss();
         LossSettings named = loss.settings();
         // A posterior's loss can pass a max-loss that the served model keeps to, and is then clipped there.
         Double clip = loss.clip() == null && epoch.subject() == Epoch.Subject.POSTERIOR ? named.maxLoss() : loss.clip();

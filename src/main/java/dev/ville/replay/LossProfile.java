@@ -34,10 +34,6 @@ final class LossProfile {
         largest = Math.max(largest, loss);
     }
 
-    boolean isEmpty() {
-        return n == 0;
-    }
-
     /** Both limits lie above the threshold, as the settings demand. */
     SuggestedLimits suggest(String monitor, @Nullable Double threshold) {
         double least = threshold == null ? 1 / LossRange.LARGEST_SCALE : 2 * threshold;

@@ -117,7 +117,6 @@ public final class Replay implements Output, AutoCloseable {
     /** Limits for the monitors whose loss has none. */
     public List<SuggestedLimits> suggestions() {
         return profiles.entrySet().stream()
-                .filter(entry -> !entry.getValue().isEmpty())
                 .map(entry -> entry.getValue()
                         .suggest(
                                 entry.getKey(),

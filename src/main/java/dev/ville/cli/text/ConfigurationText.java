@@ -7,7 +7,6 @@ import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.MonitorSettings;
 import dev.ville.kafka.client.Topics;
-import dev.ville.model.LimitedLoss;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Figures;
 import java.util.List;
@@ -52,7 +51,7 @@ public final class ConfigurationText {
     private static void add(Table table, String name, MonitorConfiguration monitor, String samples) {
         MonitorSettings settings = monitor.settings();
         Double threshold = settings.series().threshold();
-        Double clip = new LimitedLoss(settings.loss()).clip();
+        Double clip = settings.limitedLoss().clip();
         LabelSettings labels = settings.labels();
         table.add(
                 name,

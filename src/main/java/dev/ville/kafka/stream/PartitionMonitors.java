@@ -170,7 +170,9 @@ final class PartitionMonitors {
     private void reject(Host.Turn turn, String name, Envelope envelope, UnusableRecord why, Instant now) {
         output.rejected(name, envelope, why, now);
         turn.countRejected(why.reason());
-        fleet.updateStrays(context.taskId().partition(), host.strays());
+        if (!turn.hasMonitor()) {
+            fleet.updateStrays(context.taskId().partition(), host.strays());
+        }
     }
 
     void close() {
