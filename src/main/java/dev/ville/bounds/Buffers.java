@@ -28,6 +28,16 @@ final class Buffers {
         out.put((byte) rest);
     }
 
+    /** Writes the sign as the lowest bit of a count, so that a number near 0 is short on either side. */
+    static void putSigned(ByteBuffer out, long number) {
+        putCount(out, (number << 1) ^ (number >> 63));
+    }
+
+    static long signed(ByteBuffer in) {
+        long count = count(in);
+        return (count >>> 1) ^ -(count & 1);
+    }
+
     static long count(ByteBuffer in) {
         long count = 0;
         for (int shift = 0; ; shift += 7) {

@@ -81,6 +81,15 @@ final class Family {
                 : RiskBounds.variationUpper((double) sums.n(), sums.total(), sums.squares(), rmsLimit, delta, 0);
     }
 
+    double variationLower(Sums sums, double delta) {
+        if (bounded) {
+            return unit * RiskBounds.variationLower((double) sums.n(), sums.total(), sums.squares(), delta);
+        }
+        return rmsLimit == null || exceedsLimit(sums)
+                ? 0
+                : RiskBounds.variationLower((double) sums.n(), sums.total(), sums.squares(), rmsLimit, delta);
+    }
+
     /** Whether the observed root mean square is above the declared limit. */
     boolean exceedsLimit(Sums sums) {
         return rmsLimit != null && sums.squares() > rmsLimit * rmsLimit * (double) sums.n();

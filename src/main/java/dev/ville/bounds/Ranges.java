@@ -25,6 +25,18 @@ final class Ranges {
         recent.add(loss / family.unit(), family.capped(loss), deviation);
     }
 
+    /** Takes a 0 in the place of a loss that is missing. */
+    void addMissing() {
+        recent.expectMissing();
+        add(0);
+    }
+
+    /** Takes a 0 that does not move the recent range on. */
+    void addExtraZero() {
+        recent.addExtraZero(lifetime.add(0));
+    }
+
+    /** For sums that have no extra zeros. */
     Ranges copy() {
         var bytes = ByteBuffer.allocate(RiskSeries.MOST_BYTES);
         save(bytes);
@@ -41,6 +53,12 @@ final class Ranges {
     void load(ByteBuffer in) {
         lifetime.load(in);
         recent.load(lifetime.n(), in);
+    }
+
+    /** Reads sums that may have extra zeros, beside the series' n samples. */
+    void load(long n, ByteBuffer in) {
+        lifetime.load(in);
+        recent.load(n, in);
     }
 
     /** Returns false if the sums cannot have been saved with this kind of range and this window. */

@@ -75,6 +75,29 @@ public final class RiskBounds {
         return rmsLimit * least;
     }
 
+    /** The lower side of the [M] + ⟨M⟩ bound for losses in [0, 1], on the same event as the upper side. */
+    static double variationLower(double n, double total, double squares, double delta) {
+        double budget = budget(delta / 2, 0) + Bets.LOG_COUNT;
+        double greatest = 0;
+        for (int k = 0; k < GAINS.length; k++) {
+            double half = Bets.RATES[k] / 2;
+            double bound = (total - budget * INVERSE_RATES[k] - half * squares) / (1 + half);
+            greatest = bound > greatest ? bound : greatest;
+        }
+        return greatest / n;
+    }
+
+    /** The same for unbounded losses under an {@code rmsLimit} σ. */
+    static double variationLower(double n, double total, double squares, double rmsLimit, double delta) {
+        double budget = budget(delta / 2, 0) + Bets.LOG_COUNT;
+        double variations = squares / rmsLimit / rmsLimit + n;
+        double greatest = 0;
+        for (double rate : Bets.RATES) {
+            greatest = Math.max(greatest, total / rmsLimit - budget / rate - rate * variations / 2);
+        }
+        return rmsLimit * greatest / n;
+    }
+
     static double budget(double delta, double kl) {
         requireProbability(delta);
         if (!(kl >= 0 && kl < Double.POSITIVE_INFINITY)) {

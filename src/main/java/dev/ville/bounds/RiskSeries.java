@@ -2,14 +2,16 @@ package dev.ville.bounds;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sequence of losses with its intervals, its state and its spike alarm, in constant time and memory per sample.
+ * A sequence of losses with its intervals, its state and its alarms, in constant time and memory per sample.
  *
- * <p>The lifetime interval, the recent interval, the [M] + ⟨M⟩ bound and the spike alarm are each ever wrong with
- * probability at most δ, however often they are read. Never intersect an interval with earlier ones: the risk moves.
+ * <p>The lifetime interval, the recent interval, the [M] + ⟨M⟩ bound and the alarms (spike, burn and overspend
+ * together) are each ever wrong with probability at most δ, however often they are read. Never intersect an interval
+ * with earlier ones: the risk moves.
  *
  * <pre>{@code
  * var series = new RiskSeries(SeriesSettings.of(new LossRange.Binary(), 0.1));
@@ -23,15 +25,21 @@ public final class RiskSeries {
     /** {@link #save} writes no more than this many bytes. */
     public static final int MOST_BYTES = 2048;
 
+    /** Stands for the time of a sample that has none. */
+    public static final long NO_TIME = Long.MIN_VALUE;
+
     private final SeriesSettings settings;
     private final Family family;
     private final SpikeAlarm spike;
 
-    /** Where a loss is missing, the top loss fills in here: for upper bounds, and for clearing. */
+    /** Where a loss is missing, the most that it can be fills in here: for upper bounds, and for clearing. */
     private final Ranges worst;
 
-    /** Here 0 fills in: for lower bounds, and for raising. Until a loss is missing, this is the same object. */
+    /** Here 0 fills in: for lower bounds, and for raising. Until a loss is unknown, this is the same object. */
     private Ranges best;
+
+    /** The time of each recent block's first sample. */
+    private final Times blockStarts = new Times(RecentRange.BLOCKS);
 
     private long missing;
     private boolean breached;
@@ -42,7 +50,7 @@ public final class RiskSeries {
     public RiskSeries(SeriesSettings settings) {
         this.settings = settings;
         family = new Family(settings.range(), settings.threshold());
-        spike = new SpikeAlarm(settings.delta());
+        spike = new SpikeAlarm(settings.delta(), settings.effectiveAllowance() / thresholdOrNaN());
         worst = new Ranges(settings, family);
         best = worst;
     }
@@ -53,11 +61,21 @@ public final class RiskSeries {
      * @throws IllegalArgumentException if the range does not admit it; nothing has changed then
      */
     public void add(double loss) {
-        worst.add(loss);
-        if (missing > 0) {
+        add(loss, NO_TIME);
+    }
+
+    /**
+     * Takes the next loss with its time, which only {@link #onsetTime} and {@link #recentFrom} use.
+     *
+     * @param time in milliseconds since 1970, in any order, or {@link #NO_TIME}
+     * @throws IllegalArgumentException if the range does not admit the loss; nothing has changed then
+     */
+    public void add(double loss, long time) {
+        addWorst(loss, time);
+        if (split()) {
             best.add(loss);
         }
-        watch(loss);
+        watch(loss, time);
     }
 
     /**
@@ -66,35 +84,114 @@ public final class RiskSeries {
      * @throws IllegalStateException if the loss is unbounded
      */
     public void addMissing() {
+        addMissing(settings.range().max(), NO_TIME);
+    }
+
+    /**
+     * Takes a sample of whose loss nothing will be known but that it is at most {@code most}. That fills in for upper
+     * bounds and for clearing, and 0 for lower bounds and for raising.
+     *
+     * @param time as for {@link #add(double, long)}
+     * @throws IllegalStateException if the loss is unbounded
+     * @throws IllegalArgumentException if the range does not admit {@code most}; nothing has changed then
+     */
+    public void addMissing(double most, long time) {
         if (!family.bounded()) {
             throw new IllegalStateException("an unbounded loss has no worst case");
         }
-        if (missing++ == 0) {
-            best = worst.copy();
-        }
-        worst.add(settings.range().max());
-        best.add(0);
-        watch(0);
+        Ranges lower = split() ? best : worst.copy();
+        addWorst(most, time);
+        best = lower;
+        best.addMissing();
+        missing++;
+        watch(0, time);
     }
 
-    private void watch(double leastLoss) {
+    /**
+     * Takes a sample that either has loss 0 or does not belong to the series, such as an unlabelled positive prediction
+     * under miss rate. Lower bounds and the alarms take a 0. Upper bounds, the counts and the means leave it out. So
+     * both bounds hold, whichever it was.
+     */
+    public void addZeroOrNothing() {
+        if (!split()) {
+            best = worst.copy();
+        }
+        best.addExtraZero();
+        if (settings.threshold() != null) {
+            spike.watch(best.lifetime.n(), n(), 0, NO_TIME);
+        }
+    }
+
+    private boolean split() {
+        return best != worst;
+    }
+
+    private void addWorst(double loss, long time) {
+        boolean startsBlock = worst.recent.blockEnded();
+        int slot = worst.recent.fillingSlot();
+        worst.add(loss);
+        if (startsBlock) {
+            blockStarts.set(slot, time);
+        }
+    }
+
+    private void watch(double leastLoss, long time) {
         Double threshold = settings.threshold();
         if (threshold == null) {
             return;
         }
         int block = settings.block();
-        if (!spike.standing()) {
-            spike.watch(n(), leastLoss / threshold);
-        } else if (worst.recent.blockEnded()
+        spike.watch(best.lifetime.n(), n(), leastLoss / threshold, time);
+        if (spike.standing()
+                && worst.recent.blockEnded()
                 && n() - block >= spike.raisedAt()
                 && family.unit() * (worst.recent.lastBlockTotal() / block) <= threshold) {
             spike.clear(n());
         }
+        judge(threshold);
+    }
+
+    private void judge(double threshold) {
         if (family.mean(worst.recent) <= threshold) {
             breached = false;
-        } else if (!breached && n() >= block) {
+        } else if (!breached && n() >= settings.block()) {
             breached = recentLower() > threshold;
         }
+    }
+
+    private double thresholdOrNaN() {
+        Double threshold = settings.threshold();
+        return threshold == null ? Double.NaN : threshold;
+    }
+
+    /**
+     * A series that goes on from this one's sums under other settings. This one does not change.
+     *
+     * <p>Under a new threshold the alarms gather their evidence afresh. A spike or burn that stands does so until it
+     * clears under the new threshold, or there is none. A breach is judged at once, and one that stands needs new proof
+     * only if the threshold rose. A new allowance keeps the evidence, and is judged from the next sample.
+     *
+     * @throws IllegalArgumentException unless {@link SeriesSettings#canContinueAs} allows it
+     */
+    public RiskSeries continuedAs(SeriesSettings next) {
+        if (!settings.canContinueAs(next)) {
+            throw new IllegalArgumentException("a series with " + settings + " cannot continue as one with " + next);
+        }
+        var bytes = ByteBuffer.allocate(MOST_BYTES);
+        saveSums(bytes);
+        spike.save(n(), bytes);
+        var series = new RiskSeries(next);
+        series.readSums(bytes.flip());
+        Double threshold = next.threshold();
+        if (threshold != null) {
+            series.spike.load(n(), bytes);
+            if (!Objects.equals(threshold, settings.threshold())) {
+                series.spike.restartBets(n());
+            }
+            series.breached = breached && threshold <= thresholdOrNaN();
+            series.judge(threshold);
+        }
+        return series;
     }
 
     public SeriesSettings settings() {
@@ -117,12 +214,35 @@ public final class RiskSeries {
 
     /** The lower bound on the lifetime risk: NaN at n = 0. */
     public double lower() {
-        return family.lower(best.lifetime, settings.delta());
+        return n() == 0 ? Double.NaN : family.lower(best.lifetime, settings.delta());
     }
 
     /** The [M] + ⟨M⟩ bound on the lifetime risk. */
     public double variationUpper() {
         return family.variationUpper(worst.lifetime, settings.delta());
+    }
+
+    /**
+     * The lower side of the [M] + ⟨M⟩ bound: NaN at n = 0, and 0 where nothing is proven. For an unbounded loss it
+     * rests on the rms-limit, so it is 0 without one, and while the lifetime root mean square is above it.
+     */
+    public double variationLower() {
+        return n() == 0 ? Double.NaN : family.variationLower(best.lifetime, settings.delta());
+    }
+
+    /** How many samples the recent range has. */
+    public long recentN() {
+        return worst.recent.n();
+    }
+
+    /** The mean of the recent losses that are known; NaN if none is. */
+    public double recentMean() {
+        return family.unit() * (best.recent.total() / (double) best.recent.known());
+    }
+
+    /** The time of the recent range's first sample, if it was given one. */
+    public OptionalLong recentFrom() {
+        return Times.optional(blockStarts.get(worst.recent.firstSlot()));
     }
 
     /** The upper bound on the recent risk: NaN at n = 0, and infinite where none exists. */
@@ -136,7 +256,7 @@ public final class RiskSeries {
 
     /** The lower bound on the recent risk: NaN at n = 0. */
     public double recentLower() {
-        return family.lower(best.recent, recentDelta());
+        return n() == 0 ? Double.NaN : family.lower(best.recent, recentDelta());
     }
 
     private double recentDelta() {
@@ -168,6 +288,25 @@ public final class RiskSeries {
         return spike.standing() ? OptionalLong.of(spike.onset()) : OptionalLong.empty();
     }
 
+    /** The time of the {@link #onset}'s sample, if it was given one. */
+    public OptionalLong onsetTime() {
+        return Times.optional(spike.onsetTime());
+    }
+
+    /** Whether the {@link #overspend} has reached the allowance while this spike has stood. It ends with the spike. */
+    public boolean burn() {
+        return spike.burning();
+    }
+
+    /**
+     * A lower bound on the most by which the expected losses of a stretch that ends now, summed, exceed the threshold
+     * times its length. Under zero-one loss it counts errors beyond those that the threshold allows. It is 0 while no
+     * spike stands, and NaN without a threshold.
+     */
+    public double overspend() {
+        return thresholdOrNaN() * spike.overspend();
+    }
+
     /** Whether the lifetime or the recent root mean square is above the declared limit. */
     public boolean exceedsRmsLimit() {
         return family.exceedsLimit(worst.lifetime) || family.exceedsLimit(worst.recent);
@@ -175,15 +314,13 @@ public final class RiskSeries {
 
     /** Works out every bound. Asking, or not asking, changes no later result. */
     public SeriesReport report() {
-        // Each missing loss adds 1 to one total and 0 to the other.
-        long recentMissing = Math.round(worst.recent.total() - best.recent.total());
         return new SeriesReport(
                 n(),
-                knownMean(best.lifetime, missing),
+                family.unit() * (best.lifetime.total() / (double) (n() - missing)),
                 lower(),
                 upper(),
-                worst.recent.n(),
-                knownMean(best.recent, recentMissing),
+                recentN(),
+                recentMean(),
                 recentLower(),
                 recentUpper(),
                 worst.lifetime.quadraticVariation(),
@@ -191,10 +328,6 @@ public final class RiskSeries {
                 variationUpper(),
                 state(),
                 spike());
-    }
-
-    private double knownMean(Sums sums, long unknown) {
-        return family.unit() * (sums.total() / (double) (sums.n() - unknown));
     }
 
     /**
@@ -206,11 +339,7 @@ public final class RiskSeries {
         out.order(ByteOrder.BIG_ENDIAN);
         try {
             SeriesHeader.write(settings, out);
-            worst.save(out);
-            Buffers.putCount(out, missing);
-            if (missing > 0) {
-                best.save(out);
-            }
+            saveSums(out);
             if (settings.threshold() != null) {
                 out.put((byte) (breached ? 1 : 0));
                 spike.save(n(), out);
@@ -220,12 +349,34 @@ public final class RiskSeries {
         }
     }
 
+    /** The count is 0 while one set of sums serves both sides. */
+    private void saveSums(ByteBuffer out) {
+        worst.save(out);
+        blockStarts.save(out);
+        Buffers.putCount(out, split() ? missing + 1 : 0);
+        if (split()) {
+            best.save(out);
+        }
+    }
+
+    private void readSums(ByteBuffer in) {
+        worst.load(in);
+        blockStarts.load(in);
+        long count = Buffers.count(in);
+        if (count > 0) {
+            missing = count - 1;
+            best = new Ranges(settings, family);
+            best.load(n(), in);
+        }
+    }
+
     /**
      * Continues a saved series exactly, and leaves the buffer just after it. The settings must be those that it had,
-     * but for {@code fastAlarm}.
+     * but for {@code fastAlarm} and {@code allowance}.
      *
      * <p>Format 1 saved no settings. Its bytes need the byte order that they were written in, and other settings
-     * are noticed only where the sums contradict them.
+     * are noticed only where the sums contradict them. It saved no times either, and a spike that stood
+     * starts with no overspend.
      *
      * @throws IllegalArgumentException if the series had other settings, or a later version saved it in a newer format;
      *     the buffer's position has not moved then
@@ -244,12 +395,7 @@ public final class RiskSeries {
 
     private void read(ByteBuffer in) {
         SeriesHeader.require(settings, in);
-        worst.load(in);
-        missing = Buffers.count(in);
-        if (missing > 0) {
-            best = new Ranges(settings, family);
-            best.load(in);
-        }
+        readSums(in);
         if (settings.threshold() != null) {
             breached = in.get() != 0;
             spike.load(n(), in);
@@ -268,6 +414,7 @@ public final class RiskSeries {
         if (missing > 0) {
             best = new Ranges(settings, family);
             readFormat1(best, in);
+            best.recent.countMissingAgainst(worst.recent);
         }
     }
 

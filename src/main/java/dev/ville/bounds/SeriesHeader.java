@@ -97,7 +97,7 @@ final class SeriesHeader {
         }
     }
 
-    private static IllegalArgumentException notASeries() {
+    static IllegalArgumentException notASeries() {
         return new IllegalArgumentException("these bytes are not a saved series");
     }
 }

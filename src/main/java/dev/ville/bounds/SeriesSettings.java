@@ -1,5 +1,6 @@
 package dev.ville.bounds;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,20 +11,29 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Prefer the builder, because settings may be added. A later one becomes the record's last component and a method of
- * the builder, with a default under which a series behaves as before. The constructor with the five components below
- * stays, and gives it that default. So change settings with {@link #toBuilder}, which carries over those that you do
+ * the builder, with a default under which a series behaves as before. The constructor with the first five
+ * components stays, and gives it that default. So change settings with {@link #toBuilder}, which carries over those that you do
  * not know of, and do not take them apart with a record pattern, which would no longer compile.
  *
- * @param threshold τ, the largest acceptable risk; without one a series has bounds, but no state and no spike alarm
+ * @param threshold τ, the largest acceptable risk; without one a series has bounds, but no state and no alarms
  * @param delta δ, the chance that a promise is ever broken
  * @param window W, the least number of samples in the recent range; it is rounded up to a multiple of 5
  * @param fastAlarm whether the state is also {@code breached} while a spike stands
+ * @param allowance the overspend, in summed loss, whose proof raises a burn; null means 100 times the threshold
  */
-public record SeriesSettings(LossRange range, @Nullable Double threshold, double delta, int window, boolean fastAlarm) {
+public record SeriesSettings(
+        LossRange range,
+        @Nullable Double threshold,
+        double delta,
+        int window,
+        boolean fastAlarm,
+        @Nullable Double allowance) {
     public static final double DEFAULT_DELTA = 0.05;
     public static final int DEFAULT_WINDOW = 5000;
 
     static final int BLOCKS_PER_WINDOW = 5;
+
+    private static final int DEFAULT_ALLOWANCE_IN_THRESHOLDS = 100;
 
     /**
      * No share of a claim that a long can count is under 10⁻³⁸. This leaves room for two such shares of a δ of 10⁻¹⁰⁰
@@ -45,6 +55,14 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
         if (threshold != null) {
             requireInside(range, threshold);
         }
+        if (allowance != null && !(allowance >= 0 && Double.isFinite(allowance))) {
+            throw new IllegalArgumentException("allowance must be finite and at least 0, not " + allowance);
+        }
+    }
+
+    /** With the default allowance. */
+    public SeriesSettings(LossRange range, @Nullable Double threshold, double delta, int window, boolean fastAlarm) {
+        this(range, threshold, delta, window, fastAlarm, null);
     }
 
     /** The default δ and window, with a threshold or without. */
@@ -52,14 +70,19 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
         return builder(range).threshold(threshold).build();
     }
 
-    /** Starts with no threshold, the default δ and window, and no fast alarm. */
+    /** Starts with no threshold, the default δ, window and allowance, and no fast alarm. */
     public static Builder builder(LossRange range) {
         return new Builder(range);
     }
 
     /** A builder that starts with these settings. */
     public Builder toBuilder() {
-        return builder(range).threshold(threshold).delta(delta).window(window).fastAlarm(fastAlarm);
+        return builder(range)
+                .threshold(threshold)
+                .delta(delta)
+                .window(window)
+                .fastAlarm(fastAlarm)
+                .allowance(allowance);
     }
 
     /** The same, for a series that takes only a share of δ. */
@@ -70,6 +93,25 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
     /** B, the step by which the recent range moves. */
     public int block() {
         return window / BLOCKS_PER_WINDOW;
+    }
+
+    /** The allowance, or else its default. NaN without a threshold. */
+    public double effectiveAllowance() {
+        if (threshold == null) {
+            return Double.NaN;
+        }
+        return allowance == null ? DEFAULT_ALLOWANCE_IN_THRESHOLDS * threshold : allowance;
+    }
+
+    /**
+     * Whether a series can keep its sums under {@code next}. The allowance and the fast alarm may differ, and for a
+     * bounded loss the threshold may, to or from none too.
+     */
+    public boolean canContinueAs(SeriesSettings next) {
+        return range.equals(next.range)
+                && delta == next.delta
+                && window == next.window
+                && (Objects.equals(threshold, next.threshold) || !(range instanceof LossRange.Unbounded));
     }
 
     private static void requireInside(LossRange range, double threshold) {
@@ -94,6 +136,7 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
         private double delta = DEFAULT_DELTA;
         private int window = DEFAULT_WINDOW;
         private boolean fastAlarm;
+        private @Nullable Double allowance;
 
         private Builder(LossRange range) {
             this.range = range;
@@ -125,13 +168,24 @@ public record SeriesSettings(LossRange range, @Nullable Double threshold, double
             return this;
         }
 
+        public Builder allowance(double allowance) {
+            this.allowance = allowance;
+            return this;
+        }
+
+        /** Null means the default. */
+        public Builder allowance(@Nullable Double allowance) {
+            this.allowance = allowance;
+            return this;
+        }
+
         /**
          * Checks the settings together.
          *
          * @throws IllegalArgumentException if one is out of range, or contradicts another
          */
         public SeriesSettings build() {
-            return new SeriesSettings(range, threshold, delta, window, fastAlarm);
+            return new SeriesSettings(range, threshold, delta, window, fastAlarm, allowance);
         }
     }
 }

@@ -74,6 +74,9 @@ public final class Keys {
     static final Key<String> ALARM = add(Key.of("alarm", IN_PLACE, Parsers.oneOf("window", "fast"))
             .orElse("window")
             .flag("KIND", "window, or fast: a spike is a breach too"));
+    public static final Key<Double> ALLOWANCE =
+            add(Key.of("allowance", IN_PLACE, loss -> loss.asNumber() == 0 ? 0 : Parsers.positive(loss))
+                    .flag("LOSS", "A burn is this much loss beyond the threshold's budget (default: 100 thresholds)"));
     public static final Key<Duration> STALE_AFTER = add(Key.of("stale-after", IN_PLACE, Setting::asDuration)
             .orElse(Duration.ofDays(1))
             .flag("TIME", "Alert after this long without a labelled sample"));

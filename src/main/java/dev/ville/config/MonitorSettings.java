@@ -43,6 +43,7 @@ public final class MonitorSettings {
                         .delta(get(Keys.DELTA))
                         .window(get(Keys.WINDOW))
                         .fastAlarm(get(Keys.ALARM).equals("fast"))
+                        .allowance(find(Keys.ALLOWANCE))
                         .build(),
                 Keys.RMS_LIMIT,
                 Keys.THRESHOLD,

@@ -37,6 +37,7 @@ class KeysTest {
             "labels.order   | prediction | epoch",
             "labels.wait    | 1h         | nothing",
             "alarm          | fast       | nothing",
+            "allowance      | 5          | nothing",
             "stale-after    | 1h         | nothing",
             "segment-by     | country    | nothing",
             "max-segments   | 5          | nothing",
