@@ -39,7 +39,7 @@ final class ConfigurationOptions {
 
     /** What a file of labels implies: predictions wait for theirs. */
     static Setting base(List<String> labelFiles) {
-        return labelFiles.isEmpty() ? Setting.nothing() : Keys.ORDER.set("--labels", "arrival");
+        return labelFiles.isEmpty() ? Setting.nothing() : Keys.LABELS.open("--labels");
     }
 
     /** The flags, over the file, over {@code base}. */

@@ -2,23 +2,25 @@ package dev.ville.cli;
 
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.ComparisonReport;
-import dev.ville.report.Condition;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Reasons;
+import dev.ville.report.Verdict;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** {@code --gate}: only proof opens it. No monitor, no threshold and old news all keep it closed. */
+/** {@code --gate}: only proof opens it. No monitor, no threshold, old news and evidence with holes all keep it closed. */
 final class Gate {
-    @Option(names = "--gate", description = "Exit with 3 if a monitor is stale or not certified.")
+    @Option(names = "--gate", description = "Exit with 3 unless every monitor's verdict is certified.")
     private boolean given;
 
     @Option(
             names = "--challenger",
             paramLabel = "MODEL",
-            description = "Gate on this model instead: exit with 3 unless it is proven better than the champion.")
+            description =
+                    "Gate on this model instead: exit with 3 unless it is proven better than the champion, and still is.")
     private @Nullable String challenger;
 
     /** Returns the exit status, and says what keeps the gate closed. */
@@ -27,7 +29,7 @@ final class Gate {
             return Main.DONE;
         }
         List<MonitorStatus> judged = monitors.stream()
-                .filter(monitor -> challenger == null || verdict(monitor).isPresent())
+                .filter(monitor -> challenger == null || pair(monitor).isPresent())
                 .toList();
         List<String> closed = judged.stream()
                 .flatMap(monitor -> obstacle(monitor).map(why -> monitor.bound().monitor() + " (" + why + ")").stream())
@@ -37,26 +39,30 @@ final class Gate {
         }
         String nothing = challenger == null
                 ? "there is no monitor"
-                : "no monitor has the challenger " + UnusableRecord.quote(challenger);
+                : "no monitor has the challenger " + UnusableRecord.quote(challenger)
+                        + " on the same samples as its champion";
         err.println("The gate is closed: " + (closed.isEmpty() ? nothing : String.join(", ", closed)) + ".");
         return Main.GATE_CLOSED;
     }
 
     private Optional<String> obstacle(MonitorStatus monitor) {
-        if (challenger == null || monitor.stale()) {
-            return Optional.of(monitor.condition())
-                    .filter(condition -> condition != Condition.CERTIFIED)
-                    .map(Condition::text);
+        if (challenger == null) {
+            return Optional.of(monitor.verdict())
+                    .filter(verdict -> verdict != Verdict.CERTIFIED)
+                    .map(Verdict::text);
         }
-        return verdict(monitor)
-                .filter(verdict -> verdict != ComparisonReport.Verdict.BETTER)
-                .map(verdict -> challenger + " is " + verdict.label());
+        // The champion's verdict is no obstacle, but what makes all of the monitor's figures unreliable is.
+        if (monitor.stale()) {
+            return Optional.of(Verdict.STALE.text());
+        }
+        if (monitor.backlog() != null) {
+            return Optional.of("it is behind its input");
+        }
+        return pair(monitor).flatMap(Reasons::againstPromoting);
     }
 
-    private Optional<ComparisonReport.Verdict> verdict(MonitorStatus monitor) {
+    private Optional<ComparisonReport.Challenger> pair(MonitorStatus monitor) {
         ComparisonReport comparison = monitor.bound().comparison();
-        return comparison == null || challenger == null
-                ? Optional.empty()
-                : comparison.challenger(challenger).map(ComparisonReport.Challenger::verdict);
+        return comparison == null || challenger == null ? Optional.empty() : comparison.challenger(challenger);
     }
 }

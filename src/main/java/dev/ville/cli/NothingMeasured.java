@@ -11,7 +11,11 @@ final class NothingMeasured {
 
     /** Throws, with that cause, if nothing was measured. */
     static void refuse(ReplayOutcome outcome, Rows rows) {
-        if (outcome.count(Count.SAMPLES) + outcome.count(Count.EXCLUDED) > 0
+        if (outcome.count(Count.SAMPLES)
+                                + outcome.count(Count.EXCLUDED)
+                                + outcome.count(Count.UNASKED)
+                                + outcome.count(Count.UNUSABLE)
+                        > 0
                 || outcome.statuses().stream()
                         .anyMatch(status -> !status.bound().posteriors().isEmpty())) {
             return;
@@ -22,6 +26,8 @@ final class NothingMeasured {
                     + " --train with a --train-every below the number of rows.";
         } else if (rows.rejected() > 0) {
             why = rows.rejectedText() + ", as shown above.";
+        } else if (outcome.count(Count.PENDING) > 0 && outcome.count(Count.UNMATCHED) == 0) {
+            why = "every prediction is still pending. Check --wait and --as-of.";
         } else if (outcome.count(Count.LATE) > 0) {
             why = "every label came more than the wait after its prediction. Raise --wait.";
         } else if (outcome.count(Count.UNMATCHED) > 0) {

@@ -10,9 +10,15 @@ import dev.ville.config.Setting;
 import dev.ville.error.InputException;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.Rows;
+import dev.ville.input.row.Row;
+import dev.ville.input.row.SampleReader;
+import dev.ville.input.row.Times;
+import dev.ville.model.UnusableRecord;
 import dev.ville.observe.page.Report;
 import dev.ville.replay.Replay;
 import dev.ville.report.BoundRecord;
+import dev.ville.report.Count;
+import dev.ville.report.Figures;
 import dev.ville.report.ReplayOutcome;
 import dev.ville.report.SeriesName;
 import java.io.PrintWriter;
@@ -65,10 +71,16 @@ final class ReplayCommand implements Callable<Integer> {
             description = "Also write the charts and incidents as one HTML file.")
     private @Nullable Path reportPath;
 
+    @Option(
+            names = "--as-of",
+            paramLabel = "TIME",
+            description = "When the labels were exported. Predictions whose wait had not ended by then are pending.")
+    private @Nullable String asOf;
+
     @Option(names = "--train", description = "Run the trainer in step.")
     private boolean train;
 
-    @Option(names = "--strict", description = "Exit with 2 if any row is rejected.")
+    @Option(names = "--strict", description = "Exit with 2 if any row is rejected, or any model's output.")
     private boolean strict;
 
     @Mixin
@@ -107,11 +119,12 @@ final class ReplayCommand implements Callable<Integer> {
         ReplayOutcome outcome;
         try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
             read(configuration, rows, replay);
-            outcome = new ReplayOutcome(replay.statuses(), replay.alerts(), replay.suggestions());
+            outcome = new ReplayOutcome(replay.statuses(), replay.alerts(), replay.suggestions(), replay.remarks());
         } catch (OutputClosed e) {
             return Main.DONE;
         }
         NothingMeasured.refuse(outcome, rows);
+        rows.rejectOrphans(outcome.count(Count.ORPHANED));
         var text = new ReplayText(outcome, rows);
         switch (format) {
             case TEXT -> text.printSummary(out);
@@ -134,22 +147,40 @@ final class ReplayCommand implements Callable<Integer> {
         if (strict && rows.rejected() > 0) {
             throw new InputException("--strict was given, and there are " + rows.rejectedText());
         }
+        if (strict && outcome.count(Count.UNUSABLE) > 0) {
+            throw new InputException("--strict was given, and " + Figures.count(outcome.count(Count.UNUSABLE), "output")
+                    + " of single models could not be used");
+        }
         return gate.pass(outcome.statuses(), err);
     }
 
     private void read(Configuration configuration, Rows rows, Replay replay) {
         PrintWriter err = command.commandLine().getErr();
-        Rows.Receiver taker =
-                (monitor, reader, row) -> reader.feed(row, null, (kind, sample) -> replay.take(monitor, kind, sample));
-        Rows.Receiver settler = (monitor, reader, row) ->
-                reader.feed(row, null, (kind, sample) -> replay.takeAndSettle(monitor, kind, sample));
+        if (asOf != null) {
+            replay.labelsAsOf(Times.ofFlag(
+                    "--as-of", asOf, configuration.defaults().fields().dateOrder()));
+        }
         for (String file : labelFiles) {
-            reading.read(file, configuration, rows.handler(file, true, taker, null), err);
+            reading.read(file, configuration, rows.handler(file, true, receiver(replay, true), null), err);
         }
         for (String file : files) {
-            reading.read(file, configuration, rows.handler(file, labelFiles.isEmpty() ? taker : settler), err);
+            reading.read(file, configuration, rows.handler(file, receiver(replay, false)), err);
         }
         replay.finish();
+    }
+
+    private Rows.Receiver receiver(Replay replay, boolean ofLabels) {
+        return new Rows.Receiver() {
+            @Override
+            public void take(String monitor, SampleReader reader, Row row) {
+                reader.feed(row, null, replay.sink(monitor, !ofLabels && !labelFiles.isEmpty()));
+            }
+
+            @Override
+            public void lose(int rows, UnusableRecord why) {
+                replay.lose(ofLabels, rows, why);
+            }
+        };
     }
 
     /** {@code --train} trains the monitors that have a trainer; if none has, all. */

@@ -21,6 +21,10 @@ final class ComparisonFormat {
             out.name("difference").value(challenger.difference());
             out.name("lower").value(challenger.lower());
             out.name("upper").value(challenger.upper());
+            out.name("recent_difference").value(challenger.recentDifference());
+            out.name("spike").value(challenger.spike());
+            out.name("holes").value(challenger.holes());
+            out.name("promotable").value(challenger.promotable());
             out.endObject();
         }
         out.endArray();
@@ -60,15 +64,23 @@ final class ComparisonFormat {
                         : null);
     }
 
+    /** The first release wrote nothing of the recent range. */
     private static ComparisonReport.Challenger readChallenger(JsonNode node) {
         long n = Json.whole(node, "n");
+        ComparisonReport.Verdict verdict =
+                Json.word(node, "verdict", ComparisonReport.Verdict.values(), ComparisonReport.Verdict::label);
+        boolean recent = node.has("promotable") || node.has("recent_difference");
         return new ComparisonReport.Challenger(
                 Json.text(node, "model"),
                 n,
                 Json.figure(node, "difference"),
                 Json.figure(node, "lower"),
                 Json.upperBound(node, "upper", n),
-                Json.word(node, "verdict", ComparisonReport.Verdict.values(), ComparisonReport.Verdict::label));
+                verdict,
+                recent ? Json.figure(node, "recent_difference") : Double.NaN,
+                recent && Json.flag(node, "spike"),
+                recent ? Json.whole(node, "holes") : 0,
+                recent ? Json.flag(node, "promotable") : verdict == ComparisonReport.Verdict.BETTER);
     }
 
     private static ComparisonReport.Choice readChoice(JsonNode best, JsonNode gibbs) {

@@ -47,7 +47,9 @@ final class CountsFormat {
         Map<Count, Long> counts = new EnumMap<>(Count.class);
         for (Count count : Count.values()) {
             if (joins || !count.isOfJoin()) {
-                counts.put(count, Json.whole(record, count.label()));
+                counts.put(
+                        count,
+                        count.isOptional() && !record.has(count.label()) ? 0 : Json.whole(record, count.label()));
             }
         }
         return counts;

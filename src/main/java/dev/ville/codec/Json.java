@@ -73,6 +73,11 @@ public final class Json {
         return isNull(node, name) ? Double.NaN : number(node, name);
     }
 
+    /** The same for a field that an earlier release did not write. */
+    static double optionalFigure(JsonNode node, String name) {
+        return node.has(name) ? figure(node, name) : Double.NaN;
+    }
+
     /** An upper bound over n samples. For null it is infinite, or NaN if there are none. */
     static double upperBound(JsonNode node, String name, long n) {
         return n > 0 && isNull(node, name) ? Double.POSITIVE_INFINITY : figure(node, name);

@@ -9,7 +9,6 @@ import dev.ville.report.MonitorStatus;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
-import dev.ville.report.Wording;
 
 /**
  * Writes the records that users read: bounds, status and alerts. Fields may be added, and never changed or removed.
@@ -34,16 +33,13 @@ public final class OutputFormat {
             out.name("last_arrival").value(status.lastArrival());
             CountsFormat.write(out, status);
             out.name("warnings").value(status.warnings());
-            out.name("message").value(Wording.status(status));
+            JudgementFormat.write(out, status.backlog());
         });
     }
 
     /** The same for one of its segments or models. */
     public static byte[] status(SeriesStatus part) {
-        return Json.record(FORMAT, out -> {
-            writeSeriesStatus(out, part);
-            out.name("message").value(Wording.state(part.bound()));
-        });
+        return Json.record(FORMAT, out -> writeSeriesStatus(out, part));
     }
 
     /** The key of a series' status record. No name holds a tab. */
@@ -63,6 +59,8 @@ public final class OutputFormat {
         writeBound(out, status.bound(), true);
         out.name("delta").value(status.delta());
         out.name("window").value(status.window());
+        out.name("allowance").value(status.allowance());
+        JudgementFormat.write(out, status.judgement());
         out.name("firing").value(status.firing().stream().map(Alert.Kind::label).toList());
     }
 
@@ -74,6 +72,7 @@ public final class OutputFormat {
             out.name("incident").value(alert.incident());
             out.name("time").value(alert.time());
             out.name("onset").value(alert.onset());
+            out.name("onset_time").value(alert.onsetTime());
             out.name("message").value(alert.message());
             writeFigures(out, alert.figures());
         });
@@ -116,9 +115,12 @@ public final class OutputFormat {
         out.name("quadratic_variation").value(series.quadraticVariation());
         out.name("predictable_variation").value(series.predictableVariation());
         out.name("variation_upper").value(series.variationUpper());
+        out.name("variation_lower").value(record.variationLower());
         out.name("threshold").value(record.threshold());
         out.name("state").value(series.state() == null ? null : series.state().label());
         out.name("spike").value(series.spike());
+        out.name("overspend").value(record.overspend());
+        out.name("burn").value(record.burn());
         out.name("loss_name").value(record.lossName());
         if (record.clip() != null) {
             out.name("clip").value(record.clip());

@@ -45,7 +45,8 @@ public final class OutputReader {
                         CountsFormat.readLateness(record),
                         Json.texts(record, "warnings"),
                         Json.timeOrNull(record, "last_arrival"),
-                        new Freshness(Json.flag(record, "stale"), Json.time(record, "stale_at"))));
+                        new Freshness(Json.flag(record, "stale"), Json.time(record, "stale_at")),
+                        JudgementFormat.readBacklog(record)));
     }
 
     /** The status of a segment or a model. */
@@ -63,6 +64,7 @@ public final class OutputReader {
                         Json.text(record, "incident"),
                         Json.timeOrNull(record, "time"),
                         Json.isNull(record, "onset") ? null : Json.whole(record, "onset"),
+                        record.has("onset_time") ? Json.timeOrNull(record, "onset_time") : null,
                         bound(record, null),
                         Json.text(record, "message")));
     }
@@ -78,11 +80,14 @@ public final class OutputReader {
     }
 
     private static SeriesStatus seriesStatus(JsonNode record) {
+        BoundRecord bound = bound(record, Json.timeOrNull(record, "time"));
         return new SeriesStatus(
-                bound(record, Json.timeOrNull(record, "time")),
+                bound,
                 Json.number(record, "delta"),
                 Json.smallWhole(record, "window"),
-                Json.words(record, "firing", Alert.Kind.values(), Alert.Kind::label));
+                Json.optionalFigure(record, "allowance"),
+                Json.words(record, "firing", Alert.Kind.values(), Alert.Kind::label),
+                JudgementFormat.read(record, bound));
     }
 
     private static BoundRecord bound(JsonNode record, @Nullable Instant time) {
@@ -105,6 +110,9 @@ public final class OutputReader {
                 clip == null ? 0 : Json.whole(record, "clipped"),
                 record.has("missing") ? Json.whole(record, "missing") : 0,
                 series,
+                Json.optionalFigure(record, "variation_lower"),
+                Json.optionalFigure(record, "overspend"),
+                record.has("burn") && Json.flag(record, "burn"),
                 Json.array(record, "posteriors")
                         .valueStream()
                         .map(PosteriorReportFormat::read)

@@ -3,7 +3,6 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.report.Alert;
-import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Wording;
@@ -24,18 +23,21 @@ public final class RecordTrees {
         return OutputFormat.parse(OutputFormat.status(part));
     }
 
-    static JsonNode of(BoundRecord record) {
-        return OutputFormat.parse(OutputFormat.bound(record));
-    }
-
     static JsonNode of(Alert alert) {
         return OutputFormat.parse(OutputFormat.alert(alert));
     }
 
-    /** A status record of the topic, with any fields that a newer Ville added, and marked if it has gone stale since. */
-    public static JsonNode published(byte[] status, boolean stale) {
-        var record = (ObjectNode) OutputFormat.parse(status);
-        return stale ? record.put("stale", true).put("message", Wording.STALE) : record;
+    /** A monitor's record on the topic, with any fields that a newer Ville added, and the verdict of its reader. */
+    public static JsonNode published(byte[] record, MonitorStatus status) {
+        var tree = (ObjectNode) published(record, status.whole());
+        tree.setAll((ObjectNode) object(out -> JudgementFormat.write(out, status.backlog())));
+        return tree.put("stale", status.stale());
+    }
+
+    /** The same for a segment or a model. */
+    public static JsonNode published(byte[] record, SeriesStatus status) {
+        return ((ObjectNode) OutputFormat.parse(record))
+                .setAll((ObjectNode) object(out -> JudgementFormat.write(out, status.judgement())));
     }
 
     /** What is written between a pair of braces. */
@@ -43,5 +45,11 @@ public final class RecordTrees {
         var out = new JsonWriter().beginObject();
         fields.accept(out);
         return Json.tree("record", out.endObject().toBytes());
+    }
+
+    /** A status record of the topic, marked if it has gone stale since. */
+    public static JsonNode published(byte[] status, boolean stale) {
+        var record = (ObjectNode) OutputFormat.parse(status);
+        return stale ? record.put("stale", true).put("message", Wording.STALE) : record;
     }
 }

@@ -22,8 +22,8 @@ public final class ReplayFormat {
         ObjectNode result = Json.MAPPER.createObjectNode();
         ArrayNode series = result.putArray("series");
         for (MonitorStatus status : outcome.statuses()) {
-            series.add(RecordTrees.of(status.bound()));
-            status.parts().forEach(part -> series.add(RecordTrees.of(part.bound())));
+            series.add(RecordTrees.of(status.whole()));
+            status.parts().forEach(part -> series.add(RecordTrees.of(part)));
         }
         result.putArray("alerts")
                 .addAll(outcome.alerts().stream().map(RecordTrees::of).toList());
@@ -47,8 +47,10 @@ public final class ReplayFormat {
     }
 
     private static JsonNode labels(MonitorStatus status) {
-        return RecordTrees.object(out ->
-                CountsFormat.writeJoin(out.name("monitor").value(status.bound().monitor()), status));
+        return RecordTrees.object(out -> {
+            CountsFormat.writeJoin(out.name("monitor").value(status.bound().monitor()), status);
+            out.name(Count.PENDING.label()).value(status.count(Count.PENDING));
+        });
     }
 
     private static JsonNode suggestion(SuggestedLimits limits) {

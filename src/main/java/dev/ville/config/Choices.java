@@ -85,6 +85,12 @@ public record Choices(Map<String, Object> byName) {
         return values;
     }
 
+    <T> Choices with(Key<T> key, T value) {
+        Map<String, Object> values = new HashMap<>(byName);
+        values.put(key.name(), value);
+        return new Choices(values);
+    }
+
     /** Defaults are spelled out, so that a later release that has other ones sees the change. */
     Choices stored() {
         Map<String, Object> values = new HashMap<>();

@@ -2,6 +2,7 @@ package dev.ville.config;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -30,13 +31,16 @@ public record Key<T>(
         IN_PLACE,
         /** The segments end, and new ones begin. */
         NEW_SEGMENTS,
+        /** A bounded loss keeps its sums. Those of an unbounded one depend on it, and start again. */
+        EPOCH_IF_UNBOUNDED,
         /** The bounds hold only for a value that was fixed beforehand, so all series start again. */
         NEW_EPOCH,
         /** The same, and the posteriors are withdrawn, since their certificates rest on it too. */
         NEW_POSTERIORS;
 
+        /** Whether it can start one. */
         public boolean startsEpoch() {
-            return this == NEW_EPOCH || this == NEW_POSTERIORS;
+            return this == EPOCH_IF_UNBOUNDED || this == NEW_EPOCH || this == NEW_POSTERIORS;
         }
 
         boolean isStored() {
@@ -95,6 +99,11 @@ public record Key<T>(
     /** A configuration that holds this value alone; for a monitor's key, under {@code defaults}. */
     public Setting set(String place, String value) {
         return Setting.at(place, path(), value);
+    }
+
+    /** A configuration that holds this key's section, with nothing in it. */
+    public Setting open(String place) {
+        return Setting.at(place, path(), Setting.section(place, Map.of()));
     }
 
     private List<String> path() {

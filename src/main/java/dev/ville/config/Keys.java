@@ -63,8 +63,9 @@ public final class Keys {
                     .flag("P", "The least probability that predicts the positive class"));
     static final Key<String> POSITIVE_CLASS = add(Key.of("positive-class", NEW_POSTERIORS, Parsers::className)
             .flag("CLASS", "The class that a single probability or a miss rate is about (default: 1)"));
-    public static final Key<Double> THRESHOLD = add(Key.of("threshold", NEW_EPOCH, Parsers::threshold)
-            .flag("RISK", "The largest acceptable risk, such as an error rate of 0.1"));
+    public static final Key<Double> THRESHOLD =
+            add(Key.of("threshold", Key.Change.EPOCH_IF_UNBOUNDED, Parsers::threshold)
+                    .flag("RISK", "The largest acceptable risk, such as an error rate of 0.1"));
     static final Key<Double> DELTA = add(Key.of("delta", NEW_POSTERIORS, Parsers::delta)
             .orElse(SeriesSettings.DEFAULT_DELTA)
             .flag("CHANCE", "The chance that a bound is ever wrong"));
@@ -101,8 +102,10 @@ public final class Keys {
             .entryFlag("label", "--missing-label", "CLASS", "A prediction whose label never comes gets this one"));
     public static final Key<String> ORDER =
             add(Key.of("labels.order", NEW_EPOCH, Parsers.oneOf("arrival", "prediction"))
-                    .orElse("arrival")
-                    .flag("ORDER", "Take samples in order of the label's arrival, or of prediction"));
+                    .flag(
+                            "ORDER",
+                            "Take samples in order of the label's arrival (the default), or of prediction (the default under worst-case)")
+                    .orElse("arrival"));
     static final Key<Duration> ID_HORIZON = add(Key.of("id-horizon", IN_PLACE, Setting::asDuration));
 
     public static final Key<Boolean> TRAINER =

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** All that shapes what one monitor computes: the values of the stored {@link Keys}, which fit together. Immutable. */
 public final class MonitorSettings {
     private final Choices choices;
+    private final boolean orderIsImplied;
     private final LossSettings loss;
     private final LimitedLoss limited;
     private final SeriesSettings series;
@@ -27,7 +28,10 @@ public final class MonitorSettings {
 
     /** Throws {@link IllegalArgumentException} if the values do not fit together. */
     public MonitorSettings(Choices given) {
-        choices = given.stored();
+        orderIsImplied = !given.byName().containsKey(Keys.ORDER.name())
+                && given.get(Keys.MISSING).equals(LabelSettings.WORST_CASE);
+        // Bounds that hold whatever is missing would still be wrong if errors were labelled sooner.
+        choices = (orderIsImplied ? given.with(Keys.ORDER, LabelSettings.PREDICTION) : given).stored();
         loss = new LossSettings(
                 get(Keys.LOSS),
                 find(Keys.MAX_LOSS),
@@ -151,9 +155,17 @@ public final class MonitorSettings {
     /** Why the series cannot go on under {@code next}, in words; empty if they can. */
     public Optional<String> reasonForEpoch(MonitorSettings next) {
         return changed(next)
-                .filter(key -> key.change().startsEpoch())
+                .filter(key -> startsEpoch(key, next))
                 .map(key -> key.word() + " changed from " + Key.text(find(key)) + " to " + Key.text(next.find(key)))
                 .reduce((first, second) -> first + "; " + second);
+    }
+
+    /** An order that nobody chose is taken in place, so that an upgrade erases no sums. */
+    private boolean startsEpoch(Key<?> key, MonitorSettings next) {
+        if (key.change() == Key.Change.EPOCH_IF_UNBOUNDED) {
+            return series.range() instanceof LossRange.Unbounded;
+        }
+        return key.change().startsEpoch() && !(key.equals(Keys.ORDER) && next.orderIsImplied);
     }
 
     private Stream<Key<?>> changed(MonitorSettings next) {

@@ -55,8 +55,12 @@ public final class Setting {
 
     /** A configuration that holds one value. */
     static Setting at(String place, List<String> path, String value) {
+        return at(place, path, text(place, value));
+    }
+
+    static Setting at(String place, List<String> path, Setting value) {
         return path.isEmpty()
-                ? text(place, value)
+                ? value
                 : section(place, Map.of(path.get(0), at(place, path.subList(1, path.size()), value)));
     }
 

@@ -5,6 +5,7 @@ import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.training.Candidate;
 import dev.ville.model.Sample;
+import dev.ville.model.SampleSink;
 import dev.ville.model.UnusableRecord;
 import dev.ville.state.Entries;
 import dev.ville.state.FormatOne;
@@ -141,8 +142,8 @@ public final class Host {
         return true;
     }
 
-    /** What one record may do to its monitor. A method that throws {@link UnusableRecord} has changed no sum. */
-    public final class Turn {
+    /** What one record may do to its monitor. */
+    public final class Turn implements SampleSink {
         private final String name;
         private final @Nullable Origin origin;
         private final Instant now;
@@ -180,9 +181,15 @@ public final class Host {
             return monitor != null;
         }
 
-        /** Takes a prediction, its label, or both. */
+        /** Takes a prediction, its label, or both. One that it refuses has become a hole. */
+        @Override
         public void take(Sample.Kind kind, Sample sample) {
             admit().take(kind, sample, moment(name, now));
+        }
+
+        @Override
+        public void lose(Sample.Kind kind, Sample remains, UnusableRecord why) {
+            admit().lose(kind, remains, why, moment(name, now));
         }
 
         /** The record holds no sample, and makes no monitor. */
@@ -214,8 +221,8 @@ public final class Host {
         }
 
         /** For a source whose labels all came first: a prediction that has none yet never will. */
-        public void endWaits() {
-            known().endWaits(now);
+        public void endWaits(@Nullable Instant asOf) {
+            known().endWaits(asOf, now);
         }
 
         private void end() {
@@ -246,7 +253,11 @@ public final class Host {
                     || running.compareTo(monitor.settings().get(Keys.STALE_AFTER)) > 0;
             int steps = outdated.contains(monitor)
                     ? 0
-                    : monitor.tick(moment(monitor.name(), now), caughtUp && heardOut, left);
+                    : monitor.tick(
+                            moment(monitor.name(), now),
+                            caughtUp && heardOut,
+                            around.backlogs().apply(monitor.name()),
+                            left);
             if (steps > 0) {
                 save(monitor);
                 left -= Math.max(steps, STEPS_PER_TICK / MOST_PER_TICK);
@@ -254,12 +265,12 @@ public final class Host {
         }
     }
 
-    /** No further label will come, so every wait ends. */
-    public void endInput(Instant now) {
+    /** No further label will come. They were exported at {@code asOf}, if that is known. */
+    public void endInput(@Nullable Instant asOf, Instant now) {
         requireStarted();
         for (Monitor monitor : monitors()) {
             update(monitor, now);
-            monitor.endInput(now);
+            monitor.endInput(asOf, now);
             save(monitor);
         }
     }

@@ -1,7 +1,9 @@
 package dev.ville.engine;
 
-import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.series.Measured;
+import dev.ville.engine.series.Models;
+import dev.ville.engine.series.Score;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.Loss;
 import dev.ville.model.Sample;
@@ -9,15 +11,14 @@ import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out a sample's losses, each once, under one monitor's settings. It keeps no state. Where a method takes a
- * {@code champion}, that is the epoch's, or null while there is none.
+ * Works out a sample's losses, each once, under one monitor's settings. It keeps no state. Where a method takes a {@code
+ * champion}, that is the epoch's, or null while there is none.
  */
 final class Measurer {
-    private static final String CHAMPION = "champion";
-
     private final MonitorSettings settings;
     private final LimitedLoss limited;
     private final Loss loss;
@@ -33,67 +34,134 @@ final class Measurer {
         return record.label() != null || loss.isGivenBy(record.served());
     }
 
-    /** Whether the record holds the served model's output. Throws if it does not, and has a value there that cannot be used. */
-    boolean isServed(Sample record, @Nullable String champion) {
-        Served output = output(record, champion);
-        if (!loss.reads(output)) {
-            limited.measure(output, record.label());
+    /** Whether the record holds any model's output. Throws if it does not, and has a value there that cannot be used. */
+    boolean isServed(Sample record) {
+        if (record.models().values().stream().anyMatch(model -> !model.equals(Served.NOTHING))) {
+            return true;
         }
-        return holds(output);
+        if (!loss.reads(record.served())) {
+            check(record);
+        }
+        return holds(record.served());
     }
 
     private boolean holds(Served output) {
         return loss.reads(output) || loss.isGivenBy(output);
     }
 
-    /** For a record that is not itself measured: throws if one of its own values cannot be used. */
+    /** For a record that is not itself measured: throws if its label cannot be used, or its only output. */
     void check(Sample record) {
-        limited.measure(record.served(), record.label());
+        limited.measure(record.models().isEmpty() ? record.served() : Served.NOTHING, record.label());
     }
 
-    /** Takes a prediction, with its label or still without. Throws if it cannot be used. */
+    /** Whether a sample may lack the served model's output: the trainer needs none, and a given loss comes as a label. */
+    boolean mayLackOutput(Sample sample) {
+        return settings.trainer() != null
+                || (loss.input() == Loss.Input.LOSS
+                        && sample.label() == null
+                        && sample.served().fault() == null);
+    }
+
+    /** Takes a prediction, with its label or still without. Throws if it is of no use to any model. */
     Measured measure(Sample sample, @Nullable String champion) {
-        double value = limited.measure(sample.served(), sample.label());
-        Served output = output(sample, champion);
-        String first = sample.models().isEmpty() ? null : champion(sample, champion);
-        Map<String, Double> models = Map.of();
-        if (first != null) {
-            models = new LinkedHashMap<>();
-            models.put(first, value);
-            for (Map.Entry<String, Served> model : sample.models().entrySet()) {
-                models.put(model.getKey(), limited.measure(model.getValue(), sample.label()));
+        if (!sample.models().isEmpty()) {
+            return measureAll(sample, champion);
+        }
+        Served output = sample.served();
+        double value = limited.measure(output, sample.label());
+        if (!holds(output) && !mayLackOutput(sample)) {
+            throw lack(output);
+        }
+        return new Measured(
+                sample,
+                new Score(output, holds(output), loss.applies(output, sample.label()), value, null),
+                null,
+                Map.of());
+    }
+
+    /** One model's unusable output touches no other's loss. */
+    private Measured measureAll(Sample sample, @Nullable String fixed) {
+        check(sample);
+        String champion = champion(sample, fixed);
+        Served own = sample.served();
+        Map<String, Score> models = new LinkedHashMap<>();
+        // A sample's own output is the champion's, unless the champion is among its models.
+        models.put(champion, score(sample.models().getOrDefault(champion, own), sample.label()));
+        sample.models()
+                .forEach((model, output) -> models.computeIfAbsent(model, unused -> score(output, sample.label())));
+        Score first = Objects.requireNonNull(models.get(champion));
+        Score ofOwn = loss.reads(own) || own.fault() != null || !first.asked() ? score(own, sample.label()) : first;
+
+        boolean anyUsable = ofOwn.served() || models.values().stream().anyMatch(Score::served);
+        boolean anyAsked = ofOwn.asked() || models.values().stream().anyMatch(Score::asked);
+        if (!anyUsable && ofOwn.fault() != null && settings.trainer() == null) {
+            throw ofOwn.fault();
+        }
+        if (!anyAsked && !mayLackOutput(sample)) {
+            throw lack(own);
+        }
+        models.values().removeIf(score -> !score.asked() || !score.applies());
+        return new Measured(sample, ofOwn, anyAsked ? champion : null, models);
+    }
+
+    private Score score(Served output, @Nullable String label) {
+        try {
+            double value = limited.measure(output, label);
+            if (holds(output) || output.equals(Served.NOTHING)) {
+                return new Score(output, holds(output), applies(output, label), value, null);
             }
-            value = loss.reads(sample.served()) ? value : models.getOrDefault(first, value);
-            // A sample's own output is the champion's, unless the champion is among its models.
-            models.keySet().removeIf(model -> !counts(sample.models().getOrDefault(model, sample.served()), sample));
+            return failed(output, label, lack(output));
+        } catch (UnusableRecord e) {
+            return failed(output, label, e);
         }
-        boolean lossToCome = loss.input() == Loss.Input.LOSS && sample.label() == null;
-        if (!holds(output) && settings.trainer() == null && !lossToCome) {
-            throw new UnusableRecord(
-                    UnusableRecord.Reason.MISSING_FIELD,
-                    "the loss " + settings.loss().name() + " needs "
-                            + loss.input().description());
-        }
-        return new Measured(sample, output, holds(output), loss.applies(output, sample.label()), value, first, models);
     }
 
-    private boolean counts(Served output, Sample sample) {
-        return loss.reads(output) && loss.applies(output, sample.label());
+    private Score failed(Served output, @Nullable String label, UnusableRecord why) {
+        return new Score(output, false, applies(output, label), why.loss(), why);
     }
 
-    private Served output(Sample sample, @Nullable String champion) {
-        return sample.models().isEmpty() || loss.reads(sample.served())
-                ? sample.served()
-                : sample.models().getOrDefault(champion(sample, champion), sample.served());
+    /** A value that cannot be used rules nothing out. */
+    private boolean applies(Served output, @Nullable String label) {
+        try {
+            loss.check(output);
+        } catch (UnusableRecord e) {
+            return applies(Served.NOTHING, label);
+        }
+        try {
+            return loss.applies(output, label);
+        } catch (UnusableRecord e) {
+            return true;
+        }
+    }
+
+    /** What can be said of a record that was refused. */
+    Measured remains(Sample sample, UnusableRecord why) {
+        Served output = sample.models().isEmpty() ? sample.served() : Served.NOTHING;
+        return new Measured(sample, failed(output, sample.label(), why), null, Map.of());
+    }
+
+    private UnusableRecord lack(Served output) {
+        return output.fault() != null
+                ? output.fault().refusal()
+                : new UnusableRecord(
+                        UnusableRecord.Reason.MISSING_FIELD,
+                        "the loss " + settings.loss().name() + " needs "
+                                + loss.input().description());
     }
 
     private String champion(Sample sample, @Nullable String fixed) {
-        String named = fixed == null ? settings.find(Keys.CHAMPION) : fixed;
-        if (named != null) {
-            return named;
+        if (fixed != null) {
+            return fixed;
         }
-        return sample.models().containsKey(CHAMPION) || loss.reads(sample.served())
-                ? CHAMPION
+        return namesChampion(sample)
+                ? Models.CHAMPION
                 : sample.models().keySet().iterator().next();
+    }
+
+    /** Whether the sample leaves no doubt which output is the served model's. */
+    boolean namesChampion(Sample sample) {
+        return sample.models().containsKey(Models.CHAMPION)
+                || loss.reads(sample.served())
+                || sample.served().fault() != null;
     }
 }

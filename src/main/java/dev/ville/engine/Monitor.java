@@ -1,15 +1,16 @@
 package dev.ville.engine;
 
 import dev.ville.config.Keys;
-import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
-import dev.ville.engine.join.LabelJoin;
+import dev.ville.engine.join.WaitQueue;
 import dev.ville.engine.series.WatchedSeries;
 import dev.ville.engine.training.Candidate;
 import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
+import dev.ville.report.Backlog;
 import dev.ville.report.Count;
+import dev.ville.report.Freshness;
 import dev.ville.report.MonitorStatus;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
@@ -18,16 +19,11 @@ import dev.ville.state.StateWriter;
 import dev.ville.state.Tally;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.Map;
-import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One model's series, incidents and posteriors, as a function of the events that its {@link Host} gives it in order.
- *
- * <p>A record goes one way: the {@link LabelJoin} says which sample it makes, the {@link Measurer} works out that sample's
- * losses, and the {@link Scoreboard} takes them and sends what follows. Only the measuring refuses values, and the join's
- * step is committed after it, so a method that throws {@link UnusableRecord} has changed nothing and sent nothing.
- */
+/** One model's series, incidents and posteriors, as a function of the events that its {@link Host} gives it in order. */
 public final class Monitor {
     /** Each record also settles and forgets this many older ones, which is more than it adds. */
     private static final int WORK_PER_RECORD = 8;
@@ -36,145 +32,46 @@ public final class Monitor {
     final Positions positions = new Positions();
     final Entries entries;
     final Sections head = new Sections();
-
     private final String name;
     private final Tally<Count> counts = new Tally<>(Count.class);
     private final Setup setup;
     private final Silence silence;
-    private final LabelJoin join;
     private final Scoreboard board;
-    private Measurer measurer;
+    private final Intake intake;
+    private final WaitQueue queue;
 
     Monitor(String name, Setup setup, Entries entries, Surroundings around, StateWriter writer, Instant now) {
         this.name = name;
         this.setup = setup;
         this.entries = entries;
         silence = new Silence(now);
-        join = new LabelJoin(around.ids().of(name), writer, counts, setup.settings());
-        measurer = new Measurer(setup.settings());
         board = new Scoreboard(name, setup, entries, around, counts);
+        intake =
+                new Intake(setup, board, silence, counts, rejected, around.ids().of(name), writer, around.finite());
+        queue = intake.join.queue;
         head.with(Section.SILENCE, silence)
                 .with(Section.COUNTS, counts)
                 .with(Section.REJECTED, rejected)
                 .with(Section.POSITIONS, positions);
-        join.storeIn(head);
+        intake.join.storeIn(head);
         board.storeIn(head);
     }
 
-    /** Takes a record: a prediction, its label, or both. */
+    /** Takes a record: a prediction, its label, or both. If it throws {@link UnusableRecord}, the record has been lost. */
     void take(Sample.Kind kind, Sample record, Moment moment) {
-        Instant now = moment.now();
-        if (kind == Sample.Kind.UPDATE) {
-            requireId(record, "a changed row, which would otherwise count twice,");
-        }
-        if (kind == Sample.Kind.SNAPSHOT && (record.id() == null || join.hasForgotten())) {
-            // There is no telling whether the row was counted before.
-            counts.add(Count.IGNORED);
-        } else if (kind == Sample.Kind.REQUEST) {
-            takeRequest(record, now);
-        } else if (kind == Sample.Kind.LABEL || isOnlyALabel(record)) {
-            takeLabel(record.answer(), now);
-        } else {
-            takePrediction(record, now);
+        try {
+            intake.take(kind, record, moment.now());
+        } catch (UnusableRecord e) {
+            lose(kind, record, e, moment);
+            throw e;
         }
         counts.add(Count.RECORDS);
-        join.advance(moment.read(), WORK_PER_RECORD, due(now));
+        queue.advance(moment.read(), WORK_PER_RECORD, intake.due(moment.now()));
     }
 
-    /** Where no labels are configured, a record that lacks a prediction is more likely misread, unless its id is known. */
-    private boolean isOnlyALabel(Sample record) {
-        return record.label() != null
-                && !measurer.isServed(record, board.champion())
-                && (record.features().isEmpty() || board.hasServedSubject())
-                && (settings().labels() != null || (record.id() != null && join.knows(record.id())));
-    }
-
-    private void takePrediction(Sample record, Instant now) {
-        boolean answered = measurer.isAnswered(record);
-        if (!answered) {
-            measurer.check(record);
-            if (settings().labels() == null && (record.id() == null || !measurer.isServed(record, board.champion()))) {
-                counts.add(Count.UNLABELLED);
-                return;
-            }
-            requireId(record, "a prediction that waits for its label");
-        }
-        LabelJoin.Step step = join.prediction(record, answered, now.toEpochMilli());
-        if (answered && !record.equals(step.sample())) {
-            measurer.check(record);
-        }
-        follow(step, now);
-    }
-
-    private void takeLabel(Sample answer, Instant now) {
-        requireId(answer, "a label without its prediction");
-        measurer.check(answer);
-        if (measurer.isAnswered(answer)) {
-            follow(join.label(answer, now.toEpochMilli()), now);
-        } else {
-            counts.add(Count.IGNORED);
-        }
-    }
-
-    private void takeRequest(Sample request, Instant now) {
-        if (settings().trainer() == null && settings().get(Keys.SEGMENT_BY).isEmpty()) {
-            counts.add(Count.IGNORED);
-        } else {
-            requireId(request, "a request");
-            join.request(request, now.toEpochMilli());
-        }
-    }
-
-    private static void requireId(Sample record, String what) {
-        if (record.id() == null) {
-            throw new UnusableRecord(
-                    UnusableRecord.Reason.MISSING_FIELD, what + " needs an id (name its field with --id)");
-        }
-    }
-
-    private void follow(LabelJoin.Step step, Instant now) {
-        Measured measured = step.sample() == null ? null : measure(step.sample());
-        step.commit().run();
-        if (measured == null || step.outcome() == LabelJoin.Outcome.WAITS) {
-            return;
-        }
-        if (step.outcome() == LabelJoin.Outcome.READY) {
-            board.add(measured, now);
-        }
-        // A posterior never speaks for the user's model: not by its losses, and not by keeping the monitor fresh.
-        if (measured.served() || !board.hasServedSubject()) {
-            silence.heard(measured.sample(), now);
-            board.whole().incidents.calm(Alert.Kind.STALE, now, 1);
-        }
-    }
-
-    private Measured measure(Sample sample) {
-        Measured measured = measurer.measure(sample, board.champion());
-        board.requireFit(sample);
-        return measured;
-    }
-
-    /** A sample that has waited is measured under the settings of the time when it counts. */
-    private LabelJoin.Receiver due(Instant now) {
-        return (sample, answered) -> {
-            LabelSettings labels = settings().labelsOrDefaults();
-            if (!answered) {
-                counts.add(Count.UNLABELLED);
-            }
-            Measured measured;
-            try {
-                measured = measure(answered ? sample : sample.answered(labels.defaultLabel(), null));
-            } catch (UnusableRecord e) {
-                // The settings changed while it waited, or its default label takes its loss out of range.
-                rejected.add(e.reason());
-                return;
-            }
-            if (answered || labels.defaultLabel() != null) {
-                board.add(measured, now);
-            } else if (labels.worstCase()) {
-                board.addWorstCase(measured, now);
-            }
-        };
+    /** Enters a record that was refused as a hole, or as a missing loss. */
+    void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Moment moment) {
+        intake.lose(kind, remains, why, moment.now());
     }
 
     /** Counts a record that holds no sample, such as a tombstone. */
@@ -195,31 +92,38 @@ public final class Monitor {
      * Lets the wall clock advance, and returns how many steps that took: 0 if the monitor is unchanged.
      *
      * @param caughtUp whether its silence is probably not just a backlog
+     * @param backlog null if it has none
      * @param budget about the most steps to take
      */
-    int tick(Moment moment, boolean caughtUp, int budget) {
+    int tick(Moment moment, boolean caughtUp, @Nullable Backlog backlog, int budget) {
         Instant now = moment.now();
-        int steps = join.advanceWhenIdle(moment.read(), budget, due(now));
+        int steps = queue.advanceWhenIdle(moment.read(), budget, intake.due(now));
+        steps += board.noteBacklog(backlog != null && backlog.isLong(now) ? backlog : null, now) ? 1 : 0;
         return steps + (caughtUp && now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
     }
 
-    void endWaits(Instant now) {
-        join.endWaits(due(now));
+    /** No more labels will come. They were exported at {@code asOf}, if that is known. */
+    void endWaits(@Nullable Instant asOf, Instant now) {
+        intake.join.endWaits(asOf, intake.due(now));
     }
 
     /** No more will come. The monitor is stale if its predictions went on long after its last label. */
-    void endInput(Instant now) {
-        endWaits(now);
+    void endInput(@Nullable Instant asOf, Instant now) {
+        endWaits(asOf, now);
+        board.series.whole().review(null);
         if (settings().labels() != null) {
             Duration allowed = settings()
                     .get(Keys.STALE_AFTER)
-                    .plusSeconds(Math.round(join.delay().longest()));
-            silence.staleByPredictions(allowed, join.reached()).ifPresent(this::raiseStale);
+                    .plusSeconds(Math.round(intake.join.delay().longest()));
+            silence.staleByPredictions(allowed, queue.reached()).ifPresent(time -> {
+                silence.wentStale(time);
+                raiseStale(time);
+            });
         }
     }
 
     private boolean raiseStale(Instant time) {
-        return board.whole().incidents.raise(Alert.Kind.STALE, time, OptionalLong.empty());
+        return board.series.whole().incidents.raise(Alert.Kind.STALE, time);
     }
 
     private Instant staleAt() {
@@ -228,13 +132,20 @@ public final class Monitor {
 
     void startEpoch(String reason, Instant now) {
         board.startEpoch(reason, settings(), now);
+        leavePendingBehind();
     }
 
     /** Adopts the settings, in a new epoch if the series' claims depend on what changed. */
     void configure(MonitorSettings next, Instant now) {
-        board.configure(next, now);
-        join.configure(next);
-        measurer = new Measurer(next);
+        if (board.configure(next, now)) {
+            leavePendingBehind();
+        }
+        intake.configure(next);
+    }
+
+    private void leavePendingBehind() {
+        queue.startEpoch();
+        board.held.clear();
     }
 
     public String name() {
@@ -245,19 +156,27 @@ public final class Monitor {
         return setup.settings();
     }
 
+    /** How many predictions of a finite source got no label, with no telling whether their wait was over. */
+    public long endedBlindly() {
+        return queue.endedBlindly();
+    }
+
     public MonitorStatus status() {
-        Map<Count, Long> counted = counts.counts();
-        boolean joins = settings().labels() != null
-                || counted.containsKey(Count.WAITING)
-                || counted.containsKey(Count.UNMATCHED);
+        Map<Count, Long> counted = new EnumMap<>(Count.class);
+        counted.putAll(counts.counts());
+        counted.put(Count.PENDING, counts.count(Count.WAITING) + queue.held());
+        boolean joins =
+                settings().labels() != null || counts.hasOccurred(Count.WAITING) || counts.hasOccurred(Count.UNMATCHED);
+        WatchedSeries whole = board.series.whole();
         return new MonitorStatus(
-                board.whole().status(),
-                board.parts().map(WatchedSeries::status).toList(),
+                whole.status(),
+                board.series.parts().map(WatchedSeries::status).toList(),
                 counted,
                 rejected.counts(),
-                joins ? join.delay() : null,
+                joins ? intake.join.delay() : null,
                 board.warnings(),
                 silence.lastArrival(),
-                staleAt());
+                new Freshness(whole.incidents.isFiring(Alert.Kind.STALE), staleAt()),
+                board.backlog());
     }
 }

@@ -1,11 +1,18 @@
 package dev.ville.engine;
 
+import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.config.Key;
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Held;
+import dev.ville.engine.holes.Holes;
+import dev.ville.engine.series.Circumstances;
+import dev.ville.engine.series.Measured;
 import dev.ville.engine.series.Models;
-import dev.ville.engine.series.Segments;
+import dev.ville.engine.series.Score;
+import dev.ville.engine.series.SeriesSet;
 import dev.ville.engine.series.WatchedSeries;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.Training;
@@ -13,11 +20,13 @@ import dev.ville.model.LimitedLoss;
 import dev.ville.model.Loss;
 import dev.ville.model.LossSettings;
 import dev.ville.model.Sample;
-import dev.ville.model.SegmentNames;
+import dev.ville.model.Served;
 import dev.ville.report.Alert;
+import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Epoch;
+import dev.ville.report.Hole;
 import dev.ville.report.SeriesName;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
@@ -25,60 +34,37 @@ import dev.ville.state.Sections;
 import dev.ville.state.Stored;
 import dev.ville.state.Tally;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.DoubleUnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives measured samples to a monitor's own series, its segments, its models and its posteriors, and starts their epochs. */
-final class Scoreboard {
-    private final String monitor;
+/** Gives measured samples to a monitor's series and its posteriors, and starts their epochs. */
+final class Scoreboard implements Circumstances {
+    final SeriesSet series;
+    final Held held = new Held();
     private final Setup setup;
-    private final Entries entries;
-    private final Output output;
     private final Tally<Count> counts;
-    private final WatchedSeries whole;
-    private final Segments segments;
     private final Training training;
 
-    /** These two are the epoch's. */
-    private Models models;
-
+    /** The epoch's. */
     private Habits habits = new Habits();
 
-    Scoreboard(String monitor, Setup setup, Entries entries, Surroundings around, Tally<Count> counts) {
-        this.monitor = monitor;
-        this.setup = setup;
-        this.entries = entries;
-        this.output = around.output();
-        this.counts = counts;
-        MonitorSettings settings = setup.settings();
+    /** Null unless it is long. It is found anew after a restart. */
+    private @Nullable Backlog backlog;
 
-        whole = new WatchedSeries(SeriesName.of(monitor), monitor, settings.series(), this::describe, output);
-        segments = new Segments(monitor, entries, this::startPart);
-        models = new Models(monitor, settings, entries, this::startPart);
-        training = new Training(monitor, around.posteriors(), output);
+    Scoreboard(String monitor, Setup setup, Entries entries, Surroundings around, Tally<Count> counts) {
+        this.setup = setup;
+        this.counts = counts;
+        series = new SeriesSet(monitor, setup::settings, entries, this, around.output());
+        training = new Training(monitor, around.posteriors(), around.output());
     }
 
     void storeIn(Sections head) {
-        head.with(Section.OWN_SERIES, whole.storeIn(new Sections()))
-                .with(Section.SEGMENTS, segments)
-                .with(Section.MODELS, Stored.of(out -> models.save(out), in -> models.load(in)))
-                .with(Section.HABITS, Stored.of(out -> habits.save(out), in -> habits.load(in)))
-                .with(Section.JOBS, training);
-    }
-
-    private WatchedSeries startPart(SeriesName name, long serial, double share) {
-        return new WatchedSeries(
-                name,
-                monitor + ":segment-" + serial,
-                setup.settings().series().withShare(share),
-                this::describe,
-                output);
+        series.storeIn(head);
+        head.with(Section.HABITS, Stored.of(out -> habits.save(out), in -> habits.load(in)))
+                .with(Section.JOBS, training)
+                .with(Section.HELD, held);
     }
 
     /** Throws if the sample is unlike the epoch's others in a way that would make it mean something else. */
@@ -89,49 +75,87 @@ final class Scoreboard {
     /** Takes a sample that has its label or its loss. */
     void add(Measured measured, Instant now) {
         Sample sample = measured.sample();
-        boolean hasLoss = !Double.isNaN(measured.loss());
-        adopt(hasLoss, now);
+        Score own = measured.own();
+        adopt(own.hasLoss(), now);
         habits.noteFeatures(sample);
-        String prediction = measured.output().prediction();
+        String prediction = own.output().prediction();
         if (setup.settings().limitedLoss().unlimited().input() == Loss.Input.CLASS
                 && prediction != null
                 && sample.label() != null) {
             habits.noteClasses(prediction, sample.label());
         }
-        double ofPosterior = sample.label() == null
-                ? Double.NaN
-                : training.take(sample.features(), sample.label(), setup.settings());
-        addModels(measured, each -> each);
-        if (hasLoss && !measured.applies()) {
+        double ofPosterior = train(sample);
+        addModels(measured, true);
+        if (own.asked() && !own.applies()) {
             counts.add(Count.EXCLUDED);
-        } else if (hasLoss) {
-            add(measured.loss(), sample);
+        } else if (own.hasLoss()) {
+            add(own.loss(), sample);
         } else if (!hasServedSubject() && !Double.isNaN(ofPosterior)) {
             setSubject(Epoch.Subject.POSTERIOR);
             add(ofPosterior, sample);
+        } else if (measured.isOfOthersOnly()) {
+            counts.add(Count.UNASKED);
         } else {
-            counts.add(Count.UNSCORED);
+            addUnscored(measured);
         }
-        watchCertificate(sample.time());
-        training.issueJobIfDue(setup.settings());
+        watchPosteriors(sample);
+    }
+
+    /** A sample that is of use to the trainer or to other models, and has no loss of the served model's. */
+    private void addUnscored(Measured measured) {
+        counts.add(Count.UNSCORED);
+        MonitorSettings settings = setup.settings();
+        if (settings.trainer() != null && !hasServedSubject()) {
+            return;
+        }
+        Score own = measured.own();
+        if (settings.labelsOrDefaults().worstCase() && !own.isTooLarge()) {
+            addMissing(Served.NOTHING, measured.sample());
+        } else {
+            var unused = series.addHole(
+                    SeriesSet.kindOf(own, Hole.UNUSABLE, settings),
+                    own.loss(),
+                    measured.sample(),
+                    false,
+                    Holes.Ageing.FROM_NOW);
+        }
+    }
+
+    /** Takes a labelled sample that belongs to no series of this epoch. The posteriors outlive epochs. */
+    void addForTraining(Sample sample) {
+        double unused = train(sample);
+        watchPosteriors(sample);
+    }
+
+    private double train(Sample sample) {
+        return sample.label() == null ? Double.NaN : training.take(sample.features(), sample.label(), setup.settings());
     }
 
     /** Takes a prediction whose loss will never be known. */
     void addWorstCase(Measured measured, Instant now) {
-        boolean served = measured.served() || setup.settings().trainer() == null;
-        adopt(served, now);
-        addModels(measured, unknown -> WatchedSeries.MISSING);
-        if (served ? measured.applies() : setup.epoch().subject() == Epoch.Subject.POSTERIOR) {
-            add(WatchedSeries.MISSING, measured.sample());
+        Score own = measured.own();
+        boolean served = own.served() || setup.settings().trainer() == null || hasServedSubject();
+        adopt(served && !measured.isOfOthersOnly(), now);
+        addModels(measured, false);
+        if (served ? own.applies() && !measured.isOfOthersOnly() : setup.epoch().subject() == Epoch.Subject.POSTERIOR) {
+            addMissing(own.served() ? own.output() : Served.NOTHING, measured.sample());
         }
     }
 
-    private void addModels(Measured measured, DoubleUnaryOperator counted) {
-        if (measured.champion() != null) {
-            Map<String, Double> losses = new LinkedHashMap<>(measured.models());
-            losses.replaceAll((model, value) -> counted.applyAsDouble(value));
-            losses.values().removeIf(value -> value.isNaN());
-            models.add(measured.champion(), losses, measured.sample().time());
+    private void addMissing(Served output, Sample sample) {
+        double most = setup.settings().limitedLoss().most(output);
+        boolean segmented = series.addMissing(most, sample);
+        if (most > 0) {
+            countSample(segmented);
+        }
+    }
+
+    private void addModels(Measured measured, boolean labelled) {
+        series.addModels(measured, labelled);
+        for (Score score : measured.models().values()) {
+            if (score.fault() != null) {
+                counts.add(Count.UNUSABLE);
+            }
         }
     }
 
@@ -151,105 +175,130 @@ final class Scoreboard {
     }
 
     private void add(double value, Sample sample) {
-        MonitorSettings settings = setup.settings();
+        if (series.add(value, sample)) {
+            training.issueJobForBreach(setup.settings(), series.whole().sinceOnset());
+        }
+        countSample(series.addToSegment(value, sample));
+    }
+
+    private void countSample(boolean segmented) {
         counts.add(Count.SAMPLES);
-        if (whole.add(value, sample.time())) {
-            training.issueJobForBreach(settings, whole.sinceOnset());
-        }
-        List<String> fields = settings.get(Keys.SEGMENT_BY);
-        if (fields.isEmpty()) {
-            return;
-        }
-        // A prediction that waited was read under the fields of its time, and its values of today's are not known.
-        String segment = sample.segment();
-        if (segment == null
-                || !SegmentNames.isBy(segment, fields)
-                || !segments.add(segment, value, sample.time(), settings.get(Keys.MAX_SEGMENTS))) {
+        if (!segmented) {
             counts.add(Count.UNSEGMENTED);
         }
     }
 
-    private void watchCertificate(@Nullable Instant time) {
-        SeriesSettings series = setup.settings().series();
-        Double threshold = series.threshold();
-        if (threshold == null) {
-            return;
-        }
+    private void watchPosteriors(Sample sample) {
+        SeriesSettings settings = setup.settings().series();
+        double threshold = Objects.requireNonNullElse(settings.threshold(), Double.NaN);
         double certificate = training.newestCertificate();
         if (certificate > threshold) {
-            whole.incidents.raise(Alert.Kind.CERTIFICATE, time, OptionalLong.empty());
+            series.whole().incidents.raise(Alert.Kind.CERTIFICATE, sample.time());
         } else if (certificate <= threshold) {
-            whole.incidents.calm(Alert.Kind.CERTIFICATE, time, series.block());
+            series.whole().incidents.calm(Alert.Kind.CERTIFICATE, sample.time(), settings.block());
         }
+        training.issueJobIfDue(setup.settings());
     }
 
     void activate(Candidate candidate) {
         training.activate(candidate, setup.settings());
     }
 
-    /** Does what the table of keys says of each that has changed. */
-    void configure(MonitorSettings next, Instant now) {
+    /** Does what the table of keys says of each that has changed. Returns whether that started an epoch. */
+    boolean configure(MonitorSettings next, Instant now) {
         MonitorSettings settings = setup.settings();
         if (next.trainer() == null || settings.changes(Key.Change.NEW_POSTERIORS, next)) {
-            whole.incidents.abandon(Alert.Kind.CERTIFICATE, now, "the posteriors were withdrawn");
+            series.whole().incidents.abandon(Alert.Kind.CERTIFICATE, now, "the posteriors were withdrawn");
             training.withdraw();
         }
         Optional<String> reason = settings.reasonForEpoch(next);
         if (reason.isPresent()) {
             startEpoch(reason.get(), next, now);
-            return;
+            return true;
         }
         if (settings.changes(Key.Change.NEW_SEGMENTS, next)) {
-            segments.drop(now, "segment-by changed", false);
+            series.dropSegments(now, "segment-by changed");
         }
         setup.set(next, setup.epoch());
-        Stream.concat(Stream.of(whole), parts())
-                .forEach(series -> series.setFastAlarm(next.series().fastAlarm()));
+        if (!settings.series().equals(next.series())) {
+            series.continueAs(next.series(), now);
+        }
+        return false;
     }
 
     /** Starts all series anew. The posteriors, whose claims do not depend on them, go on. */
     void startEpoch(String reason, MonitorSettings next, Instant now) {
         Epoch epoch = setup.epoch().next(reason);
-        String why = "epoch " + epoch.number() + " began: " + reason;
-        whole.closeIncidents(now, why);
-        segments.drop(now, why, true);
-        models.drop();
+        series.end(now, "epoch " + epoch.number() + " began: " + reason);
         setup.set(next, epoch);
-
-        whole.restart(next.series());
-        models = new Models(monitor, next, entries, this::startPart);
         habits = new Habits();
+        series.restart(now);
     }
 
-    private BoundRecord describe(WatchedSeries series) {
+    /** Takes the backlog if it is long, and else null. Returns whether that changed the monitor's status. */
+    boolean noteBacklog(@Nullable Backlog next, Instant now) {
+        boolean changed = (next == null) != (backlog == null);
+        backlog = next;
+        if (changed && next == null) {
+            series.whole().recover(now);
+        }
+        if (changed) {
+            series.whole().review(now);
+        }
+        return changed;
+    }
+
+    @Nullable
+    Backlog backlog() {
+        return backlog;
+    }
+
+    @Override
+    public BoundRecord describe(WatchedSeries one) {
         Epoch epoch = setup.epoch();
         LimitedLoss loss = setup.settings().limitedLoss();
         LossSettings named = loss.settings();
         // A posterior's loss can pass a max-loss that the served model keeps to, and is then clipped there.
         Double clip = loss.clip() == null && epoch.subject() == Epoch.Subject.POSTERIOR ? named.maxLoss() : loss.clip();
-        return series.name.isWhole()
-                ? series.record(epoch, named.name(), clip, training.reports(), models.report())
-                : series.record(epoch, named.name(), clip, List.of(), null);
+        return one.name.isWhole()
+                ? one.record(epoch, named.name(), clip, training.reports(), series.comparison())
+                : one.record(epoch, named.name(), clip, List.of(), null);
+    }
+
+    @Override
+    public Charges inheritedBy(SeriesName name) {
+        return series.inheritedBy(name);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return habits.warnings();
+    }
+
+    @Override
+    public double withHeld(RiskSeries whole) {
+        return held.added(whole.recentN(), whole.recentUpper(), counts.count(Count.WAITING));
+    }
+
+    @Override
+    public long held() {
+        return held.count();
+    }
+
+    @Override
+    public boolean isBehind() {
+        return backlog != null;
     }
 
     boolean hasServedSubject() {
         return setup.epoch().subject() == Epoch.Subject.SERVED;
     }
 
+    /** The champion of a sample; null if that is for the sample to say. */
     @Nullable
-    String champion() {
-        return models.champion();
-    }
-
-    WatchedSeries whole() {
-        return whole;
-    }
-
-    Stream<WatchedSeries> parts() {
-        return Stream.concat(segments.all(), models.all());
-    }
-
-    List<String> warnings() {
-        return habits.warnings();
+    String champion(Sample sample) {
+        String fixed = series.champion() == null ? setup.settings().find(Keys.CHAMPION) : series.champion();
+        // Where samples have had an output of their own, one that holds a single model's is a canary's.
+        return fixed == null && hasServedSubject() && sample.models().size() == 1 ? Models.CHAMPION : fixed;
     }
 }

@@ -16,6 +16,9 @@ final class Silence implements Stored {
     private Instant quietSince;
     private boolean everHeard;
 
+    /** Set only for a source with no wall clock, which is not saved. */
+    private @Nullable Instant staleSince;
+
     /** The latest own time of a prediction that got its label. */
     private long labelledUpTo = NEVER;
 
@@ -37,7 +40,11 @@ final class Silence implements Stored {
     }
 
     Instant staleAt(Duration allowed) {
-        return quietSince.plus(allowed);
+        return staleSince == null ? quietSince.plus(allowed) : staleSince;
+    }
+
+    void wentStale(Instant time) {
+        staleSince = time;
     }
 
     /** For a source with no wall clock: when it went stale, if predictions have reached a time after that. */

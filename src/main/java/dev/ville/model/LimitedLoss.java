@@ -1,6 +1,7 @@
 package dev.ville.model;
 
 import dev.ville.bounds.LossRange;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A loss with the user's limits applied: it knows its range, refuses what lies outside, and clips. */
@@ -79,6 +80,21 @@ public final class LimitedLoss {
         return value;
     }
 
+    /** The most that an output can cost, whatever its label. It is 0 only where a rate cannot count it as an error. */
+    public double most(Served served) {
+        boolean conditional = loss instanceof ConditionalLoss;
+        if (!loss.reads(served) || !(conditional || loss.input() == Loss.Input.PROBABILITY)) {
+            return range.max();
+        }
+        // No label costs more than one to which the model gave no probability. No class is spelled as nothing.
+        List<String> labels = conditional || served.probabilities().isEmpty() ? settings.bothClasses() : List.of("");
+        return capped(labels.stream()
+                .filter(label -> loss.applies(served, label))
+                .mapToDouble(label -> loss.measure(served, label))
+                .max()
+                .orElse(0));
+    }
+
     public double capped(double value) {
         return range.capped(value);
     }
@@ -98,6 +114,9 @@ public final class LimitedLoss {
     }
 
     private static UnusableRecord outOfRange(double value, String why) {
-        return new UnusableRecord(UnusableRecord.Reason.LOSS_OUT_OF_RANGE, "the loss " + value + " is " + why);
+        return new UnusableRecord(
+                UnusableRecord.Reason.LOSS_OUT_OF_RANGE,
+                "the loss " + value + " is " + why,
+                value < 0 ? Double.NaN : Math.min(value, LossRange.LARGEST_LOSS));
     }
 }

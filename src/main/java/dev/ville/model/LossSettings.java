@@ -85,6 +85,11 @@ public record LossSettings(
         return Objects.requireNonNull(LOSSES.get(name)).apply(this);
     }
 
+    /** A label of the positive class, and one of any other. */
+    List<String> bothClasses() {
+        return positiveClass == null ? List.of("1", "0") : List.of(positiveClass, "");
+    }
+
     boolean isPositive(String field, String label) {
         if (positiveClass != null) {
             return label.equals(positiveClass);

@@ -38,11 +38,30 @@ public record Sample(
         SNAPSHOT
     }
 
+    /** What is left of a record of which nothing can be read. */
+    public static Sample unreadable(@Nullable Instant time) {
+        return new Sample(null, time, false, Map.of(), 0, null, Served.NOTHING, Map.of(), null);
+    }
+
+    public Sample at(@Nullable Instant newTime) {
+        return new Sample(id, newTime, timed, features, width, segment, served, models, label);
+    }
+
+    /** Only what the models said, and the segment. */
+    public Sample outputs() {
+        return new Sample(null, null, false, Map.of(), 0, segment, served, models, null);
+    }
+
+    /** Whether it has no field of any model's, not even an unusable one. A loss that is given may be a label's. */
+    public boolean lacksOutputs() {
+        return models.isEmpty() && served.prediction() == null && !served.hasProbability() && served.fault() == null;
+    }
+
     /** This prediction, with the label or the loss that came for it. */
     public Sample answered(@Nullable String newLabel, @Nullable Double loss) {
         Served output = loss == null
                 ? served
-                : new Served(served.prediction(), served.probability(), served.probabilities(), loss);
+                : new Served(served.prediction(), served.probability(), served.probabilities(), loss, served.fault());
         return new Sample(id, time, timed, features, width, segment, output, models, newLabel);
     }
 

@@ -11,13 +11,36 @@ import org.jspecify.annotations.Nullable;
  * @param probability that of the positive class, for a model with two classes
  * @param probabilities one for each class; empty if there are none
  * @param loss a loss that the user worked out
+ * @param fault null unless the output could not be read
  */
 public record Served(
         @Nullable String prediction,
         @Nullable Double probability,
         Map<String, Double> probabilities,
-        @Nullable Double loss) {
+        @Nullable Double loss,
+        @Nullable Fault fault) {
+
+    /** Why a model that was asked has no output. */
+    public record Fault(UnusableRecord.Reason reason, String detail) {
+        public UnusableRecord refusal() {
+            return new UnusableRecord(reason, detail);
+        }
+    }
+
+    /** A model that was not asked. */
     public static final Served NOTHING = new Served(null, null, Map.of(), null);
+
+    public Served(
+            @Nullable String prediction,
+            @Nullable Double probability,
+            Map<String, Double> probabilities,
+            @Nullable Double loss) {
+        this(prediction, probability, probabilities, loss, null);
+    }
+
+    public static Served unusable(UnusableRecord why) {
+        return new Served(null, null, Map.of(), null, new Fault(why.reason(), why.detail()));
+    }
 
     public static Served ofPrediction(String prediction) {
         return new Served(prediction, null, Map.of(), null);

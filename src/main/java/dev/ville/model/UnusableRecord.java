@@ -27,8 +27,16 @@ public final class UnusableRecord extends RuntimeException {
     private final Reason reason;
     private final String detail;
 
+    private final double loss;
+
     public UnusableRecord(Reason reason, String detail) {
+        this(reason, detail, Double.NaN);
+    }
+
+    /** For a loss that is known, and too large. */
+    UnusableRecord(Reason reason, String detail, double loss) {
         super(detail, null, false, false);
+        this.loss = loss;
         this.reason = reason;
         this.detail = detail;
     }
@@ -51,5 +59,10 @@ public final class UnusableRecord extends RuntimeException {
 
     public String detail() {
         return detail;
+    }
+
+    /** The loss, if it is refused for being too large; else NaN. */
+    public double loss() {
+        return loss;
     }
 }

@@ -4,7 +4,6 @@ import dev.ville.bounds.SeriesReport;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
 import dev.ville.report.ComparisonReport;
-import dev.ville.report.Condition;
 import dev.ville.report.Count;
 import dev.ville.report.LabelDelay;
 import dev.ville.report.Lateness;
@@ -12,6 +11,7 @@ import dev.ville.report.MonitorStatus;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.Verdict;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +23,8 @@ import java.util.Set;
  */
 final class MonitorMetrics {
     private static final String STATE_HELP = "1 for the current state. A stale series is never certified.";
-    private static final List<Condition> STATES = List.of(
-            Condition.BREACHED, Condition.CERTIFIED, Condition.WARMING_UP, Condition.UNCERTIFIED, Condition.STALE);
+    private static final List<Verdict> STATES =
+            List.of(Verdict.BREACHED, Verdict.CERTIFIED, Verdict.WARMING_UP, Verdict.UNCERTIFIED, Verdict.STALE);
     private static final List<Alert.Kind> SEGMENT_ALERTS =
             List.of(Alert.Kind.SPIKE, Alert.Kind.UNCERTIFIED, Alert.Kind.BREACH, Alert.Kind.ASSUMPTION);
 
@@ -180,8 +180,12 @@ final class MonitorMetrics {
         Double threshold = status.bound().threshold();
         if (threshold != null) {
             out.gauge("risk_threshold", "The largest acceptable risk.", labels, threshold);
-            Set<Condition> current = Condition.of(status).andStale(stale);
-            for (Condition condition : STATES) {
+            Verdict state = Verdict.of(status.bound().series().state());
+            // Bad news outlasts its labels. A certificate does not.
+            Set<Verdict> current = !stale
+                    ? Set.of(state)
+                    : state == Verdict.CERTIFIED ? Set.of(Verdict.STALE) : Set.of(state, Verdict.STALE);
+            for (Verdict condition : STATES) {
                 out.flag("state", STATE_HELP, labels.add("state", condition.label()), current.contains(condition));
             }
         }

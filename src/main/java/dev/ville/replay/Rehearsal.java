@@ -1,8 +1,8 @@
 package dev.ville.replay;
 
 import dev.ville.config.Configuration;
-import dev.ville.input.row.SampleReader;
 import dev.ville.model.Sample;
+import dev.ville.model.SampleSink;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
@@ -28,7 +28,7 @@ public final class Rehearsal {
     }
 
     /** Shows what {@code reading} hands to its sink. */
-    public void show(String place, String monitor, Consumer<SampleReader.Sink> reading) {
+    public void show(String place, String monitor, Consumer<SampleSink> reading) {
         try {
             reading.accept((kind, sample) -> {
                 out.println("  " + place + " → " + monitor + ": " + fields(sample));
@@ -55,13 +55,15 @@ public final class Rehearsal {
 
     private String outcome(String name, Sample.Kind kind, Sample sample) {
         try (var replay = new Replay(configuration, null, (series, bound) -> {}, out)) {
-            replay.take(name, kind, sample);
+            replay.sink(name, false).take(kind, sample);
             MonitorStatus status = replay.statuses().get(0);
             if (status.bound().series().n() > 0) {
                 return status.bound().lossName() + " loss "
                         + Figures.plain(status.bound().loss());
             }
             return Stream.of(
+                            Map.entry(Count.UNUSABLE, "the champion's output is unusable"),
+                            Map.entry(Count.UNASKED, "only other models than the champion answered"),
                             Map.entry(Count.WAITING, "a prediction that waits for its label"),
                             Map.entry(Count.UNMATCHED, "a label, to be joined to its prediction"),
                             Map.entry(Count.UNLABELLED, "unlabelled: counted, and not measured"),

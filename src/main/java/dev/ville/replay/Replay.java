@@ -13,11 +13,14 @@ import dev.ville.engine.training.Job;
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Sample;
+import dev.ville.model.SampleSink;
+import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SuggestedLimits;
+import dev.ville.report.Wording;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -47,6 +50,10 @@ public final class Replay implements Output, AutoCloseable {
     private final ScratchStore store = new ScratchStore();
     private final Host host;
     private final boolean anyUnlimited;
+    private final Map<String, Runs> runs = new HashMap<>();
+    private final Unowned unownedLabels = new Unowned(Sample.Kind.LABEL);
+    private final Unowned unownedSamples = new Unowned(Sample.Kind.PLAIN);
+    private @Nullable Instant asOf;
 
     private record Due(Job job, List<Example> samples) {}
 
@@ -64,23 +71,51 @@ public final class Replay implements Output, AutoCloseable {
         host.start(started);
     }
 
-    public void take(String name, Sample.Kind kind, Sample sample) {
-        deliver(name, turn -> turn.take(kind, sample));
-        train();
+    /** Says when the labels were exported. A prediction whose wait had not ended by then stays pending. */
+    public void labelsAsOf(Instant time) {
+        asOf = time;
     }
 
-    /** Takes a prediction after all labels, so that one which has none yet never will. */
-    public void takeAndSettle(String name, Sample.Kind kind, Sample sample) {
-        deliver(name, turn -> {
-            turn.take(kind, sample);
-            turn.endWaits();
-        });
-        train();
+    /** Takes a monitor's rows. If all labels came before, a prediction that has none yet never will. */
+    public SampleSink sink(String name, boolean afterAllLabels) {
+        return new SampleSink() {
+            @Override
+            public void take(Sample.Kind kind, Sample sample) {
+                give(turn -> turn.take(kind, sample));
+            }
+
+            @Override
+            public void lose(Sample.Kind kind, Sample remains, UnusableRecord why) {
+                give(turn -> turn.lose(kind, remains, why));
+            }
+
+            private void give(Consumer<Host.Turn> row) {
+                deliver(name, turn -> {
+                    tellOfUnowned(name, turn);
+                    row.accept(turn);
+                    if (afterAllLabels) {
+                        turn.endWaits(asOf);
+                    }
+                });
+                train();
+            }
+        };
+    }
+
+    /** Takes rows that were rejected before their monitor could be told. */
+    public void lose(boolean ofLabels, int rows, UnusableRecord why) {
+        (ofLabels ? unownedLabels : unownedSamples).add(rows, why);
+    }
+
+    private void tellOfUnowned(String name, Host.Turn turn) {
+        unownedLabels.tell(name, turn);
+        unownedSamples.tell(name, turn);
     }
 
     /** The input has ended: no further label will come. */
     public void finish() {
-        host.endInput(started);
+        host.monitors().forEach(monitor -> deliver(monitor.name(), turn -> tellOfUnowned(monitor.name(), turn)));
+        host.endInput(asOf, started);
         train();
     }
 
@@ -114,6 +149,21 @@ public final class Replay implements Output, AutoCloseable {
         return alerts;
     }
 
+    /** What the figures should be read with, although it changes no verdict. Each starts with its monitor's name. */
+    public List<String> remarks() {
+        List<String> remarks = new ArrayList<>();
+        for (Monitor monitor : host.monitors()) {
+            if (monitor.endedBlindly() > 0
+                    && (asOf != null || !monitor.settings().labelsOrDefaults().leavesOut())) {
+                remarks.add(monitor.name() + ": " + Wording.endedBlindly(monitor.endedBlindly(), asOf != null));
+            }
+            if (runs.getOrDefault(monitor.name(), new Runs()).found()) {
+                remarks.add(monitor.name() + ": " + Wording.RUNS);
+            }
+        }
+        return remarks;
+    }
+
     /** Limits for the monitors whose loss has none. */
     public List<SuggestedLimits> suggestions() {
         return profiles.entrySet().stream()
@@ -138,6 +188,9 @@ public final class Replay implements Output, AutoCloseable {
         if (anyUnlimited && series.isWhole() && isUnlimited(configuration.monitor(series.monitor()))) {
             profiles.computeIfAbsent(series.monitor(), unused -> new LossProfile())
                     .add(loss);
+        }
+        if (series.isWhole() && !Double.isNaN(loss)) {
+            runs.computeIfAbsent(series.monitor(), unused -> new Runs()).add(loss);
         }
         bounds.accept(series, record);
     }

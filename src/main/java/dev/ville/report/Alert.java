@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * The start or the end of an incident.
  *
  * @param incident the same in both, and in no other incident
- * @param onset an estimate of the n at which the rise began, for a spike and for a breach during one
+ * @param onset an estimate of the n at which the rise began, for a spike, a burn, and a breach during one
+ * @param onsetTime the time of that sample, if it is known
  */
 public record Alert(
         Kind kind,
@@ -16,6 +17,7 @@ public record Alert(
         String incident,
         @Nullable Instant time,
         @Nullable Long onset,
+        @Nullable Instant onsetTime,
         BoundRecord figures,
         String message) {
     public static String status(boolean firing) {
@@ -28,7 +30,9 @@ public record Alert(
         BREACH,
         CERTIFICATE,
         ASSUMPTION,
-        STALE;
+        STALE,
+        BURN,
+        DOUBT;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param clip where the loss is clipped, if it is
  * @param clipped how many of the series' losses were
  * @param missing how many of the series' losses count as their worst case
+ * @param variationLower the lower side of the [M] + ⟨M⟩ bound
+ * @param overspend a stretch that ends now is proven to exceed its budget by this much; NaN without a threshold
+ * @param burn whether the overspend passed the allowance, and the spike has not cleared since
  * @param posteriors newest first
  */
 public record BoundRecord(
@@ -25,6 +28,9 @@ public record BoundRecord(
         long clipped,
         long missing,
         SeriesReport series,
+        double variationLower,
+        double overspend,
+        boolean burn,
         List<PosteriorReport> posteriors,
         @Nullable ComparisonReport comparison) {
     public String monitor() {

@@ -25,8 +25,25 @@ public record ComparisonReport(
         }
     }
 
-    /** The challenger's risk minus the champion's, over the n samples that had both: observed, and its bounds. */
-    public record Challenger(String model, long n, double difference, double lower, double upper, Verdict verdict) {}
+    /**
+     * The challenger's risk minus the champion's, over the n samples that had both: observed, and its bounds.
+     *
+     * @param recentDifference as observed over the pair's recent range
+     * @param spike whether the challenger was proven worse for a while, and has not been seen to recover
+     * @param holes the recent samples that the pair lacks
+     * @param promotable whether it is better, and neither the recent samples nor the holes speak against that
+     */
+    public record Challenger(
+            String model,
+            long n,
+            double difference,
+            double lower,
+            double upper,
+            Verdict verdict,
+            double recentDifference,
+            boolean spike,
+            long holes,
+            boolean promotable) {}
 
     /** Certificates that allow for choosing among the models on the same n samples. */
     public record Choice(

@@ -4,14 +4,17 @@ import dev.ville.model.UnusableRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that an operator asks about a monitor.
+ * All that an operator asks about a monitor. Staleness and a long backlog are the monitor's, and are part of the verdict
+ * of each of its series.
  *
  * @param parts the series of its segments, then of its models
  * @param delay null unless labels come in records of their own
  * @param lastArrival when the last label was taken, by the wall clock
+ * @param backlog null unless it is long
  */
 public record MonitorStatus(
         SeriesStatus whole,
@@ -21,36 +24,35 @@ public record MonitorStatus(
         @Nullable Lateness delay,
         List<String> warnings,
         @Nullable Instant lastArrival,
-        Freshness freshness) {
-    /** As the monitor itself sees it: stale while that alert stands. */
-    public MonitorStatus(
-            SeriesStatus whole,
-            List<SeriesStatus> parts,
-            Map<Count, Long> counts,
-            Map<UnusableRecord.Reason, Long> rejected,
-            @Nullable Lateness delay,
-            List<String> warnings,
-            @Nullable Instant lastArrival,
-            Instant staleAt) {
-        this(
-                whole,
-                parts,
-                counts,
-                rejected,
-                delay,
-                warnings,
-                lastArrival,
-                new Freshness(whole.firing().contains(Alert.Kind.STALE), staleAt));
+        Freshness freshness,
+        @Nullable Backlog backlog) {
+
+    public MonitorStatus {
+        if (freshness.stale() || backlog != null) {
+            UnaryOperator<Judgement> shared = own -> {
+                Judgement judged = freshness.stale() ? own.staleFrom(freshness.staleAt()) : own;
+                return backlog == null ? judged : judged.behind(backlog);
+            };
+            whole = whole.judged(shared);
+            parts = parts.stream().map(part -> part.judged(shared)).toList();
+        }
     }
 
     /** As someone sees it who reads it at that time. */
     public MonitorStatus asOf(Instant now) {
-        return new MonitorStatus(whole, parts, counts, rejected, delay, warnings, lastArrival, freshness.asOf(now));
+        return asOf(now, null);
+    }
+
+    /** The same, if they find that backlog. A monitor that is stopped or stuck cannot say so itself. */
+    public MonitorStatus asOf(Instant now, @Nullable Backlog found) {
+        Backlog longOne = found != null && found.isLong(now) ? found : backlog;
+        return new MonitorStatus(
+                whole, parts, counts, rejected, delay, warnings, lastArrival, freshness.asOf(now), longOne);
     }
 
     public MonitorStatus withParts(List<SeriesStatus> newParts) {
         return new MonitorStatus(
-                whole, List.copyOf(newParts), counts, rejected, delay, warnings, lastArrival, freshness);
+                whole, List.copyOf(newParts), counts, rejected, delay, warnings, lastArrival, freshness, backlog);
     }
 
     public BoundRecord bound() {
@@ -65,8 +67,8 @@ public record MonitorStatus(
         return freshness.staleAt();
     }
 
-    public Condition condition() {
-        return Condition.of(whole).unlessStale(stale());
+    public Verdict verdict() {
+        return whole.verdict();
     }
 
     public List<SeriesStatus> segments() {
@@ -90,8 +92,19 @@ public record MonitorStatus(
         return counts.getOrDefault(kind, 0L);
     }
 
-    /** The share of all predictions that have got their label; NaN before the first. */
+    /** The share of all predictions that were usable and have got their label; NaN before the first. */
     public double coverage() {
-        return (double) count(Count.LABELLED) / (double) count(Count.PREDICTIONS);
+        return (double) count(Count.LABELLED) / (double) predictions();
+    }
+
+    /** Those that are missing from labelled records count too. */
+    public long predictions() {
+        return count(Count.PREDICTIONS) + count(Count.ORPHANED);
+    }
+
+    /** Whether its coverage may be low for want of predictions, and not of labels. */
+    public boolean hasUnusablePredictions() {
+        return count(Count.ORPHANED) > 0
+                || predictions() > count(Count.LABELLED) + count(Count.WAITING) + count(Count.UNLABELLED);
     }
 }

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * The little of a status that it takes to rank a series and to list it. The figures are those of the recent range.
  *
  * @param name of the segment, or else of the monitor
- * @param condition by its own figures, stale or not
+ * @param condition its verdict, when the status was written
  * @param freshness null but for a monitor's own series
  * @param threshold NaN if there is none
  */
 public record Standing(
         String name,
         int epoch,
-        Condition condition,
+        Verdict condition,
         @Nullable Freshness freshness,
         long n,
         double lower,
@@ -40,7 +40,7 @@ public record Standing(
         return new Standing(
                 Objects.requireNonNullElse(record.name().segment(), record.monitor()),
                 record.epoch().number(),
-                Condition.of(status),
+                status.verdict(),
                 freshness,
                 series.n(),
                 series.recentLower(),
@@ -53,15 +53,15 @@ public record Standing(
 
     public static Standing unreadable(String name) {
         double none = Double.NaN;
-        return new Standing(name, 0, Condition.UNREADABLE, null, 0, none, none, none, none, false, List.of());
+        return new Standing(name, 0, Verdict.UNREADABLE, null, 0, none, none, none, none, false, List.of());
     }
 
     public boolean isReadable() {
-        return condition != Condition.UNREADABLE;
+        return condition != Verdict.UNREADABLE;
     }
 
     public boolean isBreached() {
-        return condition == Condition.BREACHED;
+        return condition == Verdict.BREACHED;
     }
 
     public boolean isStaleAt(Instant now) {

@@ -8,6 +8,7 @@ import static dev.ville.report.Figures.upper;
 
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.State;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sentences for a person on call, who needs to know no statistics. */
@@ -16,7 +17,23 @@ public final class Wording {
             "No labelled sample has been processed for longer than stale-after allows, so the"
                     + " figures say nothing about the present. Check the producers of predictions and labels, and the monitor.";
 
+    public static final String RUNS =
+            "Its losses come in runs, as when the rows of one visit or one user share an outcome."
+                    + " Luck that rows share counts as risk, so a run of bad luck can breach the threshold although the model's"
+                    + " long-run risk is within it. A larger --allowance makes the burn alarm more patient, and --id with the visit's"
+                    + " field counts one sample for each visit.";
+
     private Wording() {}
+
+    /** For a replay that cannot tell which labels are still to come. */
+    public static String endedBlindly(long predictions, boolean hasAsOf) {
+        return count(predictions, "prediction")
+                + " had no label, and were taken never to get one. If their labels are still"
+                + " to come, the figures are wrong. "
+                + (hasAsOf
+                        ? "They have no times, so --as-of cannot tell; name the field with --time."
+                        : "Give the predictions and the labels times, or say with --as-of when the labels were exported.");
+    }
 
     /** What the risk is called under the record's loss, clipping included. */
     public static String risk(BoundRecord record) {
@@ -32,9 +49,8 @@ public final class Wording {
         return record.clip() == null ? name : name + " (clipped at " + plain(record.clip()) + ")";
     }
 
-    /** What the monitor's state means, and whether it is out of date. */
-    public static String status(MonitorStatus status) {
-        return status.stale() ? STALE : state(status.bound());
+    static boolean countsErrors(BoundRecord record) {
+        return record.lossName().equals("zero-one") || record.lossName().endsWith("-rate");
     }
 
     /** What the record's state means. */
@@ -58,7 +74,8 @@ public final class Wording {
         };
     }
 
-    public static String firing(Alert.Kind kind, BoundRecord record, @Nullable Long onset) {
+    /** The {@code reasons} are those of a doubt or a broken assumption, which the record does not show. */
+    public static String firing(Alert.Kind kind, BoundRecord record, @Nullable Long onset, List<String> reasons) {
         String since = onset == null
                 ? ""
                 : " The rise began near sample " + count(onset) + ", "
@@ -72,9 +89,8 @@ public final class Wording {
             case CERTIFICATE ->
                 certificate(record) + ", which does not prove " + threshold(record)
                         + ". It has seen too few samples, or does not fit the data.";
-            case ASSUMPTION ->
-                "The losses' root mean square is above the declared rms-limit, so upper bounds are"
-                        + " withheld. Look for extreme losses, then raise rms-limit or set clip.";
+            case ASSUMPTION, DOUBT -> String.join(" ", reasons);
+            case BURN -> Reasons.burn(record) + since;
             case STALE -> STALE;
         };
     }
@@ -87,7 +103,9 @@ public final class Wording {
             case UNCERTIFIED -> "Certified again. " + state(record);
             case SPIKE -> "The spike is over: a whole block of samples averaged within " + threshold(record) + ".";
             case CERTIFICATE -> certificate(record) + ", within " + threshold(record) + ".";
-            case ASSUMPTION -> "The losses' root mean square is within rms-limit again, and upper bounds are back.";
+            case ASSUMPTION -> "The losses keep to their declared limit again.";
+            case BURN -> "The burn is over: a whole block of samples averaged within " + threshold(record) + ".";
+            case DOUBT -> "The doubt is over. " + state(record);
             case STALE -> "Labelled samples are coming again.";
         };
     }
@@ -105,7 +123,7 @@ public final class Wording {
                 : "There are too few samples yet to prove anything about " + threshold(record) + ".";
     }
 
-    private static boolean isProvenAbove(BoundRecord record) {
+    public static boolean isProvenAbove(BoundRecord record) {
         return record.threshold() != null && record.series().recentLower() > record.threshold();
     }
 
@@ -151,7 +169,7 @@ public final class Wording {
                 + count(record.series().recentN(), "sample");
     }
 
-    private static String threshold(BoundRecord record) {
+    static String threshold(BoundRecord record) {
         return record.threshold() == null ? "no threshold" : "the threshold " + exact(record.threshold());
     }
 }

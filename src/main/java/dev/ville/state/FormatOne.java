@@ -80,7 +80,7 @@ public final class FormatOne {
     private static void served(ByteBuffer in, StateWriter out) {
         out.text(text(in)).optionalNumber(number(in));
         repeat(in.getInt(), out, () -> out.text(text(in)).number(in.getDouble()));
-        out.optionalNumber(number(in));
+        out.optionalNumber(number(in)).flag(false);
     }
 
     /** Writes a list of this size. */

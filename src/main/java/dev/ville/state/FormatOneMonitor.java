@@ -143,7 +143,11 @@ final class FormatOneMonitor {
                             .entry(comparison -> comparison
                                     .section(
                                             Section.PAIRS,
-                                            pairs -> places(Entries.PAIR, pairs, (key, to) -> sums(in, named(in, to))))
+                                            pairs -> places(
+                                                    Entries.PAIR,
+                                                    pairs,
+                                                    (key, to) -> named(in, to)
+                                                            .section(Section.SUMS, sums -> sums(in, sums.flag(false)))))
                                     .section(Section.ENSEMBLE, to -> {
                                         to.whole(in.getLong()).whole(in.getInt());
                                         List<String> members = texts(in);
@@ -177,7 +181,7 @@ final class FormatOneMonitor {
         out.section(
                 Section.LAST_LOSS,
                 to -> to.time(FormatOne.time(from)).number(from.getDouble()).whole(from.getLong()));
-        sums(from, out);
+        out.section(Section.SUMS, to -> sums(from, to));
         out.section(Section.INCIDENTS, to -> {
             to.whole(from.getLong());
             repeat(
@@ -186,18 +190,17 @@ final class FormatOneMonitor {
                     () -> to.text(text(from))
                             .whole(from.getLong())
                             .whole(from.getLong())
+                            .time(null)
                             .whole(from.getInt()));
         });
     }
 
     /** A second set of sums follows if a loss was missing. */
     private void sums(ByteBuffer from, StateWriter out) {
-        out.section(Section.SUMS, to -> {
-            copy(from, lifetime() + RECENT_RANGE + SPIKE_AND_BREACH, to);
-            long missing = from.getLong();
-            to.embedded(Long.BYTES, bytes -> bytes.putLong(missing));
-            copy(from, missing > 0 ? lifetime() + RECENT_RANGE : 0, to);
-        });
+        copy(from, lifetime() + RECENT_RANGE + SPIKE_AND_BREACH, out);
+        long missing = from.getLong();
+        out.embedded(Long.BYTES, bytes -> bytes.putLong(missing));
+        copy(from, missing > 0 ? lifetime() + RECENT_RANGE : 0, out);
     }
 
     private int lifetime() {

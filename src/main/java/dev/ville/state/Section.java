@@ -47,7 +47,16 @@ public enum Section {
     FEATURES(30),
     SEGMENT(31),
     SERVED(32),
-    MODEL_OUTPUTS(33);
+    MODEL_OUTPUTS(33),
+
+    // What the verdict rests on: in the head, in any series, and with an id or a slot.
+    PENDING(34),
+    HELD(35),
+    HOLES(36),
+    VERDICT(37),
+    OUTPUTS(38),
+    ORPHAN(39),
+    CARRIED(40);
 
     final byte tag;
 

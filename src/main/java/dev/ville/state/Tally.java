@@ -37,12 +37,23 @@ public final class Tally<K extends Enum<K>> implements Stored {
         add(kind, 1);
     }
 
+    /** Whether the kind has ever been counted. */
+    @SuppressWarnings("EnumOrdinal") // It is only an index, and never saved.
+    public boolean hasOccurred(K kind) {
+        return (occurred >> kind.ordinal() & 1) != 0;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The same.
+    public long count(K kind) {
+        return counts[kind.ordinal()];
+    }
+
     public void subtract(K kind) {
         add(kind, -1);
     }
 
     @SuppressWarnings("EnumOrdinal") // It is only an index, and never saved.
-    private void add(K kind, long count) {
+    public void add(K kind, long count) {
         counts[kind.ordinal()] += count;
         occurred |= 1L << kind.ordinal();
     }

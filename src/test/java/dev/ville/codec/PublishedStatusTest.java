@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ville.engine.Rig;
 import dev.ville.error.FormatException;
 import dev.ville.report.Alert;
-import dev.ville.report.Condition;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.VariedMonitors;
+import dev.ville.report.Verdict;
 import dev.ville.report.Wording;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,11 +23,13 @@ class PublishedStatusTest {
 
     @Test
     void aStatusIsStaleOnceItsTimeHasPassed() {
-        assertThat(new PublishedStatus(whole, parts, status.staleAt()).status().condition())
-                .isEqualTo(Condition.BREACHED);
+        assertThat(new PublishedStatus(whole, parts, status.staleAt(), null)
+                        .status()
+                        .verdict())
+                .isEqualTo(Verdict.BREACHED);
 
-        var later = new PublishedStatus(whole, parts, status.staleAt().plusMillis(1));
-        assertThat(later.status().condition()).isEqualTo(Condition.STALE);
+        var later = new PublishedStatus(whole, parts, status.staleAt().plusMillis(1), null);
+        assertThat(later.status().verdict()).isEqualTo(Verdict.STALE);
         assertThat(later.status().whole().firing())
                 .as("no monitor has raised it")
                 .doesNotContain(Alert.Kind.STALE);
@@ -36,11 +38,11 @@ class PublishedStatusTest {
 
     @Test
     void partsOfAnEarlierEpochAreLeftOut() {
-        assertThat(new PublishedStatus(whole, parts, Rig.START).status().parts())
+        assertThat(new PublishedStatus(whole, parts, Rig.START, null).status().parts())
                 .isEqualTo(status.parts());
 
         rig.reset("again");
-        var reset = new PublishedStatus(OutputFormat.status(rig.monitor.status()), parts, Rig.START);
+        var reset = new PublishedStatus(OutputFormat.status(rig.monitor.status()), parts, Rig.START, null);
         assertThat(reset.status().parts()).isEmpty();
         assertThat(reset.json()).hasSize(1);
     }
@@ -48,13 +50,14 @@ class PublishedStatusTest {
     @Test
     void aPartThatCannotBeReadIsNotPassedOver() {
         List<byte[]> damaged = List.of("{\"format\":1,\"monitor\":\"m\",\"segment\":\"a\"}".getBytes(UTF_8));
-        assertThatThrownBy(() -> new PublishedStatus(whole, damaged, Rig.START)).isInstanceOf(FormatException.class);
+        assertThatThrownBy(() -> new PublishedStatus(whole, damaged, Rig.START, null))
+                .isInstanceOf(FormatException.class);
     }
 
     @Test
     void fieldsThatANewerVilleAddedStayInTheJson() {
         String newer = "{\"novelty\":1," + new String(whole, UTF_8).substring(1);
-        assertThat(new PublishedStatus(newer.getBytes(UTF_8), List.of(), Rig.START).json())
+        assertThat(new PublishedStatus(newer.getBytes(UTF_8), List.of(), Rig.START, null).json())
                 .containsExactly(newer);
     }
 }

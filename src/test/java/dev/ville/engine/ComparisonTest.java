@@ -156,7 +156,7 @@ class ComparisonTest {
                             Served.ofPrediction(error ? "0" : "1"),
                             Map.of(),
                             label));
-            rig.deliver(Host.Turn::endWaits);
+            rig.deliver(turn -> turn.endWaits(null));
         }
         return rig.bounds.stream().anyMatch(record -> misses(record, 0.3));
     }

@@ -16,6 +16,7 @@ import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
+import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.SeriesName;
@@ -42,6 +43,7 @@ public final class Rig implements Output, PosteriorStore {
     public final Map<String, byte[]> states = new HashMap<>();
     public final Map<String, byte[]> entries = new HashMap<>();
     public Instant readUpTo = Instant.ofEpochMilli(Long.MAX_VALUE);
+    public Backlog backlog;
     public Host host;
     public Monitor monitor;
     public Instant now = START;
@@ -79,6 +81,7 @@ public final class Rig implements Output, PosteriorStore {
                         this,
                         this,
                         unused -> readUpTo,
+                        unused -> backlog,
                         unused -> changed = true));
         Map.copyOf(states).forEach(host::restore);
         host.start(START);
@@ -118,7 +121,7 @@ public final class Rig implements Output, PosteriorStore {
         for (String json : records) {
             for (JsonRow row : JsonRow.of(JsonRow.decoder(configuration)
                     .decode(json.replace('\'', '"').getBytes(UTF_8), Map.of()))) {
-                readers.of(name).feed(row, now, this::take);
+                deliver(turn -> readers.of(name).feed(row, now, turn));
             }
         }
         return this;

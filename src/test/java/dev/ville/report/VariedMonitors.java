@@ -100,19 +100,23 @@ public final class VariedMonitors {
                 0,
                 0,
                 bare.series(),
+                none,
+                none,
+                false,
                 List.of(
                         new PosteriorReport(
                                 1, 100, 2, 0.125, 3, 4, 0.5, 0.25, 10, 0.0625, 0.75, 5, 0.875, 6.0, objective),
                         new PosteriorReport(0, 0, 0, none, 0, 0, none, none, 0, none, none, none, none, null, null)),
                 null);
         return new MonitorStatus(
-                new SeriesStatus(record, 0.05, 5000, List.of()),
+                new SeriesStatus(record, 0.05, 5000, none, List.of(), Judgement.ofStateAlone(record)),
                 List.of(),
                 status.counts(),
                 Map.of(),
                 null,
                 List.of("A warning."),
                 null,
-                status.staleAt());
+                status.freshness(),
+                new Backlog(65_000, Rig.START));
     }
 }

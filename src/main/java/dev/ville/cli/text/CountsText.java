@@ -28,7 +28,11 @@ public final class CountsText {
         mention.accept(Count.EXCLUDED, "outside the loss's condition");
         mention.accept(Count.DUPLICATES, "with an id that had been counted");
         mention.accept(Count.CORRECTIONS, "of those with another label");
-        mention.accept(Count.WAITING, "waiting for a label");
+        mention.accept(Count.UNUSABLE, "unusable outputs of single models");
+        mention.accept(Count.UNASKED, "with no output of the champion");
+        mention.accept(Count.EARLIER_EPOCH, "of an epoch that had ended");
+        mention.accept(Count.PENDING, "pending");
+        mention.accept(Count.WAITING, "of those waiting for a label");
         mention.accept(Count.LATE, "labelled too late");
         mention.accept(Count.UNMATCHED, "with a label and no prediction");
         mention.accept(Count.REREAD, "read again and passed over");
@@ -46,7 +50,8 @@ public final class CountsText {
                 ? ", after " + seconds(delay.mean()) + " on average and " + seconds(delay.longest()) + " at most"
                 : "";
         return Optional.of(Figures.lower(100 * status.coverage()) + "% of "
-                + Figures.count(status.count(Count.PREDICTIONS), "prediction") + " got a label" + after + ".");
+                + Figures.count(status.predictions(), "prediction")
+                + (status.hasUnusablePredictions() ? " were usable and got a label" : " got a label") + after + ".");
     }
 
     private static String seconds(double seconds) {

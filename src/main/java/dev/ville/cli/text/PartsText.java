@@ -3,10 +3,10 @@ package dev.ville.cli.text;
 import dev.ville.bounds.SeriesReport;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
-import dev.ville.report.Condition;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Reasons;
 import dev.ville.report.SeriesStatus;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A monitor's segments and models, for a person at a terminal. */
 final class PartsText {
     private static final int MOST_SEGMENTS = 30;
-    private static final Comparator<SeriesStatus> WORST_FIRST = Comparator.comparing(Condition::of)
+    private static final Comparator<SeriesStatus> WORST_FIRST = Comparator.comparing(SeriesStatus::verdict)
             .thenComparingLong(segment -> -segment.bound().series().n());
 
     private PartsText() {}
@@ -27,12 +27,12 @@ final class PartsText {
         if (segments.isEmpty()) {
             return;
         }
-        var table = new Table("segment", "state", "samples", "recent mean", "true recent risk", "alerts");
+        var table = new Table("segment", "verdict", "samples", "recent mean", "true recent risk", "alerts");
         segments.stream().sorted(WORST_FIRST).limit(MOST_SEGMENTS).forEach(segment -> {
             SeriesReport series = segment.bound().series();
             table.add(
                     Objects.requireNonNull(segment.bound().name().segment()),
-                    Condition.of(segment).text(),
+                    segment.verdict().text(),
                     Figures.count(series.n()),
                     Figures.plain(series.recentMean()),
                     Figures.recentInterval(series),
@@ -46,7 +46,7 @@ final class PartsText {
             StatusText.paragraph(
                     text,
                     Figures.count(monitor.count(Count.UNSEGMENTED))
-                            + " samples of further segments count in the whole only; max-segments raises the cap.");
+                            + " samples count in the whole only, since their segment is not known or is past the cap. max-segments raises the cap.");
         }
     }
 
@@ -59,6 +59,12 @@ final class PartsText {
         var table = new Table("model", "samples", "observed", "true risk", "verdict", "true risk minus the champion's");
         models.forEach(model -> addModel(table, model.bound(), comparison));
         text.append('\n').append(table.text("  ")).append('\n');
+        if (comparison != null) {
+            comparison.challengers().stream()
+                    .filter(challenger -> challenger.verdict() == ComparisonReport.Verdict.BETTER)
+                    .flatMap(challenger -> Reasons.againstPromoting(challenger).stream())
+                    .forEach(why -> StatusText.paragraph(text, "Do not promote it yet: " + why + "."));
+        }
         if (comparison == null) {
             StatusText.paragraph(text, "Verdicts need a bounded loss that counts the same samples for every model.");
         } else if (comparison.choice() != null) {

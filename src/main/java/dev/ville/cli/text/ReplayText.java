@@ -40,6 +40,7 @@ public final class ReplayText {
                     .forEach(alert -> out.println(StatusText.alert(alert)));
             out.println();
         }
+        outcome.remarks().forEach(remark -> out.println(StatusText.wrapped("Warning: " + remark) + "\n"));
         outcome.suggestions().forEach(limits -> out.println(StatusText.wrapped(Wording.suggestion(limits)) + "\n"));
         out.println(counts());
     }

@@ -4,15 +4,16 @@ import dev.ville.bounds.SeriesReport;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
-import dev.ville.report.Condition;
 import dev.ville.report.Epoch;
 import dev.ville.report.Figures;
+import dev.ville.report.Judgement;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesStatus;
-import dev.ville.report.Wording;
+import dev.ville.report.Verdict;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -27,15 +28,22 @@ public final class StatusText {
     /** One line for each monitor. */
     public static String overview(List<MonitorStatus> monitors, Instant now) {
         var table = new Table(
-                "monitor", "state", "samples", "recent mean", "true recent risk", "threshold", "alerts", "last sample");
+                "monitor",
+                "verdict",
+                "samples",
+                "recent mean",
+                "true recent risk",
+                "threshold",
+                "alerts",
+                "last sample");
         for (MonitorStatus status : monitors) {
             BoundRecord record = status.bound();
             long breached = status.segments().stream()
-                    .filter(segment -> Condition.of(segment) == Condition.BREACHED)
+                    .filter(segment -> segment.verdict() == Verdict.BREACHED)
                     .count();
             table.add(
                     record.monitor(),
-                    status.condition().text()
+                    status.verdict().text()
                             + (breached == 0 ? "" : " (" + Figures.count(breached, "segment") + " breached)"),
                     Figures.count(record.series().n()),
                     Figures.plain(record.series().recentMean()) + (record.clip() == null ? "" : " (clipped)"),
@@ -53,10 +61,12 @@ public final class StatusText {
     public static String detail(MonitorStatus status) {
         BoundRecord record = status.bound();
         Epoch epoch = record.epoch();
-        var text =
-                new StringBuilder(record.monitor() + ": " + status.condition().text() + "\n");
-        paragraph(text, Wording.status(status));
-        status.warnings().forEach(warning -> paragraph(text, "Warning: " + warning));
+        var text = new StringBuilder(record.monitor() + ": " + status.verdict().text()
+                + since(status.whole().judgement()) + "\n");
+        status.whole().judgement().reasons().forEach(reason -> paragraph(text, reason));
+        status.warnings().stream()
+                .filter(warning -> !status.whole().judgement().reasons().contains(warning))
+                .forEach(warning -> paragraph(text, "Warning: " + warning));
         CountsText.coverage(status).ifPresent(coverage -> paragraph(text, coverage));
         if (epoch.subject() == Epoch.Subject.POSTERIOR) {
             paragraph(text, "The samples carry no predictions, so these are the losses of Ville's newest posterior.");
@@ -76,6 +86,18 @@ public final class StatusText {
             posteriors(text, record.posteriors());
         }
         return text.toString();
+    }
+
+    private static String since(Judgement judgement) {
+        Instant time = judgement.since();
+        Long n = judgement.sinceN();
+        if (judgement.verdict() == Verdict.NO_THRESHOLD || (time == null && n == null)) {
+            return "";
+        }
+        String sample = n == null ? "" : "sample " + Figures.count(n);
+        return time == null
+                ? " since " + sample
+                : " since " + time.truncatedTo(ChronoUnit.SECONDS) + (n == null ? "" : " (" + sample + ")");
     }
 
     private static void figures(StringBuilder text, BoundRecord record, double delta) {
@@ -100,7 +122,7 @@ public final class StatusText {
             paragraph(
                     text,
                     Figures.count(record.missing())
-                            + " of the samples got no label. The intervals hold whatever their losses were; the observed means leave them out.");
+                            + " of the samples got no label, or could not be used. The intervals hold whatever their losses were; the observed means leave them out.");
         }
         if (record.clip() != null) {
             paragraph(
@@ -116,8 +138,8 @@ public final class StatusText {
         }
         paragraph(
                 text,
-                "A second, looser bound on the lifetime risk, which no alert uses, is "
-                        + Figures.upper(series.variationUpper())
+                "A second, looser interval for the lifetime risk, which no alert uses, is "
+                        + Figures.interval(record.variationLower(), series.variationUpper())
                         + ". It rests on how much the losses vary: [M] is about "
                         + Figures.plain(series.quadraticVariation()) + " and ⟨M⟩ about "
                         + Figures.plain(series.predictableVariation()) + ".");

@@ -2,6 +2,7 @@ package dev.ville.engine.join;
 
 import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.holes.Carried;
 import dev.ville.engine.join.Ledger.Known;
 import dev.ville.engine.join.Ledger.Phase;
 import dev.ville.engine.join.Ledger.Slot;
@@ -14,29 +15,29 @@ import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
 import dev.ville.state.Stored;
 import dev.ville.state.Tally;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins predictions and labels by id, and lets each id count once.
  *
- * <p>An id's first prediction and first label count, in whichever order they come. A label is late if its own time is
- * more than the wait after its prediction's, or if the prediction has already given up. A record changes nothing
- * until its {@link Step} is committed, so that the joined sample can still be refused.
+ * <p>An id's first prediction and first label count, in whichever order they come. A label is late if its own time is more
+ * than the wait after its prediction's, or if the prediction has already given up. A record changes nothing until its {@link
+ * Step} is committed, so that the joined sample can still be refused.
  */
 public final class LabelJoin {
-    /** Topics are filled out of step, so even a prediction from long ago waits this long in real time. */
-    private static final long LEEWAY = Duration.ofSeconds(10).toMillis();
 
     /** What becomes of the sample that a record brings or completes. */
     public enum Outcome {
         /** It waits for its label. */
         WAITS,
-        /** It has its label, and waits for the predictions before it. */
+        /** It has its label or will never get one, and waits for the predictions before it. */
         HELD,
-        /** It has its label, and it is its turn. */
-        READY
+        /** The same, and it is its turn. */
+        READY,
+        /** It has its label, and its epoch has ended. */
+        OF_EARLIER_EPOCH
     }
 
     /**
@@ -50,46 +51,65 @@ public final class LabelJoin {
         }
     }
 
-    /** Takes a sample that had to wait, when its turn has come. It has no label if its wait ended first. */
-    public interface Receiver {
-        void take(Sample sample, boolean answered);
-    }
-
+    public final WaitQueue queue;
     private final Ledger ledger;
-    private final WaitClock clock = new WaitClock();
+    private final Repeats repeats;
     private final Tally<Count> counts;
-    private boolean inPredictionOrder;
-    private long wait;
+    private final Witness witness;
+    private final boolean finite;
+    private LabelSettings labels;
     private long horizon;
     private LabelDelay delay = LabelDelay.NONE;
 
-    /** The first open slot, while it is known to be waiting. */
-    private @Nullable Slot blocker;
+    /** These two are for a source that ends, and is not saved. */
+    private long latestLabel = Ledger.NO_TIME;
 
-    public LabelJoin(Store store, StateWriter writer, Tally<Count> counts, MonitorSettings settings) {
+    private boolean sawDefaultLabel;
+
+    /** A {@code finite} source has no wall clock, so its waits end only with {@link #endWaits}. */
+    public LabelJoin(
+            Store store,
+            StateWriter writer,
+            Tally<Count> counts,
+            MonitorSettings settings,
+            Witness witness,
+            boolean finite) {
         this.ledger = new Ledger(store, writer);
         this.counts = counts;
+        this.witness = witness;
+        this.finite = finite;
+        queue = new WaitQueue(ledger, counts, witness);
+        repeats = new Repeats(ledger, queue, counts, witness);
         configure(settings);
     }
 
     /** Adds what the join keeps besides its store. */
     public void storeIn(Sections head) {
-        head.with(Section.QUEUE, ledger)
-                .with(Section.WAIT_CLOCK, clock)
-                .with(
-                        Section.LABEL_DELAY,
-                        Stored.of(
-                                out -> out.whole(delay.labels())
-                                        .number(delay.total())
-                                        .number(delay.longest()),
-                                in -> delay = new LabelDelay(in.whole(), in.number(), in.number())));
+        queue.storeIn(head);
+        head.with(
+                Section.LABEL_DELAY,
+                Stored.of(
+                        out -> out.whole(delay.labels()).number(delay.total()).number(delay.longest()),
+                        in -> delay = new LabelDelay(in.whole(), in.number(), in.number())));
     }
 
     public void configure(MonitorSettings settings) {
-        LabelSettings labels = settings.labelsOrDefaults();
-        inPredictionOrder = labels.inPredictionOrder();
-        wait = labels.patience().toMillis();
+        labels = settings.labelsOrDefaults();
         horizon = settings.idHorizon().toMillis();
+        queue.configure(labels.patience().toMillis(), horizon);
+    }
+
+    /**
+     * Whether samples count in the order of their predictions. In a finite source default labels all come at the end, and in
+     * order of arrival they would push every real label out of the recent range.
+     */
+    public boolean keepsOrder() {
+        return labels.inPredictionOrder() || (finite && labels.defaultLabel() != null);
+    }
+
+    /** What becomes of a sample that arrives now and needs no label. */
+    private Outcome turn() {
+        return keepsOrder() && (!ledger.isSettled() || queue.leftAnyWaiting()) ? Outcome.HELD : Outcome.READY;
     }
 
     /** Takes a prediction, which is {@code answered} if it brings its own label or loss. Only then may it lack an id. */
@@ -97,7 +117,7 @@ public final class LabelJoin {
         String id = record.id();
         Known known = id == null ? null : current(id, record);
         if (known != null && known.phase() != Phase.EARLY) {
-            return answered ? label(record, now) : Step.without(() -> counts.add(Count.DUPLICATES));
+            return answered ? label(record, false, now) : Step.without(() -> repeats.again(known, record, false));
         }
         Sample requested = known == null || known.request() == null ? record : record.requestedBy(known.request());
         Sample early = known == null ? null : known.answer();
@@ -105,50 +125,71 @@ public final class LabelJoin {
         Sample sample = early != null && joins
                 ? requested.answered(early.label(), early.served().loss())
                 : requested;
-        Outcome labelled = inPredictionOrder && !ledger.isSettled() ? Outcome.HELD : Outcome.READY;
-        Outcome outcome = answered || joins ? labelled : Outcome.WAITS;
+        Outcome outcome = answered || joins ? turn() : Outcome.WAITS;
         return new Step(sample, outcome, () -> {
-            enqueue(sample, outcome, early, now);
-            if (early != null) {
-                takeEarly(early, record, answered, joins);
+            requireStorable(sample, outcome);
+            if (known != null && known.orphan()) {
+                counts.subtract(Count.ORPHANED);
+                witness.adopted();
+            }
+            counts.add(Count.PREDICTIONS);
+            counts.add(outcome == Outcome.WAITS ? Count.WAITING : Count.LABELLED);
+            long slot = enqueue(sample, outcome, now);
+            if (id != null) {
+                var waiting = new Known(Phase.WAITING, slot, ownTime(sample), early, null, null, false);
+                Known entry = outcome == Outcome.WAITS
+                        ? waiting
+                        : waiting.answered(sample.answer(), false).with(Phase.SETTLED, sample);
+                ledger.put(id, entry);
+                if (early != null) {
+                    takeEarly(entry, early, record, answered, joins);
+                }
             }
         });
     }
 
-    private void enqueue(Sample sample, Outcome outcome, @Nullable Sample early, long now) {
-        String id = sample.id();
-        boolean ready = outcome != Outcome.WAITS;
-        boolean held = outcome != Outcome.READY;
-        if (held) {
+    /** Takes a sample without an id that will never have a loss, and counts as its worst case in its turn. */
+    public Step missing(Sample sample, long now) {
+        Outcome outcome = turn();
+        return new Step(sample, outcome, () -> {
+            requireStorable(sample, outcome);
+            long unused = enqueue(sample, outcome, now);
+        });
+    }
+
+    private void requireStorable(Sample sample, Outcome outcome) {
+        if (outcome != Outcome.READY) {
             ledger.requireStorable(sample);
-        }
-        counts.add(Count.PREDICTIONS);
-        counts.add(ready ? Count.LABELLED : Count.WAITING);
-        clock.predicted(time(sample), now);
-        clock.heard(time(sample), now, wait);
-        if (id != null || held) {
-            long slot = ledger.append(new Slot(id, now, held ? sample : null, ready));
-            if (id != null) {
-                Phase phase = ready ? Phase.SETTLED : Phase.WAITING;
-                ledger.put(id, new Known(phase, slot, ownTime(sample), ready ? sample.answer() : early, null));
-            }
         }
     }
 
-    private void takeEarly(Sample early, Sample prediction, boolean answered, boolean joins) {
+    private long enqueue(Sample sample, Outcome outcome, long now) {
+        queue.heard(time(sample), true, now);
+        Carried holes = witness.predicted(sample);
+        if (outcome != Outcome.READY) {
+            return queue.add(new Slot(sample.id(), now, sample, outcome == Outcome.HELD, holes));
+        }
+        return sample.id() == null ? Ledger.NO_SLOT : mark(sample.id(), now);
+    }
+
+    private void takeEarly(Known known, Sample early, Sample prediction, boolean answered, boolean joins) {
         counts.subtract(Count.UNMATCHED);
         if (joins) {
             noteDelay(prediction, early);
         }
         if (answered) {
-            repeat(early, prediction);
+            repeats.twoLabels(known, prediction, joins ? prediction : early);
         } else if (!joins) {
-            counts.add(Count.LATE);
+            repeats.late(known, early);
         }
     }
 
-    /** Takes a label, which has an id. */
-    public Step label(Sample record, long now) {
+    /**
+     * Takes a label, which has an id.
+     *
+     * @param suspect whether the record may as well be a sample whose prediction is missing
+     */
+    public Step label(Sample record, boolean suspect, long now) {
         String id = Objects.requireNonNull(record.id());
         Sample answer = record.answer();
         Known known = ledger.known(id);
@@ -159,36 +200,65 @@ public final class LabelJoin {
             return join(id, known, answer, now);
         }
         return Step.without(() -> {
-            keep(id, known, answer, now);
-            clock.heard(time(answer), now, wait);
+            keep(id, known, record, suspect, now);
+            heardLabel(record, now);
         });
     }
 
     /** A label that completes no sample. */
-    private void keep(String id, @Nullable Known known, Sample answer, long now) {
-        if (known == null || (known.answer() != null && isBeyondHorizon(known.answer(), answer))) {
-            counts.add(Count.UNMATCHED);
-            ledger.put(id, new Known(Phase.EARLY, mark(id, now), ownTime(answer), answer, null));
+    private void keep(String id, @Nullable Known known, Sample record, boolean suspect, long now) {
+        Sample answer = record.answer();
+        if (known == null || (known.answer() != null && isLater(ownTime(known.answer()), answer, horizon))) {
+            keepEarly(id, Known.early(mark(id, now), ownTime(answer)), answer, suspect);
         } else if (known.answer() != null) {
-            repeat(known.answer(), answer);
+            repeats.again(known, record, true);
+        } else if (known.phase() == Phase.EARLY) {
+            // The model was asked, and no answer of its has come.
+            keepEarly(id, known, answer, true);
         } else {
-            counts.add(known.phase() == Phase.EARLY ? Count.UNMATCHED : Count.LATE);
-            ledger.put(id, known.with(known.phase(), answer));
+            ledger.put(id, known.answered(answer, false));
+            repeats.late(known, answer);
         }
+    }
+
+    private void keepEarly(String id, Known known, Sample answer, boolean suspect) {
+        boolean orphan = suspect && witness.orphaned(answer);
+        counts.add(Count.UNMATCHED);
+        if (orphan) {
+            counts.add(Count.ORPHANED);
+        }
+        ledger.put(id, known.answered(answer, orphan));
     }
 
     private Step join(String id, Known known, Sample answer, long now) {
         Slot slot = ledger.slot(known.slot());
         Sample prediction = Objects.requireNonNull(slot.sample());
         Sample sample = prediction.answered(answer.label(), answer.served().loss());
-        return new Step(sample, inPredictionOrder ? Outcome.HELD : Outcome.READY, () -> {
-            replace(known.slot(), slot.holding(inPredictionOrder ? sample : null, true));
-            ledger.put(id, known.with(Phase.SETTLED, answer));
+        Outcome inEpoch = keepsOrder() && known.slot() >= ledger.open() ? Outcome.HELD : Outcome.READY;
+        Outcome outcome = queue.isOfThisEpoch(known.slot()) ? inEpoch : Outcome.OF_EARLIER_EPOCH;
+        return new Step(sample, outcome, () -> {
+            if (outcome == Outcome.HELD) {
+                queue.hold(known.slot(), slot.holding(sample, true));
+            } else {
+                queue.replace(known.slot(), slot.emptied());
+            }
+            if (outcome == Outcome.READY) {
+                witness.renew(slot.carried(), sample);
+            }
+            ledger.put(id, known.answered(answer, false).with(Phase.SETTLED, sample));
             counts.subtract(Count.WAITING);
             counts.add(Count.LABELLED);
             noteDelay(prediction, answer);
-            clock.heard(time(answer), now, wait);
+            heardLabel(answer, now);
         });
+    }
+
+    private void heardLabel(Sample record, long now) {
+        queue.heard(time(record), false, now);
+        if (record.lacksOutputs() && ownTime(record) <= now) {
+            latestLabel = Math.max(latestLabel, ownTime(record));
+        }
+        sawDefaultLabel |= finite && Objects.equals(record.label(), labels.defaultLabel());
     }
 
     /** Takes the request that goes with a prediction. It has an id. */
@@ -197,99 +267,46 @@ public final class LabelJoin {
         String id = Objects.requireNonNull(request.id());
         Known known = current(id, request);
         if (known == null) {
-            ledger.put(id, new Known(Phase.EARLY, mark(id, now), ownTime(request), null, request));
+            ledger.put(id, Known.early(mark(id, now), ownTime(request)).requested(request));
         } else if (known.phase() == Phase.EARLY) {
-            ledger.put(id, new Known(Phase.EARLY, known.slot(), known.time(), known.answer(), request));
+            ledger.put(id, known.requested(request));
         } else {
             Slot slot = known.slot() == Ledger.NO_SLOT ? null : ledger.slot(known.slot());
             if (slot == null || slot.sample() == null) {
                 counts.add(Count.IGNORED);
             } else {
-                replace(known.slot(), slot.holding(slot.sample().requestedBy(request), slot.ready()));
+                queue.replace(known.slot(), slot.holding(slot.sample().requestedBy(request), slot.ready()));
             }
         }
     }
 
-    /** Does a little of what is due by the predictions' own times. All that was sent by {@code read} has been read. */
-    public int advance(long read, int budget, Receiver due) {
-        return advanceTo(Math.min(clock.ofPredictions(), read), read, budget, due);
-    }
-
-    /** The same, and by the wall clock if no record from the past has come for a while. */
-    public int advanceWhenIdle(long read, int budget, Receiver due) {
-        return advanceTo(Math.min(clock.whenIdle(read, wait), read), read, budget, due);
-    }
-
-    private int advanceTo(long time, long read, int budget, Receiver due) {
-        return settle(time, read - Math.min(wait, LEEWAY), budget, due) + forget(read, budget);
-    }
-
-    public void endWaits(Receiver due) {
-        settle(Long.MAX_VALUE, Long.MAX_VALUE, Integer.MAX_VALUE, due);
-    }
-
-    private int settle(long time, long arrivedBefore, int budget, Receiver due) {
-        int done = 0;
-        for (; done < budget && !ledger.isSettled(); done++) {
-            long number = ledger.open();
-            Slot slot = blocker == null ? ledger.slot(number) : blocker;
-            Sample sample = slot.sample();
-            if (sample != null && !slot.ready() && !(waitEnd(slot, sample) < time && slot.arrived() <= arrivedBefore)) {
-                blocker = slot;
-                break;
-            }
-            blocker = null;
-            ledger.settleOpen();
-            if (sample != null) {
-                ledger.put(number, slot.holding(null, true));
-                if (!slot.ready()) {
-                    giveUp(Objects.requireNonNull(slot.id()), number);
-                }
-                due.take(sample, slot.ready());
-            }
-        }
-        return done;
-    }
-
-    /** A prediction from the future, or from no time, waits from its arrival. */
-    private long waitEnd(Slot slot, Sample sample) {
-        return wait + (sample.time() == null ? slot.arrived() : Math.min(time(sample), slot.arrived()));
-    }
-
-    private void giveUp(String id, long slot) {
-        counts.subtract(Count.WAITING);
-        Known known = ledger.known(id);
-        if (known != null && known.slot() == slot) {
-            ledger.put(id, known.with(Phase.SETTLED, known.answer()));
+    /** Takes a record that has an id, and neither an output nor a label. If a label comes for it, the output is missing. */
+    public void unanswered(Sample record, long now) {
+        String id = Objects.requireNonNull(record.id());
+        Known known = current(id, record);
+        if (known == null) {
+            ledger.put(id, Known.early(mark(id, now), ownTime(record)).with(Phase.EARLY, record));
+        } else if (known.phase() == Phase.EARLY && known.answer() != null && !known.orphan()) {
+            counts.subtract(Count.UNMATCHED);
+            keepEarly(id, known, known.answer(), true);
         }
     }
 
-    private int forget(long now, int budget) {
-        int done = 0;
-        while (done < budget && ledger.forgetOneBefore(now - horizon)) {
-            done++;
-        }
-        return done;
-    }
-
-    private void repeat(Sample first, Sample again) {
-        counts.add(Count.DUPLICATES);
-        if (!Objects.equals(first.label(), again.label())
-                || (first.label() == null
-                        && !Objects.equals(first.served().loss(), again.served().loss()))) {
-            counts.add(Count.CORRECTIONS);
-        }
-    }
-
-    private void replace(long number, Slot slot) {
-        ledger.put(number, slot);
-        if (number == ledger.open()) {
-            blocker = null;
-        }
+    /**
+     * No more labels will come.
+     *
+     * @param asOf when they were exported; if null, the latest one's time stands in where a missing label would count
+     */
+    public void endWaits(@Nullable Instant asOf, WaitQueue.Receiver due) {
+        boolean guessed = latestLabel != Ledger.NO_TIME && !labels.leavesOut();
+        long time = asOf != null ? asOf.toEpochMilli() : guessed ? latestLabel : WaitQueue.UNKNOWN;
+        // Where the default label only ever comes as silence, the labels that are in are all of the other kind.
+        boolean oneSided = labels.defaultLabel() != null && !sawDefaultLabel;
+        queue.endWaits(time, labels.inPredictionOrder() || oneSided, due);
     }
 
     private long mark(String id, long now) {
-        return ledger.append(new Slot(id, now, null, true));
+        return queue.add(new Slot(id, now, null, true, Carried.NONE));
     }
 
     /** What is known of the id, unless this record's own time is so much later that the id is being used anew. */
@@ -298,12 +315,8 @@ public final class LabelJoin {
         return known != null && isLater(known.time(), record, horizon) ? null : known;
     }
 
-    private boolean isBeyondHorizon(Sample first, Sample again) {
-        return isLater(ownTime(first), again, horizon);
-    }
-
     private boolean isLate(long predicted, Sample answer) {
-        return isLater(predicted, answer, wait);
+        return isLater(predicted, answer, labels.patience().toMillis());
     }
 
     private static boolean isLater(long start, Sample record, long span) {
@@ -324,18 +337,29 @@ public final class LabelJoin {
         return sample.timed() ? time(sample) : Ledger.NO_TIME;
     }
 
+    /** Whether a prediction or a label with this id has come. */
     public boolean knows(String id) {
-        return ledger.known(id) != null;
+        Known known = ledger.known(id);
+        return known != null && (known.phase() != Phase.EARLY || known.outputs() == null);
+    }
+
+    /** Whether a prediction with this id has come. */
+    public boolean knowsPrediction(String id) {
+        Known known = ledger.known(id);
+        return known != null && known.phase() != Phase.EARLY;
+    }
+
+    /** The record with the label that has come for its id, if it has none of its own. */
+    public Sample withEarlyLabel(Sample record) {
+        Known known = record.id() == null || record.label() != null ? null : ledger.known(record.id());
+        return known == null || known.answer() == null
+                ? record
+                : record.answered(known.answer().label(), null);
     }
 
     /** Whether an id that is not known could still have been counted before. */
     public boolean hasForgotten() {
         return ledger.hasForgotten();
-    }
-
-    /** The time that the predictions have reached. */
-    public long reached() {
-        return clock.ofPredictions();
     }
 
     public LabelDelay delay() {

@@ -1,5 +1,6 @@
 package dev.ville.engine.join;
 
+import dev.ville.engine.holes.Carried;
 import dev.ville.error.UnreadableState;
 import dev.ville.model.Sample;
 import dev.ville.state.FormatOne;
@@ -8,6 +9,7 @@ import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
 import dev.ville.state.Stored;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +35,33 @@ public final class Ledger implements Stored {
      * @param time the own time of its prediction, or before that of its label; else {@link #NO_TIME}
      * @param answer its first label, which alone counts
      * @param request kept only while the phase is early
+     * @param outputs what the models said, to work out what a later label would have cost; null while the slot has them, or
+     *     if they are large. While the phase is early, they are those of a record that had neither output nor label.
+     * @param orphan whether its label stands as a hole until its prediction comes
      */
     record Known(
             Phase phase,
             long slot,
             long time,
             @Nullable Sample answer,
-            @Nullable Sample request) {
-        Known with(Phase next, @Nullable Sample nextAnswer) {
-            return new Known(next, slot, time, nextAnswer, request);
+            @Nullable Sample request,
+            @Nullable Sample outputs,
+            boolean orphan) {
+
+        static Known early(long slot, long time) {
+            return new Known(Phase.EARLY, slot, time, null, null, null, false);
+        }
+
+        Known answered(Sample first, boolean isOrphan) {
+            return new Known(phase, slot, time, first, request, outputs, isOrphan);
+        }
+
+        Known requested(Sample next) {
+            return new Known(phase, slot, time, answer, next, outputs, orphan);
+        }
+
+        Known with(Phase next, Sample prediction) {
+            return new Known(next, slot, time, answer, request, StoredSamples.smallOutputs(prediction), orphan);
         }
     }
 
@@ -50,11 +70,19 @@ public final class Ledger implements Stored {
      *
      * @param arrived by the wall clock
      * @param sample null if the slot only marks when to forget the id
-     * @param ready whether the sample has its label, and only waits for its turn
+     * @param ready whether the sample has its label or will never get one, and only waits for its turn
      */
-    record Slot(@Nullable String id, long arrived, @Nullable Sample sample, boolean ready) {
-        Slot holding(@Nullable Sample next, boolean nextReady) {
-            return new Slot(id, arrived, next, nextReady);
+    record Slot(@Nullable String id, long arrived, @Nullable Sample sample, boolean ready, Carried carried) {
+        Slot holding(Sample next, boolean nextReady) {
+            return new Slot(id, arrived, next, nextReady, carried);
+        }
+
+        Slot carrying(Carried more) {
+            return new Slot(id, arrived, sample, ready, carried.plus(more));
+        }
+
+        Slot emptied() {
+            return new Slot(id, arrived, null, true, Carried.NONE);
         }
     }
 
@@ -80,13 +108,16 @@ public final class Ledger implements Stored {
                 : StateReader.entry("entry of an id", bytes, FormatOne::id, in -> {
                     Known bare = in.section(
                             Section.ID,
-                            from -> new Known(from.constant(Phase.class), from.whole(), from.whole(), null, null));
+                            from -> new Known(
+                                    from.constant(Phase.class), from.whole(), from.whole(), null, null, null, false));
                     return new Known(
                             bare.phase(),
                             bare.slot(),
                             bare.time(),
                             in.optional(Section.ANSWER, StoredSamples::load),
-                            in.optional(Section.REQUEST, StoredSamples::load));
+                            in.optional(Section.REQUEST, StoredSamples::load),
+                            in.optional(Section.OUTPUTS, StoredSamples::load),
+                            in.optional(Section.ORPHAN, empty -> true) != null);
                 });
     }
 
@@ -97,6 +128,10 @@ public final class Ledger implements Stored {
                     to -> to.text(known.phase().name()).whole(known.slot()).whole(known.time()));
             StoredSamples.save(out, Section.ANSWER, known.answer());
             StoredSamples.save(out, Section.REQUEST, known.request());
+            StoredSamples.save(out, Section.OUTPUTS, known.outputs());
+            if (known.orphan()) {
+                out.section(Section.ORPHAN, empty -> {});
+            }
         }));
     }
 
@@ -106,9 +141,14 @@ public final class Ledger implements Stored {
             throw new UnreadableState("a slot of the queue of predictions is missing from the store");
         }
         return StateReader.entry("slot of a prediction", bytes, FormatOne::slot, in -> {
-            Slot bare =
-                    in.section(Section.SLOT, from -> new Slot(from.optionalText(), from.whole(), null, from.flag()));
-            return bare.holding(in.optional(Section.SAMPLE, StoredSamples::load), bare.ready());
+            Slot bare = in.section(
+                    Section.SLOT, from -> new Slot(from.optionalText(), from.whole(), null, from.flag(), Carried.NONE));
+            return new Slot(
+                    bare.id(),
+                    bare.arrived(),
+                    in.optional(Section.SAMPLE, StoredSamples::load),
+                    bare.ready(),
+                    Objects.requireNonNullElse(in.optional(Section.CARRIED, Carried::load), Carried.NONE));
         });
     }
 
@@ -117,6 +157,9 @@ public final class Ledger implements Stored {
             out.section(
                     Section.SLOT, to -> to.text(slot.id()).whole(slot.arrived()).flag(slot.ready()));
             StoredSamples.save(out, Section.SAMPLE, slot.sample());
+            if (!slot.carried().isEmpty()) {
+                out.section(Section.CARRIED, slot.carried()::save);
+            }
         }));
     }
 
@@ -144,6 +187,11 @@ public final class Ledger implements Stored {
     /** The first slot that is not settled. */
     long open() {
         return open;
+    }
+
+    /** The number of the next slot. */
+    long tail() {
+        return tail;
     }
 
     void settleOpen() {

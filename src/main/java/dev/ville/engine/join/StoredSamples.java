@@ -16,7 +16,19 @@ final class StoredSamples {
     /** A waiting prediction may grow by a label and by its request, and must still fit a changelog's record. */
     private static final int LARGEST = 480_000;
 
+    /** An id is kept for weeks, so its outputs stay with it only if they have at most this many values. */
+    private static final int MOST_VALUES_KEPT = 32;
+
     private StoredSamples() {}
+
+    /** What the models said; null if that is too much to keep. */
+    static @Nullable Sample smallOutputs(Sample prediction) {
+        int values = prediction.served().probabilities().size();
+        for (Served model : prediction.models().values()) {
+            values += 1 + model.probabilities().size();
+        }
+        return values > MOST_VALUES_KEPT ? null : prediction.outputs();
+    }
 
     /** Refuses a sample that is too large to wait. */
     static void requireStorable(Sample sample, StateWriter writer) {
@@ -91,9 +103,19 @@ final class StoredSamples {
                 .optionalNumber(served.probability())
                 .map(served.probabilities(), out::number)
                 .optionalNumber(served.loss());
+        Served.Fault fault = served.fault();
+        out.flag(fault != null);
+        if (fault != null) {
+            out.text(fault.reason().name()).text(fault.detail());
+        }
     }
 
     private static Served served(StateReader in) {
-        return new Served(in.optionalText(), in.optionalNumber(), in.map(in::number), in.optionalNumber());
+        return new Served(
+                in.optionalText(),
+                in.optionalNumber(),
+                in.map(in::number),
+                in.optionalNumber(),
+                in.flag() ? new Served.Fault(in.constant(UnusableRecord.Reason.class), in.text()) : null);
     }
 }

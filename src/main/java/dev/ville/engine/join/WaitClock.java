@@ -10,7 +10,8 @@ import java.util.Arrays;
  * The time that waits run on, in epoch milliseconds.
  *
  * <p>It is the median of the last three predictions' times, leaving out any in the future, so one wild timestamp ends
- * no wait. Once no record from the past has come for a while, the monitor has caught up and the wall clock takes over.
+ * no wait. Once no record from the past has come for a while, the monitor has caught up and the wall clock takes over, for
+ * predictions that have really waited for so long.
  */
 final class WaitClock implements Stored {
     private static final long LONGEST_LULL = Duration.ofSeconds(30).toMillis();
@@ -37,8 +38,8 @@ final class WaitClock implements Stored {
     }
 
     /** For a monitor that has read all that was sent by {@code now}. */
-    long whenIdle(long now, long wait) {
-        return now - behindAt > Math.min(wait, LONGEST_LULL) ? now : ofPredictions();
+    boolean isIdle(long now, long wait) {
+        return now - behindAt > Math.min(wait, LONGEST_LULL);
     }
 
     @Override

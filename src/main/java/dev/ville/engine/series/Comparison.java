@@ -6,8 +6,11 @@ import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.Shares;
+import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Gap;
+import dev.ville.engine.holes.Holes;
 import dev.ville.report.ComparisonReport;
-import dev.ville.report.ComparisonReport.Verdict;
+import dev.ville.report.Hole;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
@@ -19,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,17 +35,30 @@ import org.jspecify.annotations.Nullable;
 final class Comparison implements Stored {
     private static final double EQUAL = 0.5;
 
+    /** The loss of a sample that has no label, and counts as its worst case. */
+    static final double MISSING = -1;
+
+    /** A challenger against the champion. Its spike says that the challenger has been worse for a while. */
     private static final class Pair {
         RiskSeries series;
+        final Holes holes = new Holes(() -> series);
 
         Pair(SeriesSettings settings, Sections entry) {
             series = new RiskSeries(settings);
             entry.with(
-                    Section.SUMS,
-                    Stored.embedded(
-                            RiskSeries.MOST_BYTES,
-                            out -> series.save(out),
-                            in -> series = RiskSeries.load(settings, in)));
+                            Section.SUMS,
+                            Stored.of(
+                                    out -> out.flag(true).embedded(RiskSeries.MOST_BYTES, series::save),
+                                    in -> load(settings, in)))
+                    .with(Section.HOLES, holes);
+        }
+
+        /** The pairs of format 1 had no threshold. */
+        private void load(SeriesSettings settings, StateReader in) {
+            series = in.flag()
+                    ? RiskSeries.load(settings, in.embedded())
+                    : RiskSeries.load(settings.toBuilder().threshold(null).build(), in.embedded())
+                            .continuedAs(settings);
         }
     }
 
@@ -63,19 +80,19 @@ final class Comparison implements Stored {
                 .with(Section.ENSEMBLE, Stored.of(this::saveEnsemble, this::loadEnsemble));
     }
 
-    /** Takes losses before clipping, or {@link WatchedSeries#MISSING} for all. */
-    void add(Map<String, Double> losses, boolean hasNewModel) {
-        Double championLoss = losses.get(champion);
-        if (championLoss != null) {
-            losses.forEach((model, loss) -> {
-                if (!model.equals(champion)) {
-                    addPair(pairs.toChange(model).series, loss, championLoss);
-                }
-            });
-        }
+    /** Takes losses before clipping, or {@link #MISSING} for all. The champion's is among them. */
+    void add(Map<String, Double> losses) {
+        int known = pairs.size();
+        eachPair(losses, (pair, paired) -> {
+            if (paired == MISSING) {
+                pair.series.addMissing();
+            } else {
+                pair.series.add(paired);
+            }
+        });
         boolean complete = losses.keySet().containsAll(members);
         incomplete = complete ? 0 : incomplete + 1;
-        if (hasNewModel || incomplete > settings.window()) {
+        if (ensemble == null || pairs.size() > known || incomplete > settings.window()) {
             ensembles++;
             startEnsemble(List.copyOf(losses.keySet()));
             incomplete = 0;
@@ -87,21 +104,36 @@ final class Comparison implements Stored {
         }
     }
 
-    private void addPair(RiskSeries pair, double loss, double championLoss) {
-        if (loss == WatchedSeries.MISSING) {
-            pair.addMissing();
-        } else {
-            pair.add(((worst(loss) - worst(championLoss)) / settings.range().max() + 1) / 2);
-        }
+    /** The same for a sample that does not count. */
+    void addHole(Hole kind, Map<String, Double> losses) {
+        losses.keySet().removeIf(model -> !model.equals(champion) && pairs.find(model) == null);
+        eachPair(losses, (pair, paired) -> pair.holes.add(new Gap(kind, paired, Gap.Reach.OWN), Holes.Ageing.FROM_NOW));
+    }
+
+    private void eachPair(Map<String, Double> losses, ObjDoubleConsumer<Pair> action) {
+        double championLoss = worst(Objects.requireNonNull(losses.get(champion)));
+        losses.forEach((model, loss) -> {
+            if (!model.equals(champion)) {
+                action.accept(
+                        pairs.toChange(model),
+                        loss == MISSING
+                                ? MISSING
+                                : ((worst(loss) - championLoss)
+                                                        / settings.range().max()
+                                                + 1)
+                                        / 2);
+            }
+        });
     }
 
     private double worst(double loss) {
-        return settings.range().capped(loss == WatchedSeries.MISSING ? Double.POSITIVE_INFINITY : loss);
+        return settings.range().capped(loss == MISSING ? Double.POSITIVE_INFINITY : loss);
     }
 
     private SeriesSettings pairSettings(int place) {
         return SeriesSettings.builder(new LossRange.Bounded(1))
                 .delta(settings.delta() * Shares.share(place, 10))
+                .threshold(EQUAL)
                 .window(settings.window())
                 .build();
     }
@@ -112,20 +144,31 @@ final class Comparison implements Stored {
         ensemble = new Ensemble(settings.range(), members.size(), settings.delta() / 2 * share);
     }
 
-    ComparisonReport report() {
+    ComparisonReport report(Charges inherited) {
         List<ComparisonReport.Challenger> challengers = new ArrayList<>();
-        pairs.forEach((model, pair) -> {
-            SeriesReport report = pair.series.report();
-            Verdict otherwise = report.lower() > EQUAL ? Verdict.WORSE : Verdict.UNDECIDED;
-            challengers.add(new ComparisonReport.Challenger(
-                    model,
-                    report.n(),
-                    difference(report.mean()),
-                    difference(report.lower()),
-                    difference(report.upper()),
-                    report.upper() < EQUAL ? Verdict.BETTER : otherwise));
-        });
+        pairs.forEach((model, pair) -> challengers.add(challenger(model, pair, inherited)));
         return new ComparisonReport(champion, challengers, ensemble == null ? null : choice(ensemble));
+    }
+
+    private ComparisonReport.Challenger challenger(String model, Pair pair, Charges inherited) {
+        SeriesReport report = pair.series.report();
+        ComparisonReport.Verdict otherwise =
+                report.lower() > EQUAL ? ComparisonReport.Verdict.WORSE : ComparisonReport.Verdict.UNDECIDED;
+        boolean better = report.upper() < EQUAL;
+        Charges holes = pair.holes.own().plus(inherited);
+        boolean stillBetter =
+                !report.spike() && report.recentMean() < EQUAL && holes.added(pair.series, report.recentMean()) < EQUAL;
+        return new ComparisonReport.Challenger(
+                model,
+                report.n(),
+                difference(report.mean()),
+                difference(report.lower()),
+                difference(report.upper()),
+                better ? ComparisonReport.Verdict.BETTER : otherwise,
+                difference(report.recentMean()),
+                report.spike(),
+                holes.count(),
+                better && stillBetter);
     }
 
     private double difference(double paired) {

@@ -11,6 +11,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,13 @@ public final class Incidents implements Stored {
     private static final class Open {
         final long number;
         final @Nullable Long onset;
+        final @Nullable Instant onsetTime;
         int calm;
 
-        Open(long number, @Nullable Long onset) {
+        Open(long number, @Nullable Long onset, @Nullable Instant onsetTime) {
             this.number = number;
             this.onset = onset;
+            this.onsetTime = onsetTime;
         }
     }
 
@@ -40,16 +43,39 @@ public final class Incidents implements Stored {
     }
 
     /** Returns whether this fired a new incident. */
-    public boolean raise(Alert.Kind kind, @Nullable Instant time, OptionalLong onset) {
+    public boolean raise(Alert.Kind kind, @Nullable Instant time) {
+        return raise(kind, time, record -> List.of());
+    }
+
+    /** For a kind whose message is made of reasons that the bound record does not show. */
+    boolean raise(Alert.Kind kind, @Nullable Instant time, Function<BoundRecord, List<String>> reasons) {
+        return !stands(kind) && fire(kind, time, new Open(++opened, null, null), reasons);
+    }
+
+    /** For a kind that a rise causes. */
+    boolean raise(Alert.Kind kind, @Nullable Instant time, OptionalLong onset, @Nullable Instant onsetTime) {
+        return !stands(kind)
+                && fire(
+                        kind,
+                        time,
+                        new Open(++opened, onset.isPresent() ? onset.getAsLong() : null, onsetTime),
+                        record -> List.of());
+    }
+
+    /** Whether the kind has an incident, which then is not calm. */
+    private boolean stands(Alert.Kind kind) {
         Open standing = open.get(kind);
         if (standing != null) {
             standing.calm = 0;
-            return false;
         }
-        var incident = new Open(++opened, onset.isPresent() ? onset.getAsLong() : null);
+        return standing != null;
+    }
+
+    private boolean fire(
+            Alert.Kind kind, @Nullable Instant time, Open incident, Function<BoundRecord, List<String>> reasons) {
         open.put(kind, incident);
         BoundRecord record = figures.get();
-        send(kind, true, incident, time, record, Wording.firing(kind, record, incident.onset));
+        send(kind, true, incident, time, record, Wording.firing(kind, record, incident.onset, reasons.apply(record)));
         return true;
     }
 
@@ -71,7 +97,7 @@ public final class Incidents implements Stored {
         }
     }
 
-    boolean isFiring(Alert.Kind kind) {
+    public boolean isFiring(Alert.Kind kind) {
         return open.containsKey(kind);
     }
 
@@ -83,7 +109,14 @@ public final class Incidents implements Stored {
             Alert.Kind kind, boolean firing, Open incident, @Nullable Instant time, BoundRecord record, String text) {
         String id = prefix + ":" + kind.label() + ":" + incident.number;
         output.alert(new Alert(
-                kind, firing, id, time, incident.onset, record, record.name().text() + ": " + text));
+                kind,
+                firing,
+                id,
+                time,
+                incident.onset,
+                incident.onsetTime,
+                record,
+                record.name().text() + ": " + text));
     }
 
     @Override
@@ -93,6 +126,7 @@ public final class Incidents implements Stored {
             out.text(each.getKey().name())
                     .whole(incident.number)
                     .whole(incident.onset == null ? 0 : incident.onset)
+                    .time(incident.onsetTime)
                     .whole(incident.calm);
         });
     }
@@ -104,7 +138,7 @@ public final class Incidents implements Stored {
             Alert.Kind kind = in.constant(Alert.Kind.class);
             long number = in.whole();
             long onset = in.whole();
-            var incident = new Open(number, onset == 0 ? null : onset);
+            var incident = new Open(number, onset == 0 ? null : onset, in.time());
             incident.calm = in.smallWhole();
             open.put(kind, incident);
         });

@@ -1,8 +1,14 @@
 package dev.ville.engine.series;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Gap;
+import dev.ville.engine.holes.Holes;
+import dev.ville.model.Served;
 import dev.ville.report.ComparisonReport;
+import dev.ville.report.Hole;
 import dev.ville.report.SeriesName;
 import dev.ville.state.Entries;
 import dev.ville.state.StateReader;
@@ -11,7 +17,10 @@ import dev.ville.state.Stored;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class Models implements Stored {
     /** Further models are passed over until the next epoch. */
     private static final int MOST = 16;
+
+    /** The champion's name where it has no other. */
+    public static final String CHAMPION = "champion";
+
+    /** So many first samples are not all a canary's. */
+    private static final int PROVISIONAL = 100;
 
     private final Entries entries;
     private final MonitorSettings settings;
@@ -36,31 +51,85 @@ public final class Models implements Stored {
         });
     }
 
-    /** Null until the epoch's first sample with several models has fixed it. */
-    public @Nullable String champion() {
+    @Nullable
+    String champion() {
         return champion;
     }
 
-    /** Takes one sample's losses before clipping, or {@link WatchedSeries#MISSING} for all. The champion's is first. */
-    public void add(String championOfSample, Map<String, Double> offered, @Nullable Instant time) {
+    boolean hasProvisionalChampion() {
+        WatchedSeries only = champion == null || shelf.size() != 1 ? null : shelf.find(champion);
+        return only != null
+                && only.n() < PROVISIONAL
+                && !CHAMPION.equals(champion)
+                && settings.find(Keys.CHAMPION) == null;
+    }
+
+    /** Takes a sample that names several models. If it is not {@code labelled}, it counts as its worst case. */
+    void add(Measured measured, boolean labelled) {
+        Map<String, Double> losses = new LinkedHashMap<>();
+        eachWithRoom(measured, (series, score) -> {
+            add(series, score, labelled, measured.sample().time());
+            losses.put(Objects.requireNonNull(series.name.model()), labelled ? paired(score) : Comparison.MISSING);
+        });
+        if (comparison != null && losses.containsKey(champion)) {
+            comparison.add(losses);
+            entries.changed(Entries.COMPARISON, comparison);
+        }
+    }
+
+    private void add(WatchedSeries series, Score score, boolean labelled, @Nullable Instant time) {
+        if (score.hasLoss()) {
+            series.add(score.loss(), time);
+        } else if (!labelled || (settings.labelsOrDefaults().worstCase() && !score.isTooLarge())) {
+            series.addMissing(settings.limitedLoss().most(score.served() ? score.output() : Served.NOTHING), time);
+        } else {
+            series.addHole(
+                    new Gap(SeriesSet.kindOf(score, Hole.UNUSABLE, settings), score.loss(), Gap.Reach.OWN),
+                    Holes.Ageing.FROM_NOW,
+                    time);
+        }
+    }
+
+    /** An unusable output scores the top loss. */
+    private static double paired(Score score) {
+        return score.hasLoss() ? score.loss() : Double.POSITIVE_INFINITY;
+    }
+
+    /** Takes a sample that does not count, although its losses are known. */
+    void addHole(Hole kind, Measured measured) {
+        Map<String, Double> losses = new LinkedHashMap<>();
+        eachWithRoom(measured, (series, score) -> {
+            series.addHole(
+                    new Gap(
+                            kind,
+                            score.hasLoss() ? settings.limitedLoss().capped(score.loss()) : Double.NaN,
+                            Gap.Reach.OWN),
+                    Holes.Ageing.FROM_NOW,
+                    measured.sample().time());
+            losses.put(Objects.requireNonNull(series.name.model()), paired(score));
+        });
+        if (comparison != null && losses.containsKey(champion)) {
+            comparison.addHole(kind, losses);
+            entries.changed(Entries.COMPARISON, comparison);
+        }
+    }
+
+    private void eachWithRoom(Measured measured, BiConsumer<WatchedSeries, Score> action) {
         if (champion == null) {
-            start(championOfSample);
+            start(Objects.requireNonNull(measured.champion()));
             if (comparison != null) {
                 entries.changed(Entries.COMPARISON, comparison);
             }
         }
-        int known = shelf.size();
-        Map<String, Double> losses = new LinkedHashMap<>();
-        offered.forEach((model, loss) -> {
+        measured.models().forEach((model, score) -> {
             if (shelf.hasRoomFor(model, MOST)) {
-                shelf.toChange(model).add(loss, time);
-                losses.put(model, loss);
+                action.accept(shelf.toChange(model), score);
             }
         });
-        if (comparison != null && !losses.isEmpty()) {
-            comparison.add(losses, shelf.size() > known);
-            entries.changed(Entries.COMPARISON, comparison);
-        }
+    }
+
+    void changeAll(Consumer<WatchedSeries> change) {
+        shelf.changeAll(change);
     }
 
     private void start(String name) {
@@ -84,8 +153,10 @@ public final class Models implements Stored {
         return shelf.all();
     }
 
-    public @Nullable ComparisonReport report() {
-        return comparison == null ? null : comparison.report();
+    /** Takes the monitor's holes that may have held any model's output. */
+    @Nullable
+    ComparisonReport report(Charges inherited) {
+        return comparison == null ? null : comparison.report(inherited);
     }
 
     @Override

@@ -7,11 +7,13 @@ import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
 import java.time.Instant;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A monitor's segments, which split one δ: the epoch's j-th distinct segment takes share(j, 10). */
-public final class Segments implements Stored {
+final class Segments implements Stored {
     private final Shelf<WatchedSeries> shelf;
 
     /** The serial numbers of the epoch's first segment, and of the first that still lives. They never restart. */
@@ -29,13 +31,21 @@ public final class Segments implements Stored {
         });
     }
 
-    /** Returns false if the segment is new and there is no room for it. */
-    public boolean add(String segment, double value, @Nullable Instant time, int most) {
-        if (!shelf.hasRoomFor(segment, most)) {
-            return false;
-        }
-        shelf.toChange(segment).add(value, time);
-        return true;
+    /** The segment's series, to be changed; null if it is new and there is no room for it. */
+    @Nullable
+    WatchedSeries toChange(String segment, int most) {
+        return shelf.hasRoomFor(segment, most) ? shelf.toChange(segment) : null;
+    }
+
+    /** The same, if it exists and meets the condition. */
+    @Nullable
+    WatchedSeries toChangeIf(@Nullable String segment, Predicate<WatchedSeries> condition) {
+        WatchedSeries series = segment == null ? null : shelf.find(segment);
+        return segment != null && series != null && condition.test(series) ? shelf.toChange(segment) : null;
+    }
+
+    void changeAll(Consumer<WatchedSeries> change) {
+        shelf.changeAll(change);
     }
 
     /** Ends all segments. Within an epoch, their shares of δ stay spent. */

@@ -9,7 +9,9 @@ import dev.ville.state.Stored;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Named things of one kind in their order of arrival, each stored as an entry of its own. One that is handed out to be
@@ -68,6 +70,17 @@ final class Shelf<T> implements Stored {
             items.put(name, item);
         }
         return item;
+    }
+
+    /** To read it; null if there is none. */
+    @Nullable
+    T find(String name) {
+        Item item = items.get(name);
+        return item == null ? null : item.thing;
+    }
+
+    void changeAll(Consumer<T> change) {
+        items.keySet().forEach(name -> change.accept(toChange(name)));
     }
 
     boolean hasRoomFor(String name, int most) {

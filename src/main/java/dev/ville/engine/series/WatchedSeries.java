@@ -3,32 +3,34 @@ package dev.ville.engine.series;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.State;
+import dev.ville.engine.holes.Gap;
+import dev.ville.engine.holes.Holes;
+import dev.ville.engine.holes.Lot;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Epoch;
 import dev.ville.report.PosteriorReport;
+import dev.ville.report.Reasons;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.Verdict;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
 import dev.ville.state.Stored;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A series that says what happens to it: a bound record for each sample, and alerts. A model's series pages nobody. */
 public final class WatchedSeries {
-    /** The value of a loss that is missing, and counts as its worst case. */
-    public static final double MISSING = -1;
-
     public final SeriesName name;
     public final Incidents incidents;
-
+    final Holes holes = new Holes(this::series);
+    private final Judge judge;
+    private final Circumstances around;
     private final Supplier<BoundRecord> figures;
     private final SeriesOutput output;
     private RiskSeries series;
@@ -37,64 +39,134 @@ public final class WatchedSeries {
     private long clipped;
 
     /** Incidents' ids start with {@code incidentPrefix}, which no other series ever has. */
-    public WatchedSeries(
+    WatchedSeries(
             SeriesName name,
             String incidentPrefix,
             SeriesSettings settings,
-            Function<WatchedSeries, BoundRecord> describe,
+            Circumstances around,
             SeriesOutput output) {
         this.name = name;
         this.output = output;
-        this.figures = () -> describe.apply(this);
+        this.around = around;
+        this.figures = () -> around.describe(this);
         this.incidents = new Incidents(incidentPrefix, figures, output);
         this.series = new RiskSeries(settings);
+        this.judge = new Judge(name, this::series, holes, around);
     }
 
-    /** Takes a loss before clipping, or {@link #MISSING}. Returns whether a breach began. */
-    public boolean add(double value, @Nullable Instant time) {
-        lastTime = time;
-        if (value == MISSING) {
-            lastLoss = Double.NaN;
-            series.addMissing();
+    private RiskSeries series() {
+        return series;
+    }
+
+    /** Takes a loss before clipping. Returns whether a breach began. */
+    boolean add(double value, @Nullable Instant time) {
+        double loss = series.settings().range().capped(value);
+        clipped += loss < value ? 1 : 0;
+        series.add(loss, millis(time));
+        return announce(loss, time);
+    }
+
+    /** Takes a sample whose loss will never be known, but is at most {@code most}. If that is 0, it may not belong here. */
+    void addMissing(double most, @Nullable Instant time) {
+        if (most == 0) {
+            series.addZeroOrNothing();
         } else {
-            lastLoss = series.settings().range().capped(value);
-            clipped += lastLoss < value ? 1 : 0;
-            series.add(lastLoss);
+            series.addMissing(most, millis(time));
+            announce(Double.NaN, time);
         }
-        output.bound(name, lastLoss, figures);
-        return name.model() == null && alert();
     }
 
-    private boolean alert() {
+    private boolean announce(double loss, @Nullable Instant time) {
+        lastTime = time;
+        lastLoss = loss;
+        output.bound(name, loss, figures);
+        boolean breachBegan = pages() && alertOnFigures(time);
+        review(time, true);
+        return breachBegan;
+    }
+
+    Lot addHole(Gap gap, Holes.Ageing ageing, @Nullable Instant time) {
+        Lot lot = holes.add(gap, ageing);
+        review(time);
+        return lot;
+    }
+
+    private boolean pages() {
+        return name.model() == null;
+    }
+
+    private boolean alertOnFigures(@Nullable Instant time) {
         State state = series.state();
-        follow(Alert.Kind.ASSUMPTION, series.exceedsRmsLimit(), OptionalLong.empty());
-        follow(Alert.Kind.SPIKE, series.spike(), series.onset());
-        boolean breachBegan = follow(Alert.Kind.BREACH, state == State.BREACHED, series.onset());
+        followAssumption(time);
+        follow(Alert.Kind.SPIKE, series.spike(), time);
+        follow(Alert.Kind.BURN, series.burn(), time);
+        boolean breachBegan = follow(Alert.Kind.BREACH, state == State.BREACHED, time);
         if (state == State.CERTIFIED) {
-            incidents.calm(Alert.Kind.UNCERTIFIED, lastTime, series.settings().block());
+            incidents.calm(Alert.Kind.UNCERTIFIED, time, series.settings().block());
         } else if (state == State.UNCERTIFIED || incidents.isFiring(Alert.Kind.UNCERTIFIED)) {
-            incidents.raise(Alert.Kind.UNCERTIFIED, lastTime, OptionalLong.empty());
+            incidents.raise(Alert.Kind.UNCERTIFIED, time);
         }
         return breachBegan;
     }
 
-    private boolean follow(Alert.Kind kind, boolean condition, OptionalLong onset) {
+    private boolean follow(Alert.Kind kind, boolean condition, @Nullable Instant time) {
         if (condition) {
-            return incidents.raise(kind, lastTime, onset);
+            return incidents.raise(kind, time, series.onset(), time(series.onsetTime()));
         }
-        incidents.calm(kind, lastTime, 1);
+        incidents.calm(kind, time, 1);
         return false;
+    }
+
+    private void followAssumption(@Nullable Instant time) {
+        if (judge.breaksAssumption()) {
+            incidents.raise(Alert.Kind.ASSUMPTION, time, record -> judge.brokenAssumptions());
+        } else {
+            incidents.calm(Alert.Kind.ASSUMPTION, time, 1);
+        }
+    }
+
+    /** Something other than a sample may have changed the verdict. */
+    public void review(@Nullable Instant time) {
+        Instant when = time == null ? lastTime : time;
+        if (pages()) {
+            followAssumption(when);
+        }
+        review(when, false);
+    }
+
+    private void review(@Nullable Instant time, boolean afterSample) {
+        Verdict verdict = judge.review(time);
+        if (!pages()) {
+            return;
+        }
+        if (verdict == Verdict.DOUBTFUL && judge.hasOwnDoubt()) {
+            incidents.raise(Alert.Kind.DOUBT, time, record -> judge.reasons(verdict, record));
+        } else if (verdict == Verdict.CERTIFIED && name.isWhole() && around.isBehind()) {
+            incidents.raise(Alert.Kind.DOUBT, time, record -> List.of(Reasons.LONG_BACKLOG));
+        } else if (incidents.isFiring(Alert.Kind.DOUBT) && (afterSample || !judge.isOnEdge())) {
+            incidents.calm(
+                    Alert.Kind.DOUBT, time, judge.isOnEdge() ? series.settings().block() : 1);
+        }
+    }
+
+    /** The monitor was stale or behind until now, so its own verdict is new unless it is a breach. */
+    public void recover(Instant now) {
+        if (judge.review(now) != Verdict.BREACHED) {
+            judge.begin(now);
+        }
     }
 
     /** How many samples ago the trouble probably began. */
     public long sinceOnset() {
-        return series.spike()
-                ? series.n() - series.onset().orElseThrow() + 1
-                : series.report().recentN();
+        return series.spike() ? series.n() - series.onset().orElseThrow() + 1 : series.recentN();
+    }
+
+    public long n() {
+        return series.n();
     }
 
     /** Resolves the incidents that are about the series' losses. */
-    public void closeIncidents(Instant now, String why) {
+    void closeIncidents(Instant now, String why) {
         for (Alert.Kind kind : incidents.firing()) {
             if (kind != Alert.Kind.STALE) {
                 incidents.abandon(kind, now, why);
@@ -102,20 +174,27 @@ public final class WatchedSeries {
         }
     }
 
-    public void restart(SeriesSettings settings) {
+    void restart(SeriesSettings settings, Instant now) {
         series = new RiskSeries(settings);
+        holes.clear();
         lastTime = null;
         lastLoss = Double.NaN;
         clipped = 0;
+        judge.resume();
+        judge.begin(now);
     }
 
-    public void setFastAlarm(boolean fast) {
-        if (series.settings().fastAlarm() == fast) {
-            return;
+    /** Takes the threshold, the allowance and the kind of alarm from the monitor's settings, and keeps its sums. */
+    void continueAs(SeriesSettings next, Instant now) {
+        SeriesSettings before = series.settings();
+        if (next.threshold() == null && before.threshold() != null) {
+            closeIncidents(now, "the threshold was removed");
         }
-        var saved = ByteBuffer.allocate(RiskSeries.MOST_BYTES);
-        series.save(saved);
-        series = RiskSeries.load(series.settings().toBuilder().fastAlarm(fast).build(), saved.flip());
+        series = series.continuedAs(next.toBuilder().delta(before.delta()).build());
+        if (pages() && series.n() > 0) {
+            alertOnFigures(now);
+        }
+        review(now);
     }
 
     public BoundRecord record(
@@ -135,17 +214,35 @@ public final class WatchedSeries {
                 clipped,
                 series.missing(),
                 series.report(),
+                series.variationLower(),
+                series.overspend(),
+                series.burn(),
                 posteriors,
                 comparison);
     }
 
     public SeriesStatus status() {
+        BoundRecord record = figures.get();
+        SeriesSettings settings = series.settings();
         return new SeriesStatus(
-                figures.get(), series.settings().delta(), series.settings().window(), incidents.firing());
+                record,
+                settings.delta(),
+                settings.window(),
+                settings.effectiveAllowance(),
+                incidents.firing(),
+                judge.judgement(record));
+    }
+
+    private static long millis(@Nullable Instant time) {
+        return time == null ? RiskSeries.NO_TIME : time.toEpochMilli();
+    }
+
+    static @Nullable Instant time(OptionalLong millis) {
+        return millis.isPresent() ? Instant.ofEpochMilli(millis.getAsLong()) : null;
     }
 
     /** Adds what the series keeps. */
-    public Sections storeIn(Sections entry) {
+    Sections storeIn(Sections entry) {
         return entry.with(
                         Section.LAST_LOSS,
                         Stored.of(out -> out.time(lastTime).number(lastLoss).whole(clipped), in -> {
@@ -153,12 +250,12 @@ public final class WatchedSeries {
                             lastLoss = in.number();
                             clipped = in.whole();
                         }))
-                .with(
-                        Section.SUMS,
-                        Stored.embedded(
-                                RiskSeries.MOST_BYTES,
-                                out -> series.save(out),
-                                in -> series = RiskSeries.load(series.settings(), in)))
-                .with(Section.INCIDENTS, incidents);
+                .with(Section.SUMS, Stored.embedded(RiskSeries.MOST_BYTES, out -> series.save(out), in -> {
+                    series = RiskSeries.load(series.settings(), in);
+                    judge.resume();
+                }))
+                .with(Section.INCIDENTS, incidents)
+                .with(Section.HOLES, holes)
+                .with(Section.VERDICT, judge);
     }
 }

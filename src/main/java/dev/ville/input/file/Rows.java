@@ -28,6 +28,9 @@ public final class Rows {
     /** Takes a row, or throws {@link UnusableRecord}. */
     public interface Receiver {
         void take(String monitor, SampleReader reader, Row row);
+
+        /** Hears of about so many rows that were rejected before their monitor could be told. */
+        default void lose(int rows, UnusableRecord why) {}
     }
 
     private final String defaultMonitor;
@@ -38,6 +41,7 @@ public final class Rows {
     private List<String> lastNames = List.of();
     private long taken;
     private long rejected;
+    private long reported;
     private long ignored;
 
     public Rows(Configuration configuration, String defaultMonitor, PrintWriter err) {
@@ -61,6 +65,12 @@ public final class Rows {
         Function<String, SampleReader> reader = ofLabels ? readers::ofLabels : readers::of;
         String name = FileSource.name(file);
         return new RowHandler() {
+            /** A batch that cannot be read probably held as many rows as the last one that could. */
+            private int lastBatch = 1;
+
+            private boolean inBatch;
+            private boolean atReceiver;
+
             @Override
             public void columns(List<String> names) {
                 checkColumns(reader.apply(defaultMonitor), name, names);
@@ -70,7 +80,10 @@ public final class Rows {
             public void row(long line, Row row) {
                 lastNames = row.names();
                 String monitor = Routing.monitor(row, defaultMonitor);
+                lastBatch = inBatch ? lastBatch : 1;
+                atReceiver = true;
                 receiver.take(monitor, reader.apply(monitor), row);
+                atReceiver = false;
                 taken++;
             }
 
@@ -78,7 +91,10 @@ public final class Rows {
             public void envelope(long line, JsonNode value, List<? extends Row> rows) {
                 ignored += rows.isEmpty() ? 1 : 0;
                 if (envelopes == null) {
+                    lastBatch = Math.max(1, rows.size());
+                    inBatch = true;
                     RowHandler.super.envelope(line, value, rows);
+                    inBatch = false;
                 } else {
                     envelopes.accept(
                             rows.isEmpty() ? defaultMonitor : Routing.monitor(rows.get(0), defaultMonitor), value);
@@ -93,15 +109,35 @@ public final class Rows {
                 if (why.reason() == UnusableRecord.Reason.AMBIGUOUS) {
                     throw new InputException(text, why);
                 }
-                reasons.add(why.reason());
-                if (++rejected <= MOST_SHOWN) {
-                    err.println("Rejected: " + text);
-                    firstRejected.add(text);
-                } else if (rejected == MOST_SHOWN + 1) {
-                    err.println("Further rejected rows are only counted.");
+                if (!atReceiver) {
+                    receiver.lose(inBatch ? 1 : lastBatch, why);
                 }
+                atReceiver = false;
+                reject(1, why.reason(), text);
             }
         };
+    }
+
+    private void reject(long count, UnusableRecord.Reason reason, String text) {
+        reasons.add(reason, count);
+        rejected += count;
+        if (++reported <= MOST_SHOWN) {
+            err.println("Rejected: " + text);
+            firstRejected.add(text);
+        } else if (reported == MOST_SHOWN + 1) {
+            err.println("Further rejected rows are only counted.");
+        }
+    }
+
+    /** Rejects labelled rows that were taken in the hope that their predictions would come. */
+    public void rejectOrphans(long count) {
+        if (count > 0) {
+            taken -= count;
+            reject(
+                    count,
+                    UnusableRecord.Reason.MISSING_FIELD,
+                    Figures.count(count, "row") + " had a label and no prediction, and none came with the same id");
+        }
     }
 
     /** Where rows name their monitors, each has its own fields, and the header cannot be judged. */

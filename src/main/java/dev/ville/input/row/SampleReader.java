@@ -15,6 +15,7 @@ import dev.ville.error.InputException;
 import dev.ville.model.Feature;
 import dev.ville.model.Loss;
 import dev.ville.model.Sample;
+import dev.ville.model.SampleSink;
 import dev.ville.model.SegmentNames;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
@@ -23,6 +24,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +44,6 @@ public final class SampleReader {
     private final Map<List<String>, Layout> layouts = new HashMap<>();
     private @Nullable Layout last;
 
-    /** Takes what a row holds, or throws {@link UnusableRecord}. */
-    public interface Sink {
-        void take(Sample.Kind kind, Sample sample);
-    }
-
     public SampleReader(MonitorConfiguration configuration) {
         this(configuration, false);
     }
@@ -64,30 +61,89 @@ public final class SampleReader {
         times = new Times(fields.dateOrder());
     }
 
-    /** The same as {@link #feed(Row, Instant, Sink)}, for a row of a Kafka record. */
-    public void feed(JsonRow row, byte @Nullable [] key, Instant sent, Sink sink) {
+    /** The same as {@link #feed(Row, Instant, SampleSink)}, for a row of a Kafka record. */
+    public void feed(JsonRow row, byte @Nullable [] key, Instant sent, SampleSink sink) {
         if (withKey) {
             row.addKey(key == null ? null : Envelope.utf8(key));
         }
         feed(row, sent, sink);
     }
 
-    /** Reads a row and hands it on. A label may be a list, with one for each row of its request. */
-    public void feed(Row row, @Nullable Instant fallbackTime, Sink sink) {
-        Layout layout = layout(row.names());
-        if (!ofLabels && !layout.isBareLabel()) {
-            sink.take(row.kind(), read(row, fallbackTime));
-            return;
+    /**
+     * Reads a row and hands it on. A label may be a list, with one for each row of its request.
+     *
+     * @throws UnusableRecord if the row cannot be read, of which the sink has then heard, or if the sink refuses it
+     */
+    public void feed(Row row, @Nullable Instant fallbackTime, SampleSink sink) {
+        Sample.Kind kind = ofLabels ? Sample.Kind.LABEL : row.kind();
+        int count = 1;
+        List<Sample> samples;
+        try {
+            Layout layout = layout(row.names());
+            kind = layout.isBareLabel() ? Sample.Kind.LABEL : kind;
+            JsonNode labels = layout.value(row, Role.LABEL);
+            boolean listed = (ofLabels || layout.isBareLabel()) && labels.isArray() && !layout.has(Role.ROW);
+            count = listed ? Math.max(1, labels.size()) : 1;
+            samples = count == 1
+                    ? List.of(read(row, fallbackTime, layout.value(row, Role.ROW), labels))
+                    : IntStream.range(0, count)
+                            .mapToObj(number -> read(row, fallbackTime, IntNode.valueOf(number), labels.get(number)))
+                            .toList();
+        } catch (UnusableRecord e) {
+            Sample remains = remains(row, fallbackTime);
+            for (int lost = 0; lost < count; lost++) {
+                sink.lose(kind, remains, e);
+            }
+            throw e;
         }
-        JsonNode labels = layout.value(row, Role.LABEL);
-        if (!labels.isArray() || labels.size() < 2 || layout.has(Role.ROW)) {
-            sink.take(Sample.Kind.LABEL, read(row, fallbackTime));
-            return;
+        takeAll(kind, samples, sink);
+    }
+
+    /** Tells the sink of a row of which nothing can be read. */
+    public void lose(@Nullable Instant time, UnusableRecord why, SampleSink sink) {
+        sink.lose(ofLabels ? Sample.Kind.LABEL : Sample.Kind.PLAIN, Sample.unreadable(time), why);
+    }
+
+    /** One label that is refused takes no other with it. */
+    private static void takeAll(Sample.Kind kind, List<Sample> samples, SampleSink sink) {
+        UnusableRecord first = null;
+        for (Sample sample : samples) {
+            try {
+                sink.take(kind, sample);
+            } catch (UnusableRecord e) {
+                first = first == null ? e : first;
+            }
         }
-        List<Sample> each = IntStream.range(0, labels.size())
-                .mapToObj(number -> read(row, fallbackTime, IntNode.valueOf(number), labels.get(number)))
-                .toList();
-        each.forEach(label -> sink.take(Sample.Kind.LABEL, label));
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /** Those fields of a row that say where it would have counted, as far as each can be read. */
+    private Sample remains(Row row, @Nullable Instant fallbackTime) {
+        Layout layout = readable(() -> layout(row.names()));
+        if (layout == null) {
+            return Sample.unreadable(fallbackTime);
+        }
+        Instant time = readable(() -> times.parse(layout.name(Role.TIME), layout.value(row, Role.TIME)));
+        return new Sample(
+                readable(() -> id(row, layout, layout.value(row, Role.ROW))),
+                time == null ? fallbackTime : time,
+                time != null,
+                Map.of(),
+                0,
+                segmentBy.isEmpty() ? null : readable(() -> segment(row, layout)),
+                ServedReader.orUnusable(() -> ServedReader.served(row, layout)),
+                Map.of(),
+                readable(() -> Cells.outcome(layout.name(Role.LABEL), layout.value(row, Role.LABEL))));
+    }
+
+    private static <T> @Nullable T readable(Supplier<@Nullable T> field) {
+        try {
+            return field.get();
+        } catch (UnusableRecord e) {
+            return null;
+        }
     }
 
     /**

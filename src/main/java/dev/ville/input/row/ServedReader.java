@@ -11,6 +11,7 @@ import dev.ville.model.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads what a row says of the served model, or of several. */
 final class ServedReader {
@@ -18,8 +19,19 @@ final class ServedReader {
 
     private ServedReader() {}
 
+    /** Beside other models' outputs, one that cannot be read is no reason to lose the row. */
     static Served served(Row row, Layout layout) {
-        return served(role -> layout.value(row, role), layout::name);
+        return layout.has(Role.PREDICTIONS)
+                ? orUnusable(() -> served(role -> layout.value(row, role), layout::name))
+                : served(role -> layout.value(row, role), layout::name);
+    }
+
+    static Served orUnusable(Supplier<Served> reading) {
+        try {
+            return reading.get();
+        } catch (UnusableRecord e) {
+            return Served.unusable(e);
+        }
     }
 
     /** The models by name. A bare value is what the loss reads: a class or a number, a probability, or a loss. */
@@ -55,7 +67,7 @@ final class ServedReader {
                             .set(output.size() > 1 ? Role.PROBABILITY.key() : bare.key(), output);
             models.put(
                     Names.printable("a model's name", Names.strip(name)),
-                    served(role -> roles.path(role.key()), role -> field + "." + name));
+                    orUnusable(() -> served(role -> roles.path(role.key()), role -> field + "." + name)));
         });
         return models;
     }
@@ -64,13 +76,30 @@ final class ServedReader {
         JsonNode probability = Cells.unquoted(value.apply(Role.PROBABILITY));
         boolean byClass = probability.isObject() || probability.size() > 1;
         JsonNode loss = value.apply(Role.LOSS);
-        if (loss.asText().equalsIgnoreCase("nan")) {
+        if (isNan(loss)) {
             throw UnusableRecord.invalid(name.apply(Role.LOSS), loss.asText(), "a finite number");
         }
-        return new Served(
+        var served = new Served(
                 Cells.outcome(name.apply(Role.PREDICTION), value.apply(Role.PREDICTION)),
                 byClass ? null : Cells.number(name.apply(Role.PROBABILITY), probability),
                 byClass ? Cells.probabilities(name.apply(Role.PROBABILITY), probability) : Map.of(),
                 Cells.number(name.apply(Role.LOSS), loss));
+        if (!served.equals(Served.NOTHING)) {
+            return served;
+        }
+        // An empty field may be that of a model which was not asked. NaN is an answer.
+        Role failed =
+                isNan(value.apply(Role.PREDICTION)) ? Role.PREDICTION : isNan(probability) ? Role.PROBABILITY : null;
+        return failed == null
+                ? served
+                : Served.unusable(new UnusableRecord(
+                        UnusableRecord.Reason.MISSING_FIELD,
+                        name.apply(failed) + " is NaN, so the prediction is unusable"));
+    }
+
+    private static boolean isNan(JsonNode value) {
+        return value.isContainerNode()
+                ? value.valueStream().anyMatch(ServedReader::isNan)
+                : Names.strip(value.asText()).equalsIgnoreCase("nan");
     }
 }

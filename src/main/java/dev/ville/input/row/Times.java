@@ -3,6 +3,8 @@ package dev.ville.input.row;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import dev.ville.config.Fields;
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import java.math.BigDecimal;
@@ -67,6 +69,15 @@ public final class Times {
 
     private static Pattern date(String date) {
         return Pattern.compile(date + CLOCK, Pattern.CASE_INSENSITIVE);
+    }
+
+    /** A time on the command line, in any form that a file may have. */
+    public static Instant ofFlag(String flag, String text, Fields.DateOrder order) {
+        try {
+            return new Times(order).parse(flag, Names.strip(text));
+        } catch (UnusableRecord e) {
+            throw new InputException(e.detail(), e);
+        }
     }
 
     /** Null if the value is missing. */

@@ -37,7 +37,7 @@ public final class Statuses implements AutoCloseable {
 
     public PublishedStatus withParts(String monitor) {
         return new PublishedStatus(
-                record(monitor), latest.subMap(monitor + '\t', monitor + '\n').values(), Instant.now());
+                record(monitor), latest.subMap(monitor + '\t', monitor + '\n').values(), Instant.now(), null);
     }
 
     /** The figures of the monitor's own series. */

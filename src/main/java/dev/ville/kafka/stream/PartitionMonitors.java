@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -34,6 +35,9 @@ final class PartitionMonitors {
     /** A record that queued for longer shows a backlog, unless none has followed it for as long. */
     private static final Duration BACKLOG = Duration.ofSeconds(3);
 
+    /** September 2001, in seconds. */
+    private static final long FIRST_SECOND = 1_000_000_000;
+
     private final ProcessorContext<String, Outgoing> context;
     private final Fleet fleet;
     private final String posteriorsTopic;
@@ -45,6 +49,7 @@ final class PartitionMonitors {
     private final TopicOutput output;
     private final Host host;
     private final Set<String> rereadTopics = new HashSet<>();
+    private final BatchSizes batches = new BatchSizes();
     private long behindAt;
 
     PartitionMonitors(
@@ -74,6 +79,7 @@ final class PartitionMonitors {
                         posteriors,
                         output,
                         readUpTo,
+                        monitor -> null,
                         board::changed));
         try (var stored = states.all()) {
             stored.forEachRemaining(entry -> host.restore(entry.key, entry.value));
@@ -135,20 +141,29 @@ final class PartitionMonitors {
 
     /** The rows of one record stand or fall each on its own. The record is rejected once, for the first that falls. */
     private void take(Host.Turn turn, String name, Envelope envelope, Instant now) {
-        List<JsonRow> rows = payloads.rows(envelope);
+        SampleReader reader = readers.forTopic(name, envelope.topic());
+        Instant sent = sent(envelope, now);
+        List<JsonRow> rows;
+        try {
+            rows = payloads.rows(envelope);
+        } catch (UnusableRecord e) {
+            for (int lost = turn.hasMonitor() ? batches.usual(name, envelope.topic()) : 0; lost > 0; lost--) {
+                reader.lose(sent, e, turn);
+            }
+            throw e;
+        }
         if (rows.isEmpty()) {
             turn.ignore();
             return;
         }
         turn.admit();
-        SampleReader reader = readers.forTopic(name, envelope.topic());
-        Instant sent = envelope.timestamp() > 0 ? Instant.ofEpochMilli(envelope.timestamp()) : now;
+        batches.note(name, envelope.topic(), rows.size());
         UnusableRecord first = null;
         int fallen = 0;
         for (int number = 0; number < rows.size(); number++) {
             try {
-                Routing.requireOf(name, rows.get(number), number == 0);
-                reader.feed(rows.get(number), envelope.key(), sent, turn::take);
+                requireOf(name, rows.get(number), number == 0, why -> reader.lose(sent, why, turn));
+                reader.feed(rows.get(number), envelope.key(), sent, turn);
             } catch (UnusableRecord e) {
                 if (fallen++ > 0) {
                     turn.countRejected(e.reason());
@@ -165,6 +180,26 @@ final class PartitionMonitors {
                             first.detail() + " (" + fallen + " of " + rows.size()
                                     + " rows were rejected, and the others were taken)");
         }
+    }
+
+    private static void requireOf(String name, JsonRow row, boolean first, Consumer<UnusableRecord> loss) {
+        try {
+            Routing.requireOf(name, row, first);
+        } catch (UnusableRecord e) {
+            loss.accept(e);
+            throw e;
+        }
+    }
+
+    /** A producer that stamps its records in seconds would put them in January 1970. */
+    private static Instant sent(Envelope envelope, Instant now) {
+        long stamp = envelope.timestamp();
+        if (stamp <= 0) {
+            return now;
+        }
+        return stamp >= FIRST_SECOND && stamp < 10 * FIRST_SECOND
+                ? Instant.ofEpochSecond(stamp)
+                : Instant.ofEpochMilli(stamp);
     }
 
     private void reject(Host.Turn turn, String name, Envelope envelope, UnusableRecord why, Instant now) {

@@ -3,9 +3,9 @@ package dev.ville.observe.page;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
 import dev.ville.report.Alert;
-import dev.ville.report.Condition;
 import dev.ville.report.Figures;
 import dev.ville.report.Standing;
+import dev.ville.report.Verdict;
 import java.util.Comparator;
 
 /**
@@ -29,7 +29,7 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
     }
 
     /** What a reader is told. */
-    Condition condition() {
+    Verdict condition() {
         return standing.condition().unlessStale(stale);
     }
 
@@ -44,7 +44,7 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
         boolean calm = standing.firing().isEmpty() && breaches == 0;
         return switch (condition()) {
             case BREACHED, STALE, UNREADABLE -> 2;
-            case UNCERTIFIED -> 3;
+            case DOUBTFUL, UNCERTIFIED -> 3;
             case WARMING_UP -> calm ? 5 : 4;
             case NO_THRESHOLD -> calm ? 6 : 4;
             case CERTIFIED -> calm ? 7 : 4;

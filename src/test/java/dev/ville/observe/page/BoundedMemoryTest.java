@@ -36,6 +36,9 @@ class BoundedMemoryTest {
                     0,
                     0,
                     new SeriesReport(n, 0, 0, 1, n, 0, 0, 1, 0, 0, 1, null, false),
+                    0,
+                    0,
+                    false,
                     List.of(),
                     null);
         };

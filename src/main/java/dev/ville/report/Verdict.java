@@ -1,25 +1,26 @@
 package dev.ville.report;
 
 import dev.ville.bounds.State;
-import java.util.EnumSet;
 import java.util.Locale;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a person is told of a series, in a word. The constants run from the worst to the best. */
-public enum Condition {
+public enum Verdict {
+    /** The state is {@code breached}, or a burn stands. */
     BREACHED,
     /** Its monitor's labels have stopped, so its figures say nothing about the present. */
     STALE,
     /** Its status record is not Ville's, or comes from a newer one. */
     UNREADABLE,
+    /** The state is {@code certified}, on evidence that cannot be relied on. */
+    DOUBTFUL,
     UNCERTIFIED,
     WARMING_UP,
     NO_THRESHOLD,
     CERTIFIED;
 
-    /** By the series' own figures, however old they are. */
-    public static Condition of(SeriesStatus status) {
-        State state = status.bound().series().state();
+    /** The verdict of that name, as if nothing but the state were known. */
+    public static Verdict of(@Nullable State state) {
         if (state == null) {
             return NO_THRESHOLD;
         }
@@ -31,17 +32,20 @@ public enum Condition {
         };
     }
 
-    /** Where there is room for one word, staleness takes it. */
-    public Condition unlessStale(boolean stale) {
-        return stale ? STALE : this;
+    /** By a series' own figures, however old they are. */
+    public static Verdict of(@Nullable State state, boolean burn, boolean inDoubt) {
+        if (burn) {
+            return BREACHED;
+        }
+        return inDoubt && state == State.CERTIFIED ? DOUBTFUL : of(state);
     }
 
-    /** Where there is room for two, bad news outlasts its labels. A certificate does not. */
-    public Set<Condition> andStale(boolean stale) {
-        return stale && this != CERTIFIED ? EnumSet.of(this, STALE) : EnumSet.of(unlessStale(stale));
+    /** Bad news outlasts its labels. Nothing else does. */
+    public Verdict unlessStale(boolean stale) {
+        return stale && this != BREACHED ? STALE : this;
     }
 
-    /** The name in metrics and in the page's documents. */
+    /** The name in records, metrics and the page's documents. */
     public String label() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -1,0 +1,62 @@
+package dev.ville.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.report.Backlog;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Judgement;
+import dev.ville.report.Verdict;
+import java.util.EnumSet;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a status record that hold its verdict. */
+final class JudgementFormat {
+    /** A record is never unreadable to its writer, and no threshold is null. */
+    private static final Verdict[] WRITTEN = EnumSet.complementOf(EnumSet.of(Verdict.UNREADABLE, Verdict.NO_THRESHOLD))
+            .toArray(Verdict[]::new);
+
+    private JudgementFormat() {}
+
+    static void write(JsonWriter out, Judgement judgement) {
+        Verdict verdict = judgement.verdict();
+        out.name("verdict").value(verdict == Verdict.NO_THRESHOLD ? null : verdict.label());
+        out.name("reasons").value(judgement.reasons());
+        out.name("holes").value(judgement.holes());
+        out.name("since").value(judgement.since());
+        out.name("since_n").value(judgement.sinceN());
+        out.name("recent_from").value(judgement.recentFrom());
+        out.name("message").value(judgement.message());
+    }
+
+    /** Either of two fields tells a record with a verdict from the first release's, so that the loss of one is noticed. */
+    static Judgement read(JsonNode record, BoundRecord bound) {
+        if (!record.has("verdict") && !record.has("reasons")) {
+            return Judgement.ofStateAlone(bound);
+        }
+        return new Judgement(
+                Json.isNull(record, "verdict")
+                        ? Verdict.NO_THRESHOLD
+                        : Json.word(record, "verdict", WRITTEN, Verdict::label),
+                Json.texts(record, "reasons"),
+                Json.whole(record, "holes"),
+                Json.timeOrNull(record, "since"),
+                Json.isNull(record, "since_n") ? null : Json.whole(record, "since_n"),
+                Json.timeOrNull(record, "recent_from"));
+    }
+
+    static void write(JsonWriter out, @Nullable Backlog backlog) {
+        if (backlog != null) {
+            out.name("backlog").beginObject();
+            out.name("records").value(backlog.records());
+            out.name("as_of").value(backlog.asOf());
+            out.endObject();
+        }
+    }
+
+    static @Nullable Backlog readBacklog(JsonNode record) {
+        if (!record.has("backlog")) {
+            return null;
+        }
+        JsonNode backlog = Json.object(record, "backlog");
+        return new Backlog(Json.whole(backlog, "records"), Json.time(backlog, "as_of"));
+    }
+}

@@ -1,0 +1,348 @@
+package dev.ville.engine;
+
+import dev.ville.config.Keys;
+import dev.ville.config.LabelSettings;
+import dev.ville.config.MonitorSettings;
+import dev.ville.engine.holes.Holes;
+import dev.ville.engine.join.LabelJoin;
+import dev.ville.engine.join.WaitQueue;
+import dev.ville.engine.series.Measured;
+import dev.ville.engine.series.Score;
+import dev.ville.engine.series.WatchedSeries;
+import dev.ville.model.Sample;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
+import dev.ville.report.Alert;
+import dev.ville.report.Count;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Store;
+import dev.ville.state.Tally;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Takes a monitor's records to its {@link Scoreboard}: as samples where it can, and else as holes.
+ *
+ * <p>A record goes one way: the {@link LabelJoin} says which sample it makes, the {@link Measurer} works out that sample's
+ * losses, and the scoreboard takes them and sends what follows. Only the measuring refuses values, and the join's step is
+ * committed after it, so a record that is refused has changed nothing until it is {@linkplain #lose lost}.
+ */
+final class Intake {
+    final LabelJoin join;
+    private final Setup setup;
+    private final Scoreboard board;
+    private final Leaks leaks;
+    private final Silence silence;
+    private final Tally<Count> counts;
+    private final Tally<UnusableRecord.Reason> rejected;
+    private final boolean finite;
+    private Measurer measurer;
+
+    Intake(
+            Setup setup,
+            Scoreboard board,
+            Silence silence,
+            Tally<Count> counts,
+            Tally<UnusableRecord.Reason> rejected,
+            Store ids,
+            StateWriter writer,
+            boolean finite) {
+        this.setup = setup;
+        this.board = board;
+        this.silence = silence;
+        this.counts = counts;
+        this.rejected = rejected;
+        this.finite = finite;
+        measurer = new Measurer(setup.settings());
+        leaks = new Leaks(setup, board, () -> measurer, this::keepsOrder);
+        join = new LabelJoin(ids, writer, counts, setup.settings(), leaks, finite);
+    }
+
+    private boolean keepsOrder() {
+        return join.keepsOrder();
+    }
+
+    void configure(MonitorSettings next) {
+        join.configure(next);
+        measurer = new Measurer(next);
+    }
+
+    /** Takes a record: a prediction, its label, or both. */
+    void take(Sample.Kind kind, Sample record, Instant now) {
+        if (kind == Sample.Kind.UPDATE) {
+            requireId(record, "a changed row, which would otherwise count twice,");
+        }
+        if (kind == Sample.Kind.SNAPSHOT && (record.id() == null || join.hasForgotten())) {
+            // There is no telling whether the row was counted before.
+            counts.add(Count.IGNORED);
+        } else if (kind == Sample.Kind.REQUEST) {
+            takeRequest(record, now);
+        } else if (kind == Sample.Kind.LABEL) {
+            // Where every sample has brought its own label, one without a prediction is no label for another.
+            takeLabel(record.answer(), settings().labels() == null && !counts.hasOccurred(Count.WAITING), now);
+        } else if (isOnlyALabel(record)) {
+            takeLabel(record.answer(), true, now);
+        } else {
+            takePrediction(record, now);
+        }
+    }
+
+    /** Where no labels are configured, a record that lacks a prediction is more likely misread, unless its id is known. */
+    private boolean isOnlyALabel(Sample record) {
+        if (record.label() == null
+                || measurer.isServed(record)
+                || (!record.features().isEmpty() && !board.hasServedSubject())) {
+            return false;
+        }
+        if (record.served().fault() != null) {
+            return record.id() != null && join.knowsPrediction(record.id());
+        }
+        return settings().labels() != null || (record.id() != null && join.knows(record.id()));
+    }
+
+    private void takePrediction(Sample record, Instant now) {
+        boolean answered = measurer.isAnswered(record);
+        if (!answered) {
+            measurer.check(record);
+            if (settings().labels() == null && (record.id() == null || !measurer.isServed(record))) {
+                takeUnlabelled(record, now);
+                return;
+            }
+            if (record.id() == null && settings().labelsOrDefaults().worstCase()) {
+                follow(join.missing(record, now.toEpochMilli()), now);
+                counts.add(Count.PREDICTIONS);
+                return;
+            }
+            requireId(record, "a prediction that waits for its label");
+        }
+        LabelJoin.Step step = join.prediction(record, answered, now.toEpochMilli());
+        if (answered && !record.equals(step.sample())) {
+            measurer.check(record);
+        }
+        follow(step, now);
+    }
+
+    /** A record that nothing can be joined to, since it lacks an id or an output. */
+    private void takeUnlabelled(Sample record, Instant now) {
+        Served.Fault fault = record.served().fault();
+        if (record.id() != null && fault != null && settings().trainer() == null) {
+            throw fault.refusal();
+        }
+        if (record.id() != null
+                && (!measurer.mayLackOutput(record) || (settings().trainer() != null && board.hasServedSubject()))) {
+            join.unanswered(record, now.toEpochMilli());
+        }
+        counts.add(Count.UNLABELLED);
+    }
+
+    private void takeLabel(Sample answer, boolean suspect, Instant now) {
+        requireId(answer, "a label without its prediction");
+        measurer.check(answer);
+        if (measurer.isAnswered(answer)) {
+            follow(join.label(answer, suspect, now.toEpochMilli()), now);
+        } else {
+            counts.add(Count.IGNORED);
+        }
+    }
+
+    private void takeRequest(Sample request, Instant now) {
+        if (settings().trainer() == null && settings().get(Keys.SEGMENT_BY).isEmpty()) {
+            counts.add(Count.IGNORED);
+        } else {
+            requireId(request, "a request");
+            join.request(request, now.toEpochMilli());
+        }
+    }
+
+    private static void requireId(Sample record, String what) {
+        if (record.id() == null) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.MISSING_FIELD, what + " needs an id (name its field with --id)");
+        }
+    }
+
+    private void follow(LabelJoin.Step step, Instant now) {
+        Sample sample = step.sample();
+        boolean earlier = step.outcome() == LabelJoin.Outcome.OF_EARLIER_EPOCH;
+        Measured measured = sample == null || earlier ? null : measure(sample);
+        step.commit().run();
+        if (sample != null && earlier) {
+            takeEarlier(sample);
+            heard(sample, now);
+        }
+        if (measured == null || step.outcome() == LabelJoin.Outcome.WAITS) {
+            return;
+        }
+        if (step.outcome() == LabelJoin.Outcome.READY) {
+            count(measured, now);
+        } else {
+            board.held.add(heldLoss(measured.own()));
+            board.series.whole().review(measured.sample().time());
+        }
+        // Neither a posterior nor a challenger speaks for the user's model: not by its losses, and not by keeping it
+        // fresh.
+        if (measurer.isAnswered(measured.sample())
+                && (measured.own().served() || (!board.hasServedSubject() && !measured.isOfOthersOnly()))) {
+            heard(measured.sample(), now);
+        }
+    }
+
+    private void heard(Sample sample, Instant now) {
+        silence.heard(sample, now);
+        WatchedSeries whole = board.series.whole();
+        if (whole.incidents.isFiring(Alert.Kind.STALE)) {
+            whole.incidents.calm(Alert.Kind.STALE, now, 1);
+            whole.recover(now);
+        }
+    }
+
+    private Measured measure(Sample sample) {
+        Measured measured = measurer.measure(sample, board.champion(sample));
+        board.requireFit(sample);
+        return measured;
+    }
+
+    /** What a sample that is held for its turn adds to the upper bound's sum; NaN if it adds nothing. */
+    private double heldLoss(Score own) {
+        if (!own.asked() || !own.applies()) {
+            return Double.NaN;
+        }
+        double loss = own.hasLoss()
+                ? own.loss()
+                : settings().limitedLoss().most(own.served() ? own.output() : Served.NOTHING);
+        return Double.isFinite(loss) ? settings().limitedLoss().capped(loss) : Double.NaN;
+    }
+
+    /** It is the turn of a sample that has its label, or counts as its worst case. */
+    private void count(Measured first, Instant now) {
+        Measured measured = first;
+        if (board.series.hasProvisionalChampion() && measurer.namesChampion(first.sample())) {
+            board.startEpoch("the first samples held only a challenger's output", settings(), now);
+            measured = measurer.measure(first.sample(), null);
+        }
+        if (measurer.isAnswered(measured.sample())) {
+            board.add(measured, now);
+        } else {
+            counts.add(Count.UNLABELLED);
+            board.addWorstCase(measured, now);
+        }
+    }
+
+    /** A prediction belongs to the epoch in which it arrived, whenever its label comes. */
+    private void takeEarlier(Sample sample) {
+        counts.add(Count.EARLIER_EPOCH);
+        try {
+            measurer.check(sample.answer());
+            board.requireFit(sample);
+        } catch (UnusableRecord e) {
+            // It does not fit the new loss or the new model's features, so the trainer has no use for it either.
+            return;
+        }
+        board.addForTraining(sample);
+    }
+
+    /** A sample that has waited is measured under the settings of the time when it counts. */
+    WaitQueue.Receiver due(Instant now) {
+        return (waited, exit, ofThisEpoch) -> {
+            LabelSettings labels = settings().labelsOrDefaults();
+            boolean gaveUp = exit == WaitQueue.Exit.GAVE_UP;
+            Sample sample = gaveUp ? waited.answered(labels.defaultLabel(), null) : waited;
+            if (gaveUp && (!labels.worstCase() || !ofThisEpoch)) {
+                counts.add(Count.UNLABELLED);
+            }
+            if (!ofThisEpoch) {
+                takeEarlier(sample);
+            } else if (!gaveUp || !labels.leavesOut()) {
+                takeInTurn(sample, !gaveUp, now);
+            }
+        };
+    }
+
+    private void takeInTurn(Sample sample, boolean wasHeld, Instant now) {
+        Measured measured;
+        boolean lostBefore = isPlaceOfLost(sample);
+        try {
+            measured = lostBefore ? lostAsMissing(sample) : measure(sample);
+        } catch (UnusableRecord e) {
+            // The settings changed while it waited, or its default label takes its loss out of range.
+            rejected.add(e.reason());
+            measured = measurer.remains(sample, e);
+        }
+        if (wasHeld) {
+            board.held.release(heldLoss(measured.own()));
+        }
+        if (measured.champion() == null && measured.own().fault() != null) {
+            leaks.lost(measured, Holes.Ageing.FROM_NOW, now);
+        } else {
+            count(measured, now);
+        }
+    }
+
+    /**
+     * Accounts for a record that was refused.
+     *
+     * @param remains as much of it as could be read
+     */
+    void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Instant now) {
+        if (kind == Sample.Kind.REQUEST) {
+            return;
+        }
+        boolean ofLabel = kind == Sample.Kind.LABEL
+                || (remains.lacksOutputs() && remains.id() != null && join.knowsPrediction(remains.id()));
+        if (!ofLabel && (remains.id() != null || remains.label() != null || !remains.lacksOutputs())) {
+            counts.add(Count.PREDICTIONS);
+        }
+        Measured measured = measurer.remains(join.withEarlyLabel(remains), why);
+        if (!leaks.countsAsMissing(measured)) {
+            leaks.lost(measured, ofLabel ? ageingOfLabel() : Holes.Ageing.FROM_NEXT_PREDICTION, now);
+        } else if (!ofLabel && measured.own().applies()) {
+            // The prediction of a label that is lost will be missing by itself.
+            takeLostAsMissing(remains, why, now);
+        }
+    }
+
+    private Holes.Ageing ageingOfLabel() {
+        if (finite && counts.count(Count.PREDICTIONS) == 0) {
+            return Holes.Ageing.NEVER;
+        }
+        return join.keepsOrder() ? Holes.Ageing.FROM_NEXT_PREDICTION : Holes.Ageing.FROM_NOW;
+    }
+
+    /** A sample that holds nothing but the refusal keeps the record's place among the predictions. */
+    private void takeLostAsMissing(Sample remains, UnusableRecord why, Instant now) {
+        var place = new Sample(
+                null,
+                remains.time(),
+                remains.timed(),
+                Map.of(),
+                0,
+                remains.segment(),
+                Served.unusable(new UnusableRecord(why.reason(), "")),
+                Map.of(),
+                null);
+        LabelJoin.Step step = join.missing(place, now.toEpochMilli());
+        step.commit().run();
+        Measured measured = lostAsMissing(place);
+        if (step.outcome() == LabelJoin.Outcome.READY) {
+            leaks.lost(measured, Holes.Ageing.FROM_NOW, now);
+        } else {
+            board.held.add(heldLoss(measured.own()));
+            board.series.whole().review(remains.time());
+        }
+    }
+
+    private static boolean isPlaceOfLost(Sample sample) {
+        return sample.served().fault() != null
+                && sample.served().fault().detail().isEmpty();
+    }
+
+    private Measured lostAsMissing(Sample place) {
+        return measurer.remains(
+                place, Objects.requireNonNull(place.served().fault()).refusal());
+    }
+
+    private MonitorSettings settings() {
+        return setup.settings();
+    }
+}

@@ -1,0 +1,191 @@
+package dev.ville.engine.series;
+
+import dev.ville.bounds.RiskSeries;
+import dev.ville.bounds.State;
+import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Holes;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Hole;
+import dev.ville.report.Judgement;
+import dev.ville.report.Reasons;
+import dev.ville.report.SeriesName;
+import dev.ville.report.Verdict;
+import dev.ville.report.Wording;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one series its verdict by its own figures, and remembers since when. */
+final class Judge implements Stored {
+    private final SeriesName name;
+    private final Supplier<RiskSeries> series;
+    private final Holes holes;
+    private final Circumstances around;
+
+    /** Null until the first review. */
+    private @Nullable Verdict last;
+
+    private @Nullable Instant since;
+    private @Nullable Long sinceN;
+
+    Judge(SeriesName name, Supplier<RiskSeries> series, Holes holes, Circumstances around) {
+        this.name = name;
+        this.series = series;
+        this.holes = holes;
+        this.around = around;
+    }
+
+    /** Returns the verdict, and notes if it has changed. */
+    Verdict review(@Nullable Instant time) {
+        Verdict verdict = verdict();
+        if (verdict != last) {
+            last = verdict;
+            begin(time);
+        }
+        return verdict;
+    }
+
+    /** Takes up the series' state as the verdict, with no time at which it began. */
+    void resume() {
+        last = Verdict.of(series.get().state());
+    }
+
+    /** The verdict begins anew, as after an outage. */
+    void begin(@Nullable Instant time) {
+        since = time;
+        sinceN = series.get().n();
+    }
+
+    private Verdict verdict() {
+        State state = series.get().state();
+        return Verdict.of(state, series.get().burn(), state == State.CERTIFIED && isInDoubt());
+    }
+
+    private boolean isInDoubt() {
+        Charges charges = charges();
+        return holesMatter(charges)
+                || breaksAssumption(charges)
+                || heldMatter()
+                || !around.warnings().isEmpty();
+    }
+
+    /** Whether a doubt is the series' own, and not one that it shares with its monitor. */
+    boolean hasOwnDoubt() {
+        return name.isWhole() || holesMatter(holes.own()) || breaksAssumption(holes.own());
+    }
+
+    /** Whether a doubt could come and go with single samples. */
+    boolean isOnEdge() {
+        return holes.own().count() > 0 || (name.isWhole() && around.held() > 0);
+    }
+
+    boolean breaksAssumption() {
+        return breaksAssumption(holes.own());
+    }
+
+    private boolean breaksAssumption(Charges charges) {
+        return series.get().exceedsRmsLimit() || charges.has(Hole.ABOVE_MAX_LOSS);
+    }
+
+    private Charges charges() {
+        return name.isWhole() ? holes.own() : holes.own().plus(around.inheritedBy(name));
+    }
+
+    private boolean holesMatter(Charges charges) {
+        return charges.count() > 0
+                && isAbove(charges.added(series.get(), series.get().recentUpper()));
+    }
+
+    private boolean heldMatter() {
+        return name.isWhole() && around.held() > 0 && isAbove(around.withHeld(series.get()));
+    }
+
+    private boolean isAbove(double risk) {
+        Double threshold = series.get().settings().threshold();
+        return threshold != null && risk > threshold;
+    }
+
+    Judgement judgement(BoundRecord record) {
+        Verdict verdict = verdict();
+        // A part's verdict can change with its monitor's holes, between its own samples.
+        boolean noted = verdict == last;
+        return new Judgement(
+                verdict,
+                reasons(verdict, record),
+                charges().count(),
+                noted ? since : null,
+                noted ? sinceN : null,
+                WatchedSeries.time(series.get().recentFrom()));
+    }
+
+    List<String> reasons(Verdict verdict, BoundRecord record) {
+        List<String> reasons = new ArrayList<>();
+        Charges charges = charges();
+        if (verdict == Verdict.DOUBTFUL) {
+            reasons.addAll(doubts(record, charges));
+            reasons.add(Reasons.ofTheRest(record));
+            return reasons;
+        }
+        boolean byWindow = record.series().state() == State.BREACHED;
+        if (byWindow || !record.burn()) {
+            reasons.add(Wording.state(record));
+        }
+        if (record.burn()) {
+            reasons.add(Reasons.burn(record));
+        }
+        if (record.burn() && !byWindow && !Wording.isProvenAbove(record)) {
+            reasons.add(Reasons.slowWindow(record));
+        }
+        if (charges.count() > 0) {
+            reasons.add(
+                    verdict == Verdict.CERTIFIED
+                            ? Reasons.holesDoNotMatter(charges.counts())
+                            : Reasons.holes(charges.counts()));
+        }
+        return reasons;
+    }
+
+    private List<String> doubts(BoundRecord record, Charges charges) {
+        RiskSeries now = series.get();
+        List<String> doubts = new ArrayList<>();
+        if (holesMatter(charges)) {
+            doubts.add(Reasons.holesMatter(record, charges.counts(), charges.added(now, now.recentUpper())));
+        }
+        doubts.addAll(brokenAssumptions(charges));
+        if (heldMatter()) {
+            doubts.add(Reasons.held(record, around.held(), around.withHeld(now)));
+        }
+        doubts.addAll(around.warnings());
+        return doubts;
+    }
+
+    List<String> brokenAssumptions() {
+        return brokenAssumptions(holes.own());
+    }
+
+    private List<String> brokenAssumptions(Charges charges) {
+        if (charges.has(Hole.ABOVE_MAX_LOSS)) {
+            return List.of(Reasons.ABOVE_MAX_LOSS);
+        }
+        return series.get().exceedsRmsLimit() ? List.of(Reasons.ABOVE_RMS_LIMIT) : List.of();
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.text(last == null ? null : last.name()).time(since).whole(sinceN == null ? -1 : sinceN);
+    }
+
+    @Override
+    public void load(StateReader in) {
+        String verdict = in.optionalText();
+        last = verdict == null ? null : Verdict.valueOf(verdict);
+        since = in.time();
+        long n = in.whole();
+        sinceN = n < 0 ? null : n;
+    }
+}

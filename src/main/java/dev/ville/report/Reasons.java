@@ -1,0 +1,92 @@
+package dev.ville.report;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The sentences that explain a verdict where the state alone does not. */
+public final class Reasons {
+    public static final String LONG_BACKLOG = "The monitor is more than " + Figures.duration(Backlog.LIMIT)
+            + " behind its input, so the figures may be out of date. Check that it runs, and that it keeps up.";
+
+    private Reasons() {}
+
+    public static String burn(BoundRecord record) {
+        String proven = record.overspend() > 0
+                ? "the expected losses of its latest samples exceed what that allows by at least "
+                        + Figures.lower(record.overspend()) + (Wording.countsErrors(record) ? " errors." : " in all.")
+                : "no whole block of samples has averaged within it since.";
+        return "The " + Wording.risk(record) + " has been above " + Wording.threshold(record)
+                + " for long enough to use up the allowance: " + proven;
+    }
+
+    /** For a burn that the recent interval has not caught up with. */
+    public static String slowWindow(BoundRecord record) {
+        return "The interval over the last " + Figures.count(record.series().recentN(), "sample")
+                + " is slower to show it.";
+    }
+
+    /** What the holes are. */
+    public static String holes(Map<Hole, Long> counts) {
+        return counts.entrySet().stream()
+                .map(each -> each.getKey().text(each.getValue()))
+                .collect(Collectors.joining(", ", "The recent figures leave out ", "."));
+    }
+
+    /** For holes that could take the recent risk to {@code risk}. */
+    public static String holesMatter(BoundRecord record, Map<Hole, Long> counts, double risk) {
+        return holes(counts) + " With those, the " + Wording.risk(record) + " may be as high as " + Figures.upper(risk)
+                + ", above " + Wording.threshold(record) + ".";
+    }
+
+    public static String holesDoNotMatter(Map<Hole, Long> counts) {
+        return holes(counts) + " That cannot change the verdict.";
+    }
+
+    /** For samples that have their labels, and wait for earlier predictions. */
+    public static String held(BoundRecord record, long count, double risk) {
+        return "The figures do not yet hold " + Figures.count(count, "sample")
+                + " that wait for earlier predictions' labels. With those, the " + Wording.risk(record)
+                + " may be as high as " + Figures.upper(risk) + ", above " + Wording.threshold(record) + ".";
+    }
+
+    public static final String ABOVE_MAX_LOSS = "A recent loss was above max-loss, on which the upper bounds rest."
+            + " Look at the rejected records, then raise max-loss or set clip.";
+
+    public static final String ABOVE_RMS_LIMIT =
+            "The losses' root mean square is above the declared rms-limit, so upper"
+                    + " bounds are withheld. Look for extreme losses, then raise rms-limit or set clip.";
+
+    /** For a certified state that is in doubt. */
+    public static String ofTheRest(BoundRecord record) {
+        return "Over the last " + Figures.count(record.series().recentN(), "sample") + " that did count, the "
+                + Wording.risk(record) + " is at most "
+                + Figures.upper(record.series().recentUpper()) + ".";
+    }
+
+    /** How far behind a monitor is. */
+    public static String behind(Backlog backlog, Instant now) {
+        return "About " + Figures.count(backlog.records(), "record") + " are still queued. The figures are as of "
+                + backlog.asOf().truncatedTo(ChronoUnit.SECONDS) + ", "
+                + Figures.duration(Duration.between(backlog.asOf(), now).abs()) + " ago.";
+    }
+
+    /** Why a challenger may not be promoted; empty if it may. */
+    public static Optional<String> againstPromoting(ComparisonReport.Challenger challenger) {
+        if (challenger.promotable()) {
+            return Optional.empty();
+        }
+        String verdict = challenger.model() + " is " + challenger.verdict().label();
+        if (challenger.verdict() != ComparisonReport.Verdict.BETTER) {
+            return Optional.of(verdict);
+        }
+        if (challenger.spike() || challenger.recentDifference() >= 0) {
+            return Optional.of(verdict + " over the whole epoch, but has not been lately");
+        }
+        return Optional.of(verdict + " on the samples that counted, but " + Figures.count(challenger.holes())
+                + " recent ones that did not could reverse that");
+    }
+}
