@@ -16,6 +16,9 @@ final class Oddities {
     /** Classes with fewer rows than this on average are expected to have some with one. */
     private static final int ROWS_PER_CLASS = 20;
 
+    /** Misspelled numbers, such as negatives in brackets, may well outnumber the others. */
+    private static final int WORDS_PER_NUMBER = 10;
+
     private static final class Column {
         long numbers;
         long words;
@@ -57,7 +60,8 @@ final class Oddities {
 
     private Stream<String> mixedColumns() {
         return columns.entrySet().stream()
-                .filter(each -> each.getValue().words > 0 && each.getValue().numbers > each.getValue().words)
+                .filter(each ->
+                        each.getValue().words > 0 && WORDS_PER_NUMBER * each.getValue().numbers > each.getValue().words)
                 .map(each -> "the column " + UnusableRecord.quote(each.getKey()) + " holds numbers, but "
                         + UnusableRecord.quote(each.getValue().firstWord) + " is none and counts as a category ("
                         + Figures.count(each.getValue().words, "such cell") + ")");
