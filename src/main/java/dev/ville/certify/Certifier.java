@@ -7,6 +7,7 @@ import dev.ville.engine.training.Trainer.Skipped;
 import dev.ville.model.Example;
 import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
+import dev.ville.model.UnusableRecord;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.Model;
@@ -17,6 +18,7 @@ import dev.ville.model.posterior.Scorer;
 import dev.ville.model.posterior.Seeds;
 import dev.ville.model.posterior.Target;
 import dev.ville.model.posterior.Weights;
+import dev.ville.report.Audit;
 import dev.ville.report.Certified;
 import dev.ville.report.Figures;
 import dev.ville.train.Hypotheses;
@@ -24,16 +26,23 @@ import dev.ville.train.Learner;
 import dev.ville.train.Progress;
 import dev.ville.train.Task;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.ListSampler;
 
 /**
- * Trains on a data set and bounds the result's risk. The split depends on the seed and the number of rows alone, so it
+ * Trains on a data set and bounds the result's risk. The split depends on the seed and the number of groups alone, so it
  * costs no part of δ.
+ *
+ * <p>Each group lies in one part. The bound sees one row of each covered group, drawn by the seed. For independent groups
+ * these rows are independent too, and their risk is the expected mean loss of a group, so every inequality applies as it
+ * stands. Without a field of groups, each row is a group of its own.
  *
  * @param recipe a {@link Recipe#completed completed} one
  * @param paper whether to follow the Interpolation paper's model, choice of prior and Monte Carlo term
@@ -51,7 +60,7 @@ public record Certifier(
         double testFraction,
         boolean shuffled,
         long seed) {
-    private static final int FEWEST_ROWS = 10;
+    private static final int FEWEST_GROUPS = 10;
     private static final int LEAST_DRAWS = 16;
 
     /** About this many scores in all keep the scoring step's part of a bound near 0.002. */
@@ -60,29 +69,32 @@ public record Certifier(
     /** A network's draws cost hundreds of times as much. */
     private static final int NETWORK_SCORES = 250_000;
 
+    /** How rows are scored outside the bound. */
+    private record Check(Model model, Weights weights, int draws, Progress progress) {}
+
     /**
      * Trains and scores one candidate.
      *
      * @param given test rows besides those that {@link #testFraction} takes
      * @param remarks hears of columns that are left out
      */
-    public Certified certify(List<Example> rows, List<Example> given, Progress progress, Consumer<String> remarks)
+    public Certified certify(Labelled data, Labelled given, Progress progress, Consumer<String> remarks)
             throws Skipped {
-        List<Example> order = new ArrayList<>(rows);
+        List<List<Example>> order = new ArrayList<>(data.groups());
+        long splitSeed = Seeds.of(Seeds.Purpose.SPLIT, "", seed);
         if (shuffled) {
-            ListSampler.shuffle(Seeds.stream(Seeds.of(Seeds.Purpose.SPLIT, "", seed), 0), order);
+            ListSampler.shuffle(Seeds.stream(splitSeed, 0), order);
         }
         int training = order.size() - (int) Math.round(testFraction * order.size());
         int split = (int) Math.round(priorFraction * training);
-        if (training - split < FEWEST_ROWS || (priorFraction > 0 && split < FEWEST_ROWS)) {
-            throw new Skipped("too few rows: " + Figures.count(rows.size(), "row") + " leave " + (training - split)
-                    + " for the bound" + (priorFraction > 0 ? " and " + split + " for the prior, and each" : ", and it")
-                    + " needs at least " + FEWEST_ROWS);
-        }
-        List<Example> forPrior = order.subList(0, split);
-        List<Example> covered = order.subList(split, training);
-        List<Example> test =
-                Stream.concat(order.stream().skip(training), given.stream()).toList();
+        requireEnough(data, split, training - split);
+        List<List<Example>> test = Stream.concat(order.stream().skip(training), given.groups().stream())
+                .toList();
+        UniformRandomProvider picks = Seeds.stream(splitSeed, 1);
+        List<Example> picked = pick(order.subList(0, training), picks);
+        List<Example> forPrior =
+                order.subList(0, split).stream().flatMap(List::stream).toList();
+        List<Example> covered = picked.subList(split, training);
         Model model = model(covered, forPrior, remarks);
         int draws = draws(covered.size());
         Learner.Learned learned = Learner.learn(new Task(
@@ -94,7 +106,7 @@ public record Certifier(
                 draws,
                 forPrior,
                 covered,
-                test,
+                pick(test, picks),
                 Seeds.of(Seeds.Purpose.PRIOR, "", seed),
                 Seeds.of(Seeds.Purpose.POSTERIOR, "", seed),
                 progress));
@@ -102,17 +114,47 @@ public record Certifier(
         notes.put("seed", Long.toString(seed));
         notes.put("scale", scale.label());
         notes.put("split", shuffled ? "random" : "in order");
-        Evidence evidence = score(model, learned, covered, progress);
-        return new Certified(
-                model,
-                learned.weights(),
-                loss,
-                delta,
-                learned.claim(),
-                evidence,
-                forPrior.size(),
-                test(model, learned.weights(), Math.min(draws, LEAST_DRAWS), test, progress),
-                notes);
+        var tally = new LossTally(new LimitedLoss(loss), delta);
+        Evidence evidence = score(model, learned, covered, tally, progress);
+        var check = new Check(model, learned.weights(), Math.min(draws, LEAST_DRAWS), progress);
+        boolean promised = loss.maxLoss() != null || loss.rmsLimit() != null;
+        var audit = new Audit(
+                data.field(),
+                !shuffled && data.isInterleaved(),
+                losses(check, promised ? order.subList(0, split) : List.of(), "prior", "Checking"),
+                data.field() == null
+                        ? tally.losses()
+                        : losses(check, order.subList(split, training), "covered", "Checking"),
+                losses(check, test, "test", "Testing"),
+                Repeats.among(picked, model),
+                data.intake(),
+                given.intake(),
+                loss.name().equals("zero-one") ? guessing(covered) : Double.NaN);
+        return new Certified(model, learned.weights(), loss, delta, learned.claim(), evidence, split, audit, notes);
+    }
+
+    private void requireEnough(Labelled data, int forPrior, int covered) throws Skipped {
+        if (covered >= FEWEST_GROUPS && (priorFraction == 0 || forPrior >= FEWEST_GROUPS)) {
+            return;
+        }
+        int all = data.groups().size();
+        String counted = data.field() == null
+                ? "rows: " + Figures.count(all, "row")
+                : "groups: " + Figures.count(all, "value") + " of " + UnusableRecord.quote(data.field());
+        throw new Skipped("too few " + counted + (all == 1 ? " leaves " : " leave ") + covered + " for the bound"
+                + (priorFraction > 0 ? " and " + forPrior + " for the prior, and each" : ", and it")
+                + " needs at least " + FEWEST_GROUPS);
+    }
+
+    private static List<Example> pick(List<List<Example>> groups, UniformRandomProvider random) {
+        return groups.stream()
+                .map(rows -> rows.get(random.nextInt(rows.size())))
+                .toList();
+    }
+
+    private static double guessing(List<Example> rows) {
+        Map<String, Long> classes = rows.stream().collect(Collectors.groupingBy(Example::label, Collectors.counting()));
+        return 1 - (double) Collections.max(classes.values()) / rows.size();
     }
 
     private Model model(List<Example> covered, List<Example> forPrior, Consumer<String> remarks) throws Skipped {
@@ -132,7 +174,8 @@ public record Certifier(
         return recipe.law() == Recipe.Law.DIRAC ? 1 : recipe.count(RecipeKey.DRAWS, usual);
     }
 
-    private Evidence score(Model model, Learner.Learned learned, List<Example> covered, Progress progress)
+    private Evidence score(
+            Model model, Learner.Learned learned, List<Example> covered, LossTally tally, Progress progress)
             throws Skipped {
         Claim claim = learned.claim();
         var scorer =
@@ -143,30 +186,40 @@ public record Certifier(
         for (Example example : covered) {
             Scorer.Scores scores = scorer.score(new Example(evidence.n() + 1, example.features(), example.label()));
             evidence.add(scores);
+            tally.add(scores, isPredictable(model, example), 1);
+            tally.endGroup();
             if (unbounded) {
                 certificate.add(scores.losses());
             }
             progress.at("Scoring", evidence.n(), covered.size());
         }
         if (unbounded && Double.isInfinite(certificate.upper())) {
-            throw new Skipped("the posterior's losses have a root mean square above rms-limit, "
+            throw new Skipped("the posterior's losses have a root mean square of "
+                    + Figures.plain(tally.losses().rms()) + ", above rms-limit, "
                     + Figures.exact(Claim.unit(claim.range())) + ", so no bound follows from that limit; raise it, or"
                     + " set clip instead");
         }
         return evidence;
     }
 
-    private Certified.Test test(Model model, Weights weights, int draws, List<Example> test, Progress progress) {
-        var limits = new LimitedLoss(loss);
-        var scorer = new Scorer(model, weights, loss, draws, Seeds.of(Seeds.Purpose.SCORING, "test", seed));
-        var evidence = new Evidence(limits.range(), 1);
-        double deployed = 0;
-        for (Example example : test) {
-            Scorer.Scores scores = scorer.score(new Example(evidence.n() + 1, example.features(), example.label()));
-            evidence.add(scores);
-            deployed += limits.capped(scores.deployed());
-            progress.at("Testing", evidence.n(), test.size());
+    /** Scores every row, with draws that depend on the part's name. */
+    private Audit.Losses losses(Check check, List<List<Example>> groups, String part, String stage) {
+        var scorer = new Scorer(
+                check.model(), check.weights(), loss, check.draws(), Seeds.of(Seeds.Purpose.SCORING, part, seed));
+        var tally = new LossTally(new LimitedLoss(loss), delta);
+        int rows = groups.stream().mapToInt(List::size).sum();
+        for (List<Example> group : groups) {
+            for (Example row : group) {
+                Scorer.Scores scores = scorer.score(new Example(tally.rows() + 1, row.features(), row.label()));
+                tally.add(scores, isPredictable(check.model(), row), group.size());
+                check.progress().at(stage, tally.rows(), rows);
+            }
+            tally.endGroup();
         }
-        return new Certified.Test(test.size(), evidence.mean(), deployed / test.size());
+        return tally.losses();
+    }
+
+    private static boolean isPredictable(Model model, Example row) {
+        return !Double.isNaN(model.target().encode(row.label()));
     }
 }

@@ -7,8 +7,10 @@ import dev.ville.input.file.DataSet;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.IdxFile;
 import dev.ville.input.file.LibsvmFile;
+import dev.ville.input.file.RowHandler;
 import dev.ville.input.file.Rows;
-import dev.ville.model.Example;
+import dev.ville.input.row.GroupField;
+import dev.ville.input.row.Row;
 import dev.ville.model.RegressionLoss;
 import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
@@ -34,25 +36,41 @@ public final class CertifyData {
     private final String monitor;
     private final Set<String> columns = new LinkedHashSet<>();
     private final Set<String> trainingFeatures = new LinkedHashSet<>();
-    private long unlabelled;
-    private long repeated;
+    private final @Nullable GroupField group;
+    private Set<String> trainingGroups = Set.of();
 
-    public CertifyData(Configuration configuration, FileSource files, List<String> dropped, PrintWriter err) {
+    /** One file as it was read. */
+    private record Read(Set<String> features, Set<String> groups, Labelled rows) {}
+
+    /** The first label of each id, as a monitor would take it, and the ids that later got another. */
+    private record Labels(Map<String, String> byId, Set<String> contradicted) {}
+
+    /** With {@code group}, rows that share a value of that field stay together, and the field is no feature. */
+    public CertifyData(
+            Configuration configuration,
+            FileSource files,
+            List<String> dropped,
+            @Nullable String group,
+            PrintWriter err) {
         this.configuration = configuration;
         this.files = files;
         this.dropped = dropped;
         this.err = err;
         monitor = files.monitor(Names.DEFAULT_MONITOR);
+        this.group = group == null
+                ? null
+                : new GroupField(group, configuration.monitor(monitor).fields());
     }
 
     public static DataSet.Kind kindOf(String file) {
         return file.equals(FileSource.STANDARD_INPUT) ? DataSet.Kind.SAMPLES : DataSet.kindOf(Path.of(file));
     }
 
-    public List<Example> training(String file, @Nullable String labels) {
-        DataSet set = read(file, labels);
-        trainingFeatures.addAll(set.columns());
-        columns.addAll(set.columns());
+    public Labelled training(String file, @Nullable String labels) {
+        Read read = read(file, labels);
+        trainingFeatures.addAll(read.features());
+        trainingGroups = read.groups();
+        columns.addAll(read.features());
         for (String name : dropped) {
             if (columns.stream().noneMatch(column -> covers(name, column))) {
                 throw new InputException(FileSource.name(file) + " has no column " + UnusableRecord.quote(name)
@@ -62,33 +80,59 @@ public final class CertifyData {
                                 : " Did you mean " + UnusableRecord.quote(Names.nearest(name, columns)) + "?"));
             }
         }
-        return set.examples();
+        return read.rows();
     }
 
-    public List<Example> test(String file, @Nullable String labels) {
-        DataSet set = read(file, labels);
-        if (!trainingFeatures.isEmpty() && Collections.disjoint(set.columns(), trainingFeatures)) {
+    public Labelled test(String file, @Nullable String labels) {
+        Read read = read(file, labels);
+        if (!trainingFeatures.isEmpty() && Collections.disjoint(read.features(), trainingFeatures)) {
             throw new InputException(FileSource.name(file) + " has none of the training rows' features");
         }
-        return set.examples();
+        List<String> shared =
+                read.groups().stream().filter(trainingGroups::contains).toList();
+        if (!shared.isEmpty()) {
+            throw new InputException(FileSource.name(file) + " shares " + Figures.count(shared.size(), "group")
+                    + " with the training rows, such as " + UnusableRecord.quote(shared.get(0))
+                    + ", so it is no test on new groups. Keep each group in one file, or use --test-fraction.");
+        }
+        return read.rows();
     }
 
-    private DataSet read(String file, @Nullable String labels) {
-        var set = new DataSet(column -> dropped.stream().anyMatch(name -> covers(name, column)));
+    private Read read(String file, @Nullable String labels) {
+        var set = new DataSet(column -> isGroup(column) || dropped.stream().anyMatch(name -> covers(name, column)));
         DataSet.Kind kind = kindOf(file);
+        if (kind == DataSet.Kind.SAMPLES) {
+            return readSamples(file, labels(labels), set);
+        }
+        if (group != null) {
+            throw new InputException("--group needs a file with named fields, and " + file + " is "
+                    + (kind == DataSet.Kind.IDX ? "an idx" : "a LIBSVM") + " file");
+        }
         if (kind == DataSet.Kind.IDX) {
             IdxFile.read(Path.of(file), labels == null ? null : Path.of(labels), set);
-        } else if (kind == DataSet.Kind.SAMPLES) {
-            readSamples(file, labels == null ? Map.of() : labelsById(labels), set);
         } else if (labels == null) {
             LibsvmFile.read(Path.of(file), set);
         } else {
             throw new InputException(file + " is a LIBSVM file, which holds its own labels; drop " + labels);
         }
+        requireRows(file, set);
+        return new Read(features(set), Set.of(), Labelled.of(set.examples()));
+    }
+
+    private static void requireRows(String file, DataSet set) {
         if (set.examples().isEmpty()) {
             throw new InputException(FileSource.name(file) + " holds no rows");
         }
-        return set;
+    }
+
+    private boolean isGroup(String column) {
+        return group != null && group.isFeature(column);
+    }
+
+    private Set<String> features(DataSet set) {
+        Set<String> features = new LinkedHashSet<>(set.columns());
+        features.removeIf(this::isGroup);
+        return features;
     }
 
     /** A name also covers the members of an object or a list. */
@@ -96,52 +140,93 @@ public final class CertifyData {
         return column.equals(name) || column.startsWith(name + ".");
     }
 
-    private void readSamples(String file, Map<String, String> labels, DataSet into) {
+    private Read readSamples(String file, Labels labels, DataSet into) {
         boolean regression = configuration.monitor(monitor).settings().loss().unlimited() instanceof RegressionLoss;
         var rows = new Rows(configuration, monitor, err);
-        Set<String> ids = new HashSet<>();
-        unlabelled = 0;
-        repeated = 0;
+        var intake = new RowIntake(into);
         Rows.Receiver receiver = (name, reader, row) -> {
             if (files.namesMonitor() && !name.equals(monitor)) {
                 return;
             }
             columns.addAll(into.examples().isEmpty() ? row.names() : List.of());
+            String value = group == null ? null : group.of(row);
+            if (value != null) {
+                intake.hear(value);
+            }
             Sample sample = reader.read(row, null);
-            String label = sample.label() == null && sample.id() != null ? labels.get(sample.id()) : sample.label();
+            String joinedBy = sample.label() == null ? sample.id() : null;
+            String label = joinedBy == null ? sample.label() : labels.byId().get(joinedBy);
             if (label == null) {
-                unlabelled++;
+                intake.unlabelled();
                 return;
             }
             if (regression) {
                 var unused = Values.finite("label", label);
             }
-            if (sample.id() == null || ids.add(name + '\0' + sample.id())) {
-                into.add(sample.features(), label);
-            } else {
-                repeated++;
-            }
+            intake.add(
+                    name,
+                    sample,
+                    label,
+                    joinedBy != null && labels.contradicted().contains(joinedBy),
+                    value);
         };
-        files.read(file, configuration, rows.handler(file, receiver), err);
-        if (into.examples().isEmpty() && unlabelled > 0) {
+        files.read(file, configuration, checkingGroup(file, rows.handler(file, receiver)), err);
+        if (group != null && !intake.sawGroup() && rows.rejected() > 0) {
+            throw new InputException("no row of " + FileSource.name(file) + " has a value for "
+                    + UnusableRecord.quote(group.name()) + ", which --group names. The fields are "
+                    + rows.fieldsText() + ".");
+        }
+        if (into.examples().isEmpty() && intake.sawUnlabelled()) {
             throw new InputException("no row of " + FileSource.name(file) + " has a label; name its column with"
                     + " --label, or give a file of labels with --labels. The columns are " + rows.fieldsText() + ".");
         }
-        if (unlabelled + repeated + rows.rejected() > 0) {
-            err.println("Left out of " + FileSource.name(file) + ": " + Figures.count(unlabelled, "row")
-                    + " without a label, " + Figures.count(repeated) + " with a repeated id, and " + rows.rejectedText()
-                    + ".");
+        requireRows(file, into);
+        Labelled labelled = intake.labelled(group == null ? null : group.name(), rows.rejectedByReason());
+        if (!labelled.intake().text().isEmpty()) {
+            err.println("Left out of " + FileSource.name(file) + ": "
+                    + labelled.intake().text() + ".");
         }
         Oddities.of(into.examples(), !regression)
                 .forEach(remark -> err.println("In " + FileSource.name(file) + ", " + remark + "."));
+        return new Read(features(into), intake.groupNames(), labelled);
     }
 
-    /** The first label of each id, as a monitor would take it. */
-    private Map<String, String> labelsById(String file) {
-        Map<String, String> labels = new HashMap<>();
+    /** A table without the group's column is refused at its header, and not row by row. */
+    private RowHandler checkingGroup(String file, RowHandler handler) {
+        return new RowHandler() {
+            @Override
+            public void columns(List<String> names) {
+                handler.columns(names);
+                if (group != null && !group.isAmong(names)) {
+                    throw new InputException(FileSource.name(file) + " has no column "
+                            + UnusableRecord.quote(group.name()) + " for --group. Did you mean "
+                            + UnusableRecord.quote(Names.nearest(group.name(), names)) + "?");
+                }
+            }
+
+            @Override
+            public void row(long line, Row row) {
+                handler.row(line, row);
+            }
+
+            @Override
+            public void unusable(long line, UnusableRecord why) {
+                handler.unusable(line, why);
+            }
+        };
+    }
+
+    private Labels labels(@Nullable String file) {
+        var labels = new Labels(new HashMap<>(), new HashSet<>());
+        if (file == null) {
+            return labels;
+        }
         Rows.Receiver receiver = (name, reader, row) -> reader.feed(row, null, (kind, sample) -> {
             if (sample.id() != null && sample.label() != null) {
-                labels.putIfAbsent(sample.id(), sample.label());
+                String first = labels.byId().putIfAbsent(sample.id(), sample.label());
+                if (first != null && !first.equals(sample.label())) {
+                    labels.contradicted().add(sample.id());
+                }
             }
         });
         files.read(file, configuration, new Rows(configuration, monitor, err).handler(file, true, receiver, null), err);

@@ -2,6 +2,7 @@ package dev.ville.cli;
 
 import dev.ville.certify.Certifier;
 import dev.ville.certify.CertifyData;
+import dev.ville.certify.Labelled;
 import dev.ville.cli.text.CertifyText;
 import dev.ville.codec.CertifiedFormat;
 import dev.ville.config.Configuration;
@@ -14,7 +15,6 @@ import dev.ville.error.Failure;
 import dev.ville.error.InputException;
 import dev.ville.input.file.DataSet;
 import dev.ville.input.file.FileSource;
-import dev.ville.model.Example;
 import dev.ville.model.RegressionLoss;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.Recipe;
@@ -89,6 +89,12 @@ final class CertifyCommand implements Runnable {
     private List<String> dropped = new ArrayList<>();
 
     @Option(
+            names = "--group",
+            paramLabel = "FIELD",
+            description = "Rows with one value of this field, such as a visit, count as one sample.")
+    private @Nullable String group;
+
+    @Option(
             names = "--keep-order",
             description = "Give the prior the first rows and the test the last, not random ones.")
     private boolean keepOrder;
@@ -149,6 +155,12 @@ final class CertifyCommand implements Runnable {
                         format == Format.TEXT
                                 ? CertifyText.of(result)
                                 : new String(CertifiedFormat.summary(result, sentence), StandardCharsets.UTF_8) + "\n");
+        if (format != Format.TEXT) {
+            // A script that reads only the bound would otherwise hide them.
+            result.caveats()
+                    .warnings()
+                    .forEach(warning -> command.commandLine().getErr().println("Warning: " + warning));
+        }
         if (output != null) {
             try {
                 Files.write(output, CertifiedFormat.whole(result, sentence));
@@ -160,9 +172,9 @@ final class CertifyCommand implements Runnable {
 
     private Certified certify(Configuration configuration, Certifier certifier) {
         PrintWriter err = command.commandLine().getErr();
-        var data = new CertifyData(configuration, files, dropped, err);
-        List<Example> rows = data.training(file, labels);
-        List<Example> testRows = test == null ? List.of() : data.test(test, testLabels);
+        var data = new CertifyData(configuration, files, dropped, group, err);
+        Labelled rows = data.training(file, labels);
+        Labelled testRows = test == null ? Labelled.NONE : data.test(test, testLabels);
         Wiring.startBackend();
         try (var progress = new CertifyProgress(err, files.showsProgress())) {
             return certifier.certify(rows, testRows, progress, err::println);
@@ -178,6 +190,9 @@ final class CertifyCommand implements Runnable {
         requirePart("--prior-fraction", Objects.requireNonNullElse(priorFraction, 0.0));
         if (test != null && testFraction > 0) {
             throw new InputException("give --test or --test-fraction, not both");
+        }
+        if (group != null && group.isBlank()) {
+            throw new InputException("--group needs the name of a field");
         }
         if (test == null && testLabels != null) {
             throw new InputException("--test-labels needs --test");

@@ -1,17 +1,19 @@
 package dev.ville.report;
 
 import dev.ville.bounds.Claim;
+import dev.ville.model.LimitedLoss;
 import dev.ville.model.LossSettings;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Weights;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A posterior that was trained on a data set, with its bound.
  *
- * @param evidence the scores of the covered rows
- * @param priorN the number of rows that the prior learned from
+ * @param evidence the scores of the covered rows, or of one row of each covered group
+ * @param priorN the number of rows, or of groups, that the prior learned from
  * @param provenance notes on what made the posterior, for people
  */
 public record Certified(
@@ -22,10 +24,17 @@ public record Certified(
         Claim claim,
         Evidence evidence,
         int priorN,
-        Test test,
+        Audit audit,
         Map<String, String> provenance) {
-    /** The mean loss on the test rows, of the posterior and of its mean weights; NaN if there are none. */
-    public record Test(int n, double risk, double deployedRisk) {}
+    /** Where the loss is cut off: at its clip, or else at max-loss, since a certificate can leave out no row. */
+    public static @Nullable Double clip(LossSettings loss) {
+        Double clip = new LimitedLoss(loss).clip();
+        return clip == null ? loss.maxLoss() : clip;
+    }
+
+    public @Nullable Double clip() {
+        return clip(loss);
+    }
 
     public double bound() {
         return claim.upper(evidence.n(), evidence.mean(), evidence.squaredGradient(), delta);
@@ -46,5 +55,14 @@ public record Certified(
     /** Whether the bound says no more than the loss's own limit does. */
     public boolean isVacuous() {
         return bound() >= Claim.unit(claim.range());
+    }
+
+    /** Whether the test rows prove a risk above the bound. */
+    public boolean isRefuted() {
+        return audit.test().lower() > bound();
+    }
+
+    public Caveats caveats() {
+        return new Caveats(this);
     }
 }

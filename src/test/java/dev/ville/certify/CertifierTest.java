@@ -40,7 +40,7 @@ class CertifierTest {
                         0.3,
                         false,
                         1)
-                .certify(rows, List.of(), Progress.NONE, remark -> {});
+                .certify(Labelled.of(rows), Labelled.NONE, Progress.NONE, remark -> {});
     }
 
     /** Guessing scores ½ and the best rule about 0.08, so a test loss under 0.2 shows that something was learned. */
@@ -83,8 +83,10 @@ class CertifierTest {
         assertThat(result.claim().assumes().stream().anyMatch(each -> each.contains("identically")))
                 .isEqualTo(!result.claim().inequality().guarantee().label().equals("anytime"));
         assertThat(result.evidence().n() + result.priorN()).isEqualTo(2100);
-        assertThat(result.test().risk()).isLessThan(0.2);
-        assertThat(result.bound()).isFinite().isGreaterThan(result.test().risk());
+        assertThat(result.audit().test().risk()).isLessThan(0.2);
+        assertThat(result.bound())
+                .isFinite()
+                .isGreaterThan(result.audit().test().risk());
     }
 
     @Test
@@ -164,7 +166,7 @@ class CertifierTest {
     void thePapersEarlyStoppingPaysForEveryStageThatItCouldChoose() throws Trainer.Skipped {
         var recipe = Tasks.recipe("steps=50 prior-steps=100 bound=maurer draws=2", MARGIN);
         Certified result = new Certifier(MARGIN, 0.05, recipe, Scale.UNIT_NORM, true, 0.25, 0, true, 1)
-                .certify(ROWS, List.of(), Progress.NONE, remark -> {});
+                .certify(Labelled.of(ROWS), Labelled.NONE, Progress.NONE, remark -> {});
         assertThat(result.model().target().outputs()).isEqualTo(2);
         assertThat(result.claim().share() * 20)
                 .isCloseTo(GaussianWeights.gridShare(((GaussianWeights) result.weights()).gridPoint()), within(1e-12));

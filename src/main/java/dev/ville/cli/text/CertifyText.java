@@ -1,16 +1,20 @@
 package dev.ville.cli.text;
 
 import dev.ville.bounds.Claim;
-import dev.ville.model.LimitedLoss;
+import dev.ville.model.UnusableRecord;
 import dev.ville.model.posterior.Weights;
+import dev.ville.report.Audit;
+import dev.ville.report.Caveats;
 import dev.ville.report.Certified;
 import dev.ville.report.Figures;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 
-/** {@code certify}'s result for people: one sentence, what each term adds, and what the bound rests on. */
+/** {@code certify}'s result for people: one sentence, its warnings, what each term adds, and what the bound rests on. */
 public final class CertifyText {
     private static final int WIDTH = 100;
 
@@ -28,6 +32,8 @@ public final class CertifyText {
     public static String of(Certified result) {
         var text = new StringBuilder();
         paragraph(text, sentence(result));
+        Caveats caveats = result.caveats();
+        caveats.warnings().forEach(warning -> paragraph(text, "Warning: " + warning));
         var terms = new Table("term", "adds", "total");
         double total = 0;
         for (Map.Entry<String, Double> part : result.parts().entrySet()) {
@@ -38,15 +44,19 @@ public final class CertifyText {
                     Figures.upper(total));
         }
         text.append(terms.text("  ")).append('\n').append(facts(result).text("  "));
-        for (String assumption : result.claim().assumes()) {
-            text.append('\n').append(WordUtils.wrap("It assumes that " + assumption + ".", WIDTH));
-        }
-        return text.append(result.claim().assumes().isEmpty() ? "" : "\n").toString();
+        List<String> notes = Stream.concat(
+                        result.claim().assumes().stream().map(assumption -> "It assumes that " + assumption + "."),
+                        caveats.remarks().stream())
+                .toList();
+        notes.forEach(note -> text.append('\n').append(WordUtils.wrap(note, WIDTH)));
+        return text.append(notes.isEmpty() ? "" : "\n").toString();
     }
 
     public static String sentence(Certified result) {
         Claim claim = result.claim();
-        Double clip = new LimitedLoss(result.loss()).clip();
+        Double clip = result.clip();
+        String sample = result.audit().sample();
+        String group = result.audit().group();
         String risk = result.loss().name().equals("zero-one")
                 ? "error rate"
                 : "mean " + result.loss().name() + " loss"
@@ -54,22 +64,27 @@ public final class CertifyText {
         String predictor = result.weights() instanceof Weights.Dirac
                 ? "the trained model"
                 : "the randomised predictor, which draws its weights afresh for each sample,";
-        String rows = Figures.count(result.evidence().n(), "covered row");
+        String rows = Figures.count(result.evidence().n(), "covered " + sample);
         String chance = "With probability at least "
                 + BigDecimal.ONE.subtract(BigDecimal.valueOf(result.delta())).toPlainString();
         String claimed = " the true " + risk + " of " + predictor + " is at most " + Figures.upper(result.bound());
         String sentence = switch (claim.guarantee()) {
             case ANYTIME ->
-                chance + "," + claimed + " over the " + rows + ", and so on new rows if all are"
+                chance + "," + claimed + " over the " + rows + ", and so on new " + sample + "s if all are"
                         + " independent draws from one source.";
             case FIXED_N -> chance + "," + claimed + ", if the " + rows + " are independent draws from one source.";
             case ESTIMATE -> "As an estimate from " + rows + ", and with no guarantee," + claimed + ".";
         };
         return sentence
+                + (group == null
+                        ? ""
+                        : " A group is the rows with one value of " + UnusableRecord.quote(group)
+                                + ". Its loss is the mean of theirs, and each group has the same weight.")
                 + (result.isVacuous() ? " That is no better than the loss's own limit, so it says nothing." : "");
     }
 
     private static Table facts(Certified result) {
+        Audit audit = result.audit();
         Claim claim = result.claim();
         var facts = new Table(
                 "bound", claim.inequality().label() + " (" + claim.guarantee().label() + ")");
@@ -80,7 +95,9 @@ public final class CertifyText {
         facts.add("posterior", result.provenance().getOrDefault("posterior", "").toLowerCase(Locale.ROOT));
         facts.add(
                 "prior",
-                result.priorN() == 0 ? "data-free" : "learned from " + Figures.count(result.priorN(), "other row"));
+                result.priorN() == 0
+                        ? "data-free"
+                        : "learned from " + Figures.count(result.priorN(), "other " + audit.sample()));
         if (Double.isFinite(result.kl())) {
             facts.add("KL", Figures.plain(result.kl()) + " (how far training moved the model)");
         }
@@ -91,14 +108,38 @@ public final class CertifyText {
         facts.add(
                 "QSB ratio",
                 Figures.plain(result.evidence().qsbRatio()) + " (near 1 if all draws err on the same rows)");
-        Certified.Test test = result.test();
+        Audit.Losses test = audit.test();
+        if (audit.group() != null) {
+            facts.add(
+                    "groups",
+                    Figures.count(audit.covered().n()) + " covered, with "
+                            + Figures.count(audit.covered().rows(), "row")
+                            + "; the bound scores one random row of each");
+        }
         if (test.n() > 0) {
             facts.add(
                     "test loss",
-                    Figures.plain(test.risk()) + " on " + Figures.count(test.n(), "row") + "; "
+                    Figures.plain(test.risk()) + " on " + Figures.count(test.n(), audit.sample()) + "; "
                             + Figures.plain(test.deployedRisk()) + " at the mean weights");
         }
+        if (result.clip() != null) {
+            facts.add("clipped", clipped(audit.covered(), "covered row"));
+            if (test.n() > 0) {
+                facts.add("", clipped(test, "test row"));
+            }
+        }
+        if (!audit.training().text().isEmpty()) {
+            facts.add("left out", audit.training().text());
+        }
+        if (!audit.testFile().text().isEmpty()) {
+            facts.add("left out of test", audit.testFile().text());
+        }
         return facts;
+    }
+
+    private static String clipped(Audit.Losses losses, String noun) {
+        return Figures.count(losses.clippedRows()) + " of " + Figures.count(losses.rows(), noun)
+                + " at the mean weights; " + Figures.plain(100 * losses.clippedDraws()) + "% of the draws";
     }
 
     private static void paragraph(StringBuilder text, String words) {

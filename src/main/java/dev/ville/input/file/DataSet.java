@@ -70,8 +70,17 @@ public final class DataSet {
         return Collections.unmodifiableSet(places.keySet());
     }
 
-    public void add(Map<String, Feature> features, String label) {
+    /** Returns the row as it is held. */
+    public Example add(Map<String, Feature> features, String label) {
         add(features, null, label);
+        return examples.get(examples.size() - 1);
+    }
+
+    /** Whether the row has these features, but for those that are left out. */
+    public boolean holdsTheSame(Example row, Map<String, Feature> features) {
+        Map<String, Feature> kept = new HashMap<>(features);
+        kept.keySet().removeIf(dropped);
+        return row.features().equals(kept);
     }
 
     /** Adds a row in which every column that it does not name has the value {@code absent}. */
