@@ -136,7 +136,7 @@ class CoverageTest {
             double recentRisk = (expected[n] - expected[n - (int) report.recentN()]) / (double) report.recentN();
             note(broken, Claim.LIFETIME, !(report.lower() <= risk && risk <= report.upper()));
             note(broken, Claim.RECENT, !(report.recentLower() <= recentRisk && recentRisk <= report.recentUpper()));
-            note(broken, Claim.VARIATION, !(risk <= report.variationUpper()));
+            note(broken, Claim.VARIATION, !(series.variationLower() <= risk && risk <= report.variationUpper()));
             note(broken, Claim.SPIKE, report.spike());
             // The plain interval is spared the first 100 samples, where its normal approximation is unfair.
             double error = Math.sqrt(squares - total * total / n) / n;

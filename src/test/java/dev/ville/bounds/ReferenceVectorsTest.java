@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The expected values come from an independent, slow implementation in Python. In src/test/resources, they are made by
- * {@code python3 bounds.py --vectors > vectors.json}.
+ * {@code python3 bounds.py --vectors > vectors.json} and {@code python3 burn.py --vectors > burn.json}.
  */
 class ReferenceVectorsTest {
     private static final double TOLERANCE = 1e-6;
@@ -62,6 +62,45 @@ class ReferenceVectorsTest {
                 .isEqualTo(stream.get("changes")
                         .valueStream()
                         .map(change -> change.get("n") + " " + change.get("breached") + " " + change.get("spike"))
+                        .toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aStreamGivesTheReferencesOverspendsAndBurns(int which) throws IOException {
+        JsonNode stream = MAPPER.readTree(ReferenceVectorsTest.class.getResourceAsStream("/burn.json"))
+                .at("/streams/" + which);
+        var series =
+                new RiskSeries(SeriesSettings.of(which == 1 ? new LossRange.Bounded(1) : new LossRange.Binary(), 0.15));
+        List<String> changes = new ArrayList<>();
+        int compared = 0;
+        long x = 1;
+        for (int t = 1; t <= 20_000; t++) {
+            x = x * 48_271 % 2_147_483_647;
+            double u = (double) x / 2_147_483_647;
+            boolean risen = t > 12_000 && t <= 16_000;
+            boolean before = series.burn();
+            series.add(
+                    switch (which) {
+                        case 0 -> u < (risen ? 0.3 : 0.1) ? 1 : 0;
+                        case 1 -> u * u * (risen ? 0.6 : 0.3);
+                        default -> 1;
+                    });
+            if (series.burn() != before) {
+                changes.add(t + " " + series.burn());
+            }
+            JsonNode expected = stream.at("/overspend/" + t);
+            if (expected.isNumber()) {
+                double value = expected.asDouble();
+                assertThat(series.overspend()).as("at %d", t).isBetween(value - TOLERANCE, value);
+                compared++;
+            }
+        }
+        assertThat(compared).isEqualTo(8);
+        assertThat(changes)
+                .isEqualTo(stream.get("changes")
+                        .valueStream()
+                        .map(change -> change.get("n") + " " + change.get("burn"))
                         .toList());
     }
 

@@ -15,6 +15,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +79,66 @@ class SavedSeriesTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("dev.ville.bounds.RiskSeriesTest#ranges")
+    void soDoesOneWithTimesUnknownLossesAndBurns(LossRange range) {
+        var series = new RiskSeries(
+                SeriesSettings.builder(range).threshold(0.2).window(500).build());
+        RiskSeries copy = reloaded(series);
+        var random = new SplittableRandom(1);
+        int burns = 0;
+        for (int t = 0; t < 6000; t++) {
+            double loss = random.nextDouble() < (t / 1000 % 2 == 0 ? 0.05 : 0.9) ? 1 : 0;
+            long time = t % 7 == 0 ? RiskSeries.NO_TIME : random.nextLong();
+            int kind = random.nextInt(20);
+            boolean burned = series.burn();
+            for (RiskSeries each : List.of(series, copy)) {
+                if (kind == 0) {
+                    each.addZeroOrNothing();
+                } else if (kind == 1 && !(range instanceof LossRange.Unbounded)) {
+                    each.addMissing(0.3, time);
+                } else {
+                    each.add(loss, time);
+                }
+            }
+            copy = reloaded(copy);
+            assertThat(everything(copy)).isEqualTo(everything(series));
+            burns += series.burn() && !burned ? 1 : 0;
+        }
+        assertThat(burns).isEqualTo(3);
+    }
+
+    @Test
+    void aSpikeFromFormat1StandsWithNoOverspendAndNoTimes() throws IOException {
+        RiskSeries series = RiskSeries.load(SavedSeries.SPIKE.settings(), stored(1, SavedSeries.SPIKE));
+
+        assertThat(series.spike()).isTrue();
+        assertThat(series.burn()).isFalse();
+        assertThat(series.overspend()).isZero();
+        assertThat(series.onsetTime()).isEmpty();
+        assertThat(series.recentFrom()).isEmpty();
+
+        for (int t = 0; t < 100; t++) {
+            series.add(1);
+        }
+        assertThat(series.burn()).isTrue();
+        assertThat(series.overspend()).isBetween(10.0, 100 * (1 - 0.1));
+    }
+
+    @Test
+    void theTimesOfADayOfSamplesTakeUnderAHundredBytes() {
+        var timed = new RiskSeries(SavedSeries.BINARY.settings());
+        var plain = new RiskSeries(SavedSeries.BINARY.settings());
+        var random = new SplittableRandom(1);
+        for (int t = 0; t < 8640; t++) {
+            double loss = random.nextDouble() < 0.08 ? 1 : 0;
+            timed.add(loss, 1_800_000_000_000L + 10_000L * t);
+            plain.add(loss);
+            assertThat(SavedSeries.bytes(timed, BIG_ENDIAN).length - SavedSeries.bytes(plain, BIG_ENDIAN).length)
+                    .isBetween(1, 99);
+        }
+    }
+
     static Stream<Arguments> otherSettings() {
         return Stream.of(
                 Arguments.of(new SeriesSettings(BOUNDED, 0.5, 0.05, 5000, false), "window 500, not 5000"),
@@ -98,8 +160,8 @@ class SavedSeriesTest {
     }
 
     @Test
-    void theFastAlarmMayChange() throws IOException {
-        var fast = new SeriesSettings(BOUNDED, 0.5, 0.05, 500, true);
+    void theFastAlarmAndTheAllowanceMayChange() throws IOException {
+        var fast = new SeriesSettings(BOUNDED, 0.5, 0.05, 500, true, 7.0);
         RiskSeries series = RiskSeries.load(fast, stored(2, SavedSeries.BOUNDED));
 
         assertThat(series.settings()).isEqualTo(fast);
@@ -160,6 +222,18 @@ class SavedSeriesTest {
         }
         // The smallest object has 16 bytes.
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(saves);
+    }
+
+    private static List<Object> everything(RiskSeries series) {
+        return List.of(
+                series.report(),
+                series.missing(),
+                series.variationLower(),
+                series.burn(),
+                series.overspend(),
+                series.onset(),
+                series.onsetTime(),
+                series.recentFrom());
     }
 
     private static RiskSeries reloaded(RiskSeries series) {

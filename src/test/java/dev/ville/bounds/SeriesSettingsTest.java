@@ -30,6 +30,23 @@ class SeriesSettingsTest {
     }
 
     @Test
+    void theAllowanceIsAHundredThresholdsUnlessItIsSet() {
+        SeriesSettings usual = SeriesSettings.of(RANGE, 2.0);
+        SeriesSettings strict = usual.toBuilder().allowance(0).build();
+
+        assertThat(usual.effectiveAllowance()).isEqualTo(200);
+        assertThat(strict.withShare(0.5).effectiveAllowance()).isZero();
+        assertThat(strict.toBuilder().allowance(null).build()).isEqualTo(usual);
+        assertThat(strict.toBuilder().threshold(null).build().effectiveAllowance())
+                .isNaN();
+        for (double wrong : new double[] {-1, Double.NaN, Double.POSITIVE_INFINITY}) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(usual.toBuilder().allowance(wrong)::build)
+                    .withMessage("allowance must be finite and at least 0, not " + wrong);
+        }
+    }
+
+    @Test
     void theBuilderRefusesWhatTheConstructorDoes() {
         assertThatIllegalArgumentException()
                 .isThrownBy(SeriesSettings.builder(RANGE).threshold(4)::build)
@@ -97,6 +114,7 @@ class SeriesSettingsTest {
         series.save(saved);
 
         assertThat(series.onset()).hasValue(2);
+        assertThat(series.overspend()).isPositive().isFinite();
         assertThat(RiskSeries.load(settings, saved.flip()).report()).isEqualTo(series.report());
     }
 }
