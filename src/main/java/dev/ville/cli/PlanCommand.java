@@ -76,19 +76,23 @@ final class PlanCommand implements Runnable {
                     .put("rise_to", risen)
                     .put("window", settings.window())
                     .put("delta", settings.delta())
+                    .put("allowance", settings.effectiveAllowance())
                     .put("streams", plan.streams());
             put(result, "certify", certify);
             put(result, "spike", detection.spike());
+            put(result, "burn", detection.burn());
             put(result, "breach", detection.breach());
             out.println(result.put("steady_window", window.isPresent() ? window.getAsLong() : null));
             return;
         }
         out.println("True risk " + Figures.exact(risk) + ", threshold " + Figures.exact(threshold) + ", window "
-                + Figures.count(settings.window()) + ". Labels needed:\n");
+                + Figures.count(settings.window()) + ", allowance " + Figures.plain(settings.effectiveAllowance())
+                + ". Labels needed:\n");
         var table = new Table("", "usually", "9 times in 10");
         String rise = " after a rise to " + Figures.plain(risen);
         add(table, "to be certified", certify, plan);
         add(table, "for a spike" + rise, detection.spike(), plan);
+        add(table, "for a burn" + rise, detection.burn(), plan);
         add(table, "for a breach" + rise, detection.breach(), plan);
         out.println(table.text("  "));
         out.println(StatusText.wrapped(advice(window, settings.window())));

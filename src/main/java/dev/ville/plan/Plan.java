@@ -47,12 +47,15 @@ public final class Plan {
         }
     }
 
-    public record Detection(Delay spike, Delay breach) {}
+    public record Detection(Delay spike, Delay burn, Delay breach) {}
 
     private final SeriesSettings settings;
     private final double threshold;
     private final double risk;
     private final SplittableRandom random = new SplittableRandom(1);
+
+    /** For losses that only a burn still waits for, so that the allowance changes no other figure. */
+    private final SplittableRandom onward = new SplittableRandom(2);
 
     public Plan(SeriesSettings settings, double threshold, double risk) {
         this.settings = settings;
@@ -73,7 +76,7 @@ public final class Plan {
                 .map(unused -> {
                     var series = new RiskSeries(settings);
                     while (series.n() < watched()) {
-                        series.add(loss(risk));
+                        series.add(loss(risk, random));
                         if (series.state() == State.CERTIFIED) {
                             return series.n();
                         }
@@ -85,22 +88,32 @@ public final class Plan {
 
     /** The rise comes once the window is full, anywhere within a block. */
     public Detection toSee(double risen) {
-        long[] spikes = new long[streams()];
-        long[] breaches = new long[streams()];
-        Arrays.fill(spikes, Long.MAX_VALUE);
-        Arrays.fill(breaches, Long.MAX_VALUE);
+        long[] spikes = never();
+        long[] burns = never();
+        long[] breaches = never();
         for (int stream = 0; stream < spikes.length; stream++) {
             var series = new RiskSeries(settings);
             for (long left = settings.window() + random.nextLong(settings.block()); left > 0; left--) {
-                series.add(loss(risk));
+                series.add(loss(risk, random));
             }
-            for (long n = 1; n <= watched() && Math.max(spikes[stream], breaches[stream]) > n; n++) {
-                series.add(loss(risen));
+            for (long n = 1; n <= watched(); n++) {
+                boolean othersSeen = Math.max(spikes[stream], breaches[stream]) <= n;
+                if (othersSeen && burns[stream] <= n) {
+                    break;
+                }
+                series.add(loss(risen, othersSeen ? onward : random));
                 spikes[stream] = series.spike() ? Math.min(n, spikes[stream]) : spikes[stream];
+                burns[stream] = series.burn() ? Math.min(n, burns[stream]) : burns[stream];
                 breaches[stream] = series.state() == State.BREACHED ? Math.min(n, breaches[stream]) : breaches[stream];
             }
         }
-        return new Detection(Delay.of(spikes), Delay.of(breaches));
+        return new Detection(Delay.of(spikes), Delay.of(burns), Delay.of(breaches));
+    }
+
+    private long[] never() {
+        long[] delays = new long[streams()];
+        Arrays.fill(delays, Long.MAX_VALUE);
+        return delays;
     }
 
     /** The least window, in steps of a twentieth, that leaves a long-running monitor certified 99% of the time. */
@@ -123,8 +136,8 @@ public final class Plan {
         return OptionalLong.empty();
     }
 
-    private double loss(double mean) {
+    private double loss(double mean, SplittableRandom source) {
         double top = settings.range().max();
-        return random.nextDouble() * top < mean ? top : 0;
+        return source.nextDouble() * top < mean ? top : 0;
     }
 }
