@@ -21,7 +21,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One sample's update with all its bounds, against the same four interval ends found by bisection, and ADWIN. */
+/** One sample's update with all its bounds and alarms, against the same four interval ends found by bisection, and ADWIN. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -61,6 +61,9 @@ public class UpdateBenchmark {
                 + series.recentLower()
                 + series.recentUpper()
                 + series.variationUpper()
+                + series.variationLower()
+                + series.overspend()
+                + (series.burn() ? 1 : 0)
                 + series.state().label().length();
     }
 
