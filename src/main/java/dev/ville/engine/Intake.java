@@ -110,7 +110,7 @@ final class Intake {
                 return;
             }
             if (record.id() == null && settings().labelsOrDefaults().worstCase()) {
-                follow(join.missing(record, now.toEpochMilli()), now);
+                follow(join.inTurn(record, now.toEpochMilli()), now);
                 counts.add(Count.PREDICTIONS);
                 return;
             }
@@ -321,7 +321,7 @@ final class Intake {
                 Served.unusable(new UnusableRecord(why.reason(), "")),
                 Map.of(),
                 null);
-        LabelJoin.Step step = join.missing(place, now.toEpochMilli());
+        LabelJoin.Step step = join.inTurn(place, now.toEpochMilli());
         step.commit().run();
         Measured measured = lostAsMissing(place);
         if (step.outcome() == LabelJoin.Outcome.READY) {

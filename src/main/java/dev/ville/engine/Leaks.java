@@ -64,6 +64,19 @@ final class Leaks implements Witness {
     }
 
     @Override
+    public boolean isOfOthersOnly(Sample prediction) {
+        return !prediction.models().isEmpty() && measured(prediction).isOfOthersOnly();
+    }
+
+    private Measured measured(Sample sample) {
+        try {
+            return measurer.get().measure(sample, board.champion(sample));
+        } catch (UnusableRecord e) {
+            return measurer.get().remains(sample, e);
+        }
+    }
+
+    @Override
     public void renew(Carried holes, Sample prediction) {
         series.renew(holes, prediction);
     }
@@ -77,12 +90,7 @@ final class Leaks implements Witness {
             return Carried.NONE;
         }
         Hole kind = why == Hole.LATE && byDefault != null ? Hole.CONTRADICTED : why;
-        Measured measured;
-        try {
-            measured = measurer.get().measure(sample, board.champion(sample));
-        } catch (UnusableRecord e) {
-            measured = measurer.get().remains(sample, e);
-        }
+        Measured measured = measured(sample);
         Score own = measured.own();
         series.addModelHoles(kind, measured);
         if (!own.applies() || measured.isOfOthersOnly() || (kind == Hole.REPEAT && !own.hasLoss())) {

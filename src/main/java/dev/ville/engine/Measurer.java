@@ -36,7 +36,7 @@ final class Measurer {
 
     /** Whether the record holds any model's output. Throws if it does not, and has a value there that cannot be used. */
     boolean isServed(Sample record) {
-        if (record.models().values().stream().anyMatch(model -> !model.equals(Served.NOTHING))) {
+        if (record.models().values().stream().anyMatch(model -> holds(model) || model.fault() != null)) {
             return true;
         }
         if (!loss.reads(record.served())) {
@@ -76,7 +76,8 @@ final class Measurer {
                 sample,
                 new Score(output, holds(output), loss.applies(output, sample.label()), value, null),
                 null,
-                Map.of());
+                Map.of(),
+                false);
     }
 
     /** One model's unusable output touches no other's loss. */
@@ -90,7 +91,9 @@ final class Measurer {
         sample.models()
                 .forEach((model, output) -> models.computeIfAbsent(model, unused -> score(output, sample.label())));
         Score first = Objects.requireNonNull(models.get(champion));
-        Score ofOwn = loss.reads(own) || own.fault() != null || !first.asked() ? score(own, sample.label()) : first;
+        boolean besideChampion =
+                sample.models().containsKey(champion) && (loss.reads(own) || own.fault() != null || !first.asked());
+        Score ofOwn = besideChampion ? score(own, sample.label()) : first;
 
         boolean anyUsable = ofOwn.served() || models.values().stream().anyMatch(Score::served);
         boolean anyAsked = ofOwn.asked() || models.values().stream().anyMatch(Score::asked);
@@ -101,13 +104,20 @@ final class Measurer {
             throw lack(own);
         }
         models.values().removeIf(score -> !score.asked() || !score.applies());
-        return new Measured(sample, ofOwn, anyAsked ? champion : null, models);
+        boolean lossToCome = loss.input() == Loss.Input.LOSS
+                && sample.label() == null
+                && !sample.models().containsKey(champion);
+        return new Measured(
+                sample, ofOwn, anyAsked ? champion : null, models, anyAsked && !ofOwn.asked() && !lossToCome);
     }
 
     private Score score(Served output, @Nullable String label) {
         try {
             double value = limited.measure(output, label);
-            if (holds(output) || output.equals(Served.NOTHING)) {
+            // A given loss may come as a label, so a model that has none has not failed.
+            if (holds(output)
+                    || output.equals(Served.NOTHING)
+                    || (loss.input() == Loss.Input.LOSS && output.fault() == null)) {
                 return new Score(output, holds(output), applies(output, label), value, null);
             }
             return failed(output, label, lack(output));
@@ -137,7 +147,7 @@ final class Measurer {
     /** What can be said of a record that was refused. */
     Measured remains(Sample sample, UnusableRecord why) {
         Served output = sample.models().isEmpty() ? sample.served() : Served.NOTHING;
-        return new Measured(sample, failed(output, sample.label(), why), null, Map.of());
+        return new Measured(sample, failed(output, sample.label(), why), null, Map.of(), false);
     }
 
     private UnusableRecord lack(Served output) {

@@ -1,6 +1,7 @@
 package dev.ville.model;
 
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +44,39 @@ public record Sample(
         return new Sample(null, time, false, Map.of(), 0, null, Served.NOTHING, Map.of(), null);
     }
 
+    public Sample withoutId() {
+        return new Sample(null, time, timed, features, width, segment, served, models, label);
+    }
+
     public Sample at(@Nullable Instant newTime) {
         return new Sample(id, newTime, timed, features, width, segment, served, models, label);
+    }
+
+    /** Whether any model, or the sample itself, has an output in both. */
+    public boolean sharesAModelWith(Sample other) {
+        return (!served.equals(Served.NOTHING) && !other.served.equals(Served.NOTHING))
+                || models.entrySet().stream()
+                        .anyMatch(model -> !model.getValue().equals(Served.NOTHING)
+                                && !other.models
+                                        .getOrDefault(model.getKey(), Served.NOTHING)
+                                        .equals(Served.NOTHING));
+    }
+
+    /** This prediction, with the outputs of further models. */
+    public Sample withOutputsOf(Sample other) {
+        Map<String, Served> all = new LinkedHashMap<>(models);
+        other.models.forEach(
+                (name, output) -> all.merge(name, output, (own, added) -> own.equals(Served.NOTHING) ? added : own));
+        return new Sample(
+                id,
+                time,
+                timed,
+                features,
+                width,
+                segment,
+                served.equals(Served.NOTHING) ? other.served : served,
+                all,
+                label);
     }
 
     /** Only what the models said, and the segment. */

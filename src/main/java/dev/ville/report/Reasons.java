@@ -23,10 +23,12 @@ public final class Reasons {
                 + " for long enough to use up the allowance: " + proven;
     }
 
-    /** For a burn that the recent interval has not caught up with. */
-    public static String slowWindow(BoundRecord record) {
-        return "The interval over the last " + Figures.count(record.series().recentN(), "sample")
-                + " is slower to show it.";
+    /** What the recent interval says, while a burn stands and the state is no breach. */
+    public static String besideBurn(BoundRecord record) {
+        return Wording.isProvenAbove(record)
+                ? Wording.provenAbove(record)
+                : "The interval over the last " + Figures.count(record.series().recentN(), "sample")
+                        + " averages this with the samples around it, and does not prove a breach by itself.";
     }
 
     /** What the holes are. */

@@ -119,16 +119,16 @@ public final class Wording {
 
     private static String warmingUp(BoundRecord record) {
         return isProvenAbove(record)
-                ? provenAbove(record) + " A breach waits for a fifth of the window; a smaller window calls it sooner."
+                ? provenAbove(record) + " A breach waits for a fifth of the window, or until the allowance is used up."
                 : "There are too few samples yet to prove anything about " + threshold(record) + ".";
     }
 
-    public static boolean isProvenAbove(BoundRecord record) {
+    static boolean isProvenAbove(BoundRecord record) {
         return record.threshold() != null && record.series().recentLower() > record.threshold();
     }
 
     /** Rounded down, a bound that has only just passed the threshold would read as equal to it. */
-    private static String provenAbove(BoundRecord record) {
+    static String provenAbove(BoundRecord record) {
         SeriesReport series = record.series();
         String least = lower(series.recentLower());
         boolean shows = record.threshold() != null && Double.parseDouble(least) > record.threshold();

@@ -1,5 +1,6 @@
 package dev.ville.cli;
 
+import static dev.ville.JsonAssertions.assertHolds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -47,7 +48,8 @@ class ReplayCommandTest {
         JsonNode end =
                 Run.of("replay", drifting, "--threshold=0.15", "--format=json").json();
         assertThat(all).hasSize(6000);
-        assertThat(end.get("series")).containsExactly(all.get(5999));
+        assertThat(end.get("series")).hasSize(1);
+        assertHolds("series", end.at("/series/0"), all.get(5999));
         assertThat(all.get(0).fieldNames())
                 .toIterable()
                 .contains(
@@ -198,7 +200,7 @@ class ReplayCommandTest {
 
     @Test
     void aModelThatIsProvenBadBeforeABreachMayBeCalledIsSaidToBe() throws IOException {
-        String out = Run.of("replay", file("loss\n" + "0\n1\n".repeat(100)), "--threshold=0.2")
+        String out = Run.of("replay", file("loss\n" + "0\n1\n".repeat(100)), "--threshold=0.2", "--allowance=1000")
                 .succeeded()
                 .out();
 

@@ -60,7 +60,7 @@ class TinyDeltaTest {
     void aChallengerIsProvenWorse() {
         JsonNode result = replay("--predictions=old,rival", "--champion=old");
 
-        assertThat(result.findValuesAsText("verdict")).containsExactly("worse");
+        assertThat(result.findValue("challengers").findValuesAsText("verdict")).containsExactly("worse");
         assertThat(result.findValue("gibbs").get("certificate").asDouble()).isBetween(0.05, 0.4);
     }
 

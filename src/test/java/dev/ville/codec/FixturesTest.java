@@ -1,5 +1,6 @@
 package dev.ville.codec;
 
+import static dev.ville.JsonAssertions.assertHolds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -103,9 +104,7 @@ class FixturesTest {
         JsonNode status =
                 OutputFormat.parse(OutputFormat.status(rig.restart().monitor.status()));
 
-        OutputFormat.parse(fixture.get("record status"))
-                .forEachEntry((field, value) ->
-                        assertThat(status.get(field)).as(field).isEqualTo(value));
+        assertHolds("status", status, OutputFormat.parse(fixture.get("record status")));
         assertThat(rig.host.strays()).isEqualTo(Map.of(UnusableRecord.Reason.TOO_LARGE, 1L));
         assertThat(Stream.of(398, 400)
                         .map(offset -> rig.host.deliver(

@@ -1,5 +1,6 @@
 package dev.ville.codec;
 
+import static dev.ville.JsonAssertions.assertHolds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,7 +31,20 @@ import org.junit.jupiter.params.provider.MethodSource;
 class OutputReaderTest {
     /** Those that a record may lack, with no other field to say that it should be there. */
     private static final Set<String> OPTIONAL =
-            Set.of("epoch_reason", "clip", "missing", "comparison", "subject", "objective", "malformed");
+            Set.of("epoch_reason", "clip", "missing", "comparison", "subject", "objective", "malformed", "backlog");
+
+    /** Those that the first release did not write. */
+    private static final Set<String> ADDED = Set.of(
+            "variation_lower",
+            "overspend",
+            "burn",
+            "allowance",
+            "onset_time",
+            "unusable",
+            "unasked",
+            "earlier_epoch",
+            "pending",
+            "orphaned");
 
     static Stream<Named<MonitorStatus>> statuses() {
         return Stream.concat(
@@ -86,8 +100,7 @@ class OutputReaderTest {
     }
 
     private static void assertHasEveryField(byte[] rewritten, byte[] stored) {
-        assertThat(OutputFormat.parse(rewritten).properties())
-                .containsAll(OutputFormat.parse(stored).properties());
+        assertHolds("record", OutputFormat.parse(rewritten), OutputFormat.parse(stored));
     }
 
     @ParameterizedTest
@@ -111,7 +124,7 @@ class OutputReaderTest {
         if (node instanceof ObjectNode object) {
             for (String name : object.propertyStream().map(Map.Entry::getKey).toList()) {
                 JsonNode value = object.remove(name);
-                if (!OPTIONAL.contains(name) && !parent.equals("weights")) {
+                if (!OPTIONAL.contains(name) && !ADDED.contains(name) && !parent.equals("weights")) {
                     assertRefused(record, name, reader);
                 }
                 object.set(name, value.isBoolean() ? IntNode.valueOf(0) : BooleanNode.TRUE);

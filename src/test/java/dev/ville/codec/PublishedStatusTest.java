@@ -8,6 +8,7 @@ import dev.ville.engine.Rig;
 import dev.ville.error.FormatException;
 import dev.ville.report.Alert;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesStatus;
 import dev.ville.report.VariedMonitors;
 import dev.ville.report.Verdict;
 import dev.ville.report.Wording;
@@ -22,14 +23,17 @@ class PublishedStatusTest {
             status.parts().stream().map(OutputFormat::status).toList();
 
     @Test
-    void aStatusIsStaleOnceItsTimeHasPassed() {
+    void aStatusIsStaleOnceItsTimeHasPassedAndABreachOutlastsThat() {
         assertThat(new PublishedStatus(whole, parts, status.staleAt(), null)
                         .status()
                         .verdict())
                 .isEqualTo(Verdict.BREACHED);
 
         var later = new PublishedStatus(whole, parts, status.staleAt().plusMillis(1), null);
-        assertThat(later.status().verdict()).isEqualTo(Verdict.STALE);
+        assertThat(later.status().verdict()).isEqualTo(Verdict.BREACHED);
+        assertThat(later.status().segments())
+                .extracting(SeriesStatus::verdict)
+                .containsExactly(Verdict.BREACHED, Verdict.STALE);
         assertThat(later.status().whole().firing())
                 .as("no monitor has raised it")
                 .doesNotContain(Alert.Kind.STALE);

@@ -29,7 +29,7 @@ class KeysTest {
             "cutoff         | 0.4        | posteriors",
             "positive-class | 1          | posteriors",
             "delta          | 0.01       | posteriors",
-            "threshold      | 0.3        | epoch",
+            "threshold      | 0.3        | nothing",
             "window         | 100        | epoch",
             "window         | 4999       | nothing",
             "champion       | v2         | epoch",

@@ -41,7 +41,7 @@ class MonitorTest {
         assertThat(breach.get(0).message()).contains("m: The true error rate", "above the threshold 0.2", "1,001");
         assertThat(rig.alerts)
                 .extracting(Alert::incident)
-                .hasSize(6)
+                .hasSize(8)
                 .filteredOn(id -> id.contains("spike"))
                 .hasSize(2);
         assertThat(rig.bounds).hasSize(2800);
@@ -139,9 +139,9 @@ class MonitorTest {
         rig.configure("threshold: 0.2, alarm: fast, stale-after: 1h, trainer: true");
         assertThat(rig.monitor.status().bound().series().n()).isEqualTo(50);
         assertThat(rig.monitor.status().bound().series().state()).isEqualTo(State.BREACHED);
-        rig.configure("threshold: 0.3");
+        rig.configure("threshold: 0.2, window: 1000");
         assertThat(rig.monitor.status().bound().series().n()).isZero();
-        assertThat(rig.monitor.status().bound().epoch().reason()).isEqualTo("threshold changed from 0.2 to 0.3");
+        assertThat(rig.monitor.status().bound().epoch().reason()).isEqualTo("window changed from 5000 to 1000");
     }
 
     @Test

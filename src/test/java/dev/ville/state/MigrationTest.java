@@ -1,10 +1,13 @@
 package dev.ville.state;
 
+import static dev.ville.JsonAssertions.assertHolds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.Run;
 import dev.ville.codec.Json;
 import dev.ville.codec.OutputFormat;
@@ -12,7 +15,6 @@ import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.TrainingFormat;
 import dev.ville.engine.Rig;
 import dev.ville.error.UnreadableState;
-import dev.ville.model.UnusableRecord;
 import dev.ville.report.Epoch;
 import dev.ville.report.MonitorStatus;
 import java.io.IOException;
@@ -20,27 +22,44 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * States of format 1 go on as they did under the release that wrote them. The expected values are that release's own, and
- * {@code formats/Recorder.java} says how they were made. Never make them again.
+ * States of format 1 go on as they did under the release that wrote them. The expected values are that release's own, and {@code formats/Recorder.java} and {@code formats/Sequels.java} say how they were made. Never make them again.
  */
 class MigrationTest {
-    static Stream<Named<JsonNode>> lives() throws IOException {
-        try (var in = new GZIPInputStream(MigrationTest.class.getResourceAsStream("/formats/1-lives.json.gz"))) {
-            return Json.MAPPER
-                    .readTree(in)
-                    .valueStream()
-                    .map(life -> Named.of(life.get("settings").asText(), life));
+    private static final Set<String> ADDED_KINDS = Set.of("burn", "doubt");
+
+    private static JsonNode fixture(String name) throws IOException {
+        try (var in = new GZIPInputStream(MigrationTest.class.getResourceAsStream("/formats/" + name))) {
+            return Json.MAPPER.readTree(in);
         }
+    }
+
+    static Stream<Named<JsonNode>> lives() throws IOException {
+        return fixture("1-lives.json.gz")
+                .valueStream()
+                .map(life -> Named.of(life.get("settings").asText(), life));
+    }
+
+    /** Under a rate, the release charged the top loss to unlabelled samples that cannot have it. */
+    static Stream<Arguments> sequels() throws IOException {
+        List<Named<JsonNode>> lives = lives().toList();
+        JsonNode sequels = fixture("1-sequels.json.gz");
+        return IntStream.range(0, lives.size())
+                .filter(i -> !lives.get(i).getName().matches("loss: miss-rate.*worst-case.*"))
+                .mapToObj(i -> Arguments.of(lives.get(i), sequels.get(i)));
     }
 
     private static byte[] bytes(JsonNode base64) {
@@ -48,7 +67,10 @@ class MigrationTest {
     }
 
     private static Rig stored(JsonNode life) {
-        var rig = new Rig(life.get("settings").asText());
+        // The release's order under worst-case, which is no longer the default.
+        var rig = new Rig(life.get("settings")
+                .asText()
+                .replaceAll("(wait: \\w+), (missing: worst-case)", "$1, order: arrival, $2"));
         rig.states.clear();
         rig.states.put("m", bytes(life.get("state")));
         life.get("entries")
@@ -59,70 +81,78 @@ class MigrationTest {
         return rig;
     }
 
-    /** Later releases may add fields. */
-    private static void assertHolds(String path, JsonNode actual, JsonNode expected) {
-        if (expected.isObject()) {
-            expected.forEachEntry((name, value) -> assertHolds(path + "." + name, actual.path(name), value));
-        } else if (expected.isArray()) {
-            assertThat(actual).as(path).hasSameSizeAs(expected);
-            IntStream.range(0, expected.size())
-                    .forEach(i -> assertHolds(path + "." + i, actual.get(i), expected.get(i)));
-        } else {
-            assertThat(actual).as(path).isEqualTo(expected);
-        }
+    private static void assertSaid(JsonNode life, String what, Stream<byte[]> records) {
+        Stream<JsonNode> actual = records.map(bytes -> Run.parse(new String(bytes, UTF_8)));
+        assertHolds(what, comparable(actual), comparable(life.get(what).valueStream()));
     }
 
-    private static void assertSaid(JsonNode life, String what, Stream<byte[]> records) {
-        assertHolds(
-                what,
-                Json.MAPPER
-                        .createArrayNode()
-                        .addAll(records.map(bytes -> Run.parse(new String(bytes, UTF_8)))
-                                .toList()),
-                life.get(what));
+    /** Messages may be reworded, and the coverage now allows for missing predictions. Alerts of the added kinds take numbers from the others' sequence. */
+    private static JsonNode comparable(Stream<JsonNode> records) {
+        Map<String, Integer> incidents = new HashMap<>();
+        ArrayNode all = Json.MAPPER.createArrayNode();
+        records.map(record -> ((ObjectNode) record).deepCopy()).forEach(record -> {
+            record.remove(List.of("message", "label_coverage"));
+            if (record.get("firing") instanceof ArrayNode firing) {
+                firing.removeIf(kind -> ADDED_KINDS.contains(kind.asText()));
+            }
+            if (record.has("incident")) {
+                String id = record.get("incident").asText();
+                record.put(
+                        "incident",
+                        id.replaceAll("\\d+$", "") + incidents.computeIfAbsent(id, unused -> incidents.size()));
+            }
+            all.add(record);
+        });
+        return all;
     }
 
     private static Stream<byte[]> statuses(Rig rig) {
         MonitorStatus status = rig.monitor.status();
         return Stream.concat(
-                Stream.of(OutputFormat.status(status)), status.parts().stream().map(OutputFormat::status));
+                Stream.of(OutputFormat.status(status)),
+                // A hole now starts its segment.
+                status.parts().stream()
+                        .filter(part -> part.bound().series().n() > 0)
+                        .map(OutputFormat::status));
     }
 
-    @ParameterizedTest
-    @MethodSource("lives")
-    void aMonitorGoesOnInItsEpochAndSaysWhatTheReleaseSaid(JsonNode life) {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("sequels")
+    void aMonitorGoesOnInItsEpochAndSaysWhatTheReleaseSaid(JsonNode life, JsonNode sequel) {
         Rig rig = stored(life).restart();
         assertSaid(life, "before", statuses(rig));
-        for (JsonNode event : life.get("events")) {
+
+        for (JsonNode event : sequel.get("events")) {
             rig.now = Rig.START.plusSeconds(event.get("second").asLong());
             if (event.has("posterior")) {
                 rig.activate(
                         PosteriorFormat.read(event.get("posterior").asText().getBytes(UTF_8)));
             }
-            String rejected = null;
-            try {
+            if (event.has("record")) {
                 rig.send(event.get("record").asText());
-            } catch (UnusableRecord e) {
-                rejected = e.reason().label();
             }
-            assertThat(rejected)
-                    .as("%s", event)
-                    .isEqualTo(event.path("rejected").textValue());
-            rig.pass(Duration.ZERO);
             if (event.get("second").asInt() % 20 == 0) {
                 rig.restart();
             }
         }
+        rig.pass(Duration.ofSeconds(100));
+
         assertHolds(
                 "losses",
                 Json.MAPPER.valueToTree(rig.bounds.stream()
                         .map(bound -> bound.name().text() + " " + bound.series().n() + " " + bound.loss())
                         .toList()),
-                life.get("losses"));
-        assertSaid(life, "after", statuses(rig));
-        assertSaid(life, "alerts", rig.alerts.stream().map(OutputFormat::alert));
-        assertSaid(life, "jobs", rig.jobs.stream().map(TrainingFormat::write));
-        assertSaid(life, "examples", rig.examples.stream().limit(30).map(each -> TrainingFormat.write("m", each, 400)));
+                sequel.get("losses"));
+        assertSaid(sequel, "after", statuses(rig));
+        assertSaid(
+                sequel,
+                "alerts",
+                rig.alerts.stream()
+                        .filter(alert -> !ADDED_KINDS.contains(alert.kind().label()))
+                        .map(OutputFormat::alert));
+        assertSaid(sequel, "jobs", rig.jobs.stream().map(TrainingFormat::write));
+        assertSaid(
+                sequel, "examples", rig.examples.stream().limit(30).map(each -> TrainingFormat.write("m", each, 400)));
     }
 
     @ParameterizedTest

@@ -117,7 +117,7 @@ public final class LabelJoin {
         String id = record.id();
         Known known = id == null ? null : current(id, record);
         if (known != null && known.phase() != Phase.EARLY) {
-            return answered ? label(record, false, now) : Step.without(() -> repeats.again(known, record, false));
+            return again(known, record, answered, now);
         }
         Sample requested = known == null || known.request() == null ? record : record.requestedBy(known.request());
         Sample early = known == null ? null : known.answer();
@@ -148,8 +148,39 @@ public final class LabelJoin {
         });
     }
 
-    /** Takes a sample without an id that will never have a loss, and counts as its worst case in its turn. */
-    public Step missing(Sample sample, long now) {
+    /** A further prediction under an id. A shadow model's output may come in a record of its own, and is no repeat. */
+    private Step again(Known known, Sample record, boolean answered, long now) {
+        String id = Objects.requireNonNull(record.id());
+        Slot slot = known.phase() == Phase.WAITING ? ledger.slot(known.slot()) : null;
+        Sample first = slot == null ? known.outputs() : slot.sample();
+        boolean addsModels = first != null
+                && !record.lacksOutputs()
+                && !first.sharesAModelWith(record)
+                && (witness.isOfOthersOnly(first) || witness.isOfOthersOnly(record))
+                && queue.isOfThisEpoch(known.slot());
+        if (first != null && addsModels && slot != null) {
+            Slot both = slot.holding(first.withOutputsOf(record), false);
+            if (answered && known.answer() == null && !isLate(known.time(), record)) {
+                return join(id, known, both, record.answer(), now);
+            }
+            return new Step(both.sample(), Outcome.WAITS, () -> {
+                ledger.requireStorable(Objects.requireNonNull(both.sample()));
+                queue.replace(known.slot(), both);
+            });
+        }
+        if (first != null && addsModels && known.answer() != null) {
+            Sample sample = record.answered(known.answer().label(), null).withoutId();
+            Step step = inTurn(sample, now);
+            return new Step(sample, step.outcome(), () -> {
+                step.commit().run();
+                ledger.put(id, known.with(Phase.SETTLED, first.withOutputsOf(record)));
+            });
+        }
+        return answered ? label(record, false, now) : Step.without(() -> repeats.again(known, record, false));
+    }
+
+    /** Takes a sample without an id, which waits for no label. If it has none, it counts as its worst case. */
+    public Step inTurn(Sample sample, long now) {
         Outcome outcome = turn();
         return new Step(sample, outcome, () -> {
             requireStorable(sample, outcome);
@@ -197,7 +228,7 @@ public final class LabelJoin {
                 && known.answer() == null
                 && known.phase() == Phase.WAITING
                 && !isLate(known.time(), answer)) {
-            return join(id, known, answer, now);
+            return join(id, known, ledger.slot(known.slot()), answer, now);
         }
         return Step.without(() -> {
             keep(id, known, record, suspect, now);
@@ -230,8 +261,7 @@ public final class LabelJoin {
         ledger.put(id, known.answered(answer, orphan));
     }
 
-    private Step join(String id, Known known, Sample answer, long now) {
-        Slot slot = ledger.slot(known.slot());
+    private Step join(String id, Known known, Slot slot, Sample answer, long now) {
         Sample prediction = Objects.requireNonNull(slot.sample());
         Sample sample = prediction.answered(answer.label(), answer.served().loss());
         Outcome inEpoch = keepsOrder() && known.slot() >= ledger.open() ? Outcome.HELD : Outcome.READY;

@@ -10,6 +10,9 @@ public interface Witness {
     /** A prediction has come. Returns the holes that it is to carry if it has to wait. */
     Carried predicted(Sample prediction);
 
+    /** Whether the sample has outputs, and the champion's is not among them. */
+    boolean isOfOthersOnly(Sample prediction);
+
     /** It is the turn of the prediction that carried these. */
     void renew(Carried holes, Sample prediction);
 

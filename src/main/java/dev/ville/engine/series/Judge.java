@@ -138,8 +138,8 @@ final class Judge implements Stored {
         if (record.burn()) {
             reasons.add(Reasons.burn(record));
         }
-        if (record.burn() && !byWindow && !Wording.isProvenAbove(record)) {
-            reasons.add(Reasons.slowWindow(record));
+        if (record.burn() && !byWindow) {
+            reasons.add(Reasons.besideBurn(record));
         }
         if (charges.count() > 0) {
             reasons.add(

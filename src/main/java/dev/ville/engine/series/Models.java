@@ -67,7 +67,7 @@ public final class Models implements Stored {
     /** Takes a sample that names several models. If it is not {@code labelled}, it counts as its worst case. */
     void add(Measured measured, boolean labelled) {
         Map<String, Double> losses = new LinkedHashMap<>();
-        eachWithRoom(measured, (series, score) -> {
+        eachWithRoom(measured, labelled, (series, score) -> {
             add(series, score, labelled, measured.sample().time());
             losses.put(Objects.requireNonNull(series.name.model()), labelled ? paired(score) : Comparison.MISSING);
         });
@@ -78,7 +78,7 @@ public final class Models implements Stored {
     }
 
     private void add(WatchedSeries series, Score score, boolean labelled, @Nullable Instant time) {
-        if (score.hasLoss()) {
+        if (labelled && score.hasLoss()) {
             series.add(score.loss(), time);
         } else if (!labelled || (settings.labelsOrDefaults().worstCase() && !score.isTooLarge())) {
             series.addMissing(settings.limitedLoss().most(score.served() ? score.output() : Served.NOTHING), time);
@@ -98,7 +98,7 @@ public final class Models implements Stored {
     /** Takes a sample that does not count, although its losses are known. */
     void addHole(Hole kind, Measured measured) {
         Map<String, Double> losses = new LinkedHashMap<>();
-        eachWithRoom(measured, (series, score) -> {
+        eachWithRoom(measured, true, (series, score) -> {
             series.addHole(
                     new Gap(
                             kind,
@@ -114,7 +114,7 @@ public final class Models implements Stored {
         }
     }
 
-    private void eachWithRoom(Measured measured, BiConsumer<WatchedSeries, Score> action) {
+    private void eachWithRoom(Measured measured, boolean labelled, BiConsumer<WatchedSeries, Score> action) {
         if (champion == null) {
             start(Objects.requireNonNull(measured.champion()));
             if (comparison != null) {
@@ -122,7 +122,9 @@ public final class Models implements Stored {
             }
         }
         measured.models().forEach((model, score) -> {
-            if (shelf.hasRoomFor(model, MOST)) {
+            // A sample that has a given loss for a label says nothing of the models that have none.
+            boolean judged = !labelled || score.hasLoss() || score.fault() != null;
+            if (judged && shelf.hasRoomFor(model, MOST)) {
                 action.accept(shelf.toChange(model), score);
             }
         });
