@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Layout, big-endian: format (1 byte), partition (4), offset (8), timestamp (8), size (4), then topic, key and value,
  * each as a length (4, or −1 for null) and its bytes, then the number of headers (1) and the name and the value of each.
+ * If the topic's id is known, it follows (8), with whether the topic is new (1). A reader that knows nothing of these two
+ * stops before them, so instances of different releases can share the topic.
  *
  * @param size the length of the value as it arrived, or −1 for a tombstone; one past the limit travels cut short, and is then rejected
  */
@@ -31,7 +33,9 @@ public record Envelope(
         byte @Nullable [] key,
         byte[] value,
         int size,
-        Map<String, String> headers)
+        Map<String, String> headers,
+        long topicId,
+        boolean topicIsNew)
         implements Origin {
     /** In base64, with the other fields, a value this long still fits Kafka's default limit of 1 MiB. */
     public static final int LARGEST_VALUE = 750_000;
@@ -57,7 +61,14 @@ public record Envelope(
                 key == null ? null : cut(key, LARGEST_KEY),
                 cut(whole, LARGEST_VALUE),
                 value == null ? -1 : value.length,
-                headers);
+                headers,
+                NO_ID,
+                false);
+    }
+
+    /** The same, from the topic with this id. */
+    public Envelope from(long id, boolean isNew) {
+        return new Envelope(topic, partition, offset, timestamp, key, value, size, headers, id, isNew);
     }
 
     /** The value as it may be decoded: null for a tombstone. */
@@ -78,7 +89,7 @@ public record Envelope(
     public byte[] write() {
         int keyLength = key == null ? 0 : key.length;
         // Topic names are ASCII.
-        int room = 38 + topic.length() + keyLength + value.length;
+        int room = 38 + (topicId == NO_ID ? 0 : 9) + topic.length() + keyLength + value.length;
         for (Map.Entry<String, String> header : headers.entrySet()) {
             room += 8 + 3 * (header.getKey().length() + header.getValue().length());
         }
@@ -96,6 +107,9 @@ public record Envelope(
             putText(out, name);
             putText(out, text);
         });
+        if (topicId != NO_ID) {
+            out.putLong(topicId).put((byte) (topicIsNew ? 1 : 0));
+        }
         return cut(out.array(), out.position());
     }
 
@@ -114,8 +128,19 @@ public record Envelope(
         for (int left = count; left > 0; left--) {
             headers.put(text(in), text(in));
         }
+        long topicId = in.hasRemaining() ? in.getLong() : NO_ID;
+        boolean topicIsNew = in.hasRemaining() && in.get() != 0;
         return new Envelope(
-                topic, partition, offset, timestamp, key, value == null ? new byte[0] : value, size, headers);
+                topic,
+                partition,
+                offset,
+                timestamp,
+                key,
+                value == null ? new byte[0] : value,
+                size,
+                headers,
+                topicId,
+                topicIsNew);
     }
 
     /** The record for the topic of rejected records. */

@@ -17,6 +17,9 @@ public enum Section {
     JOBS(12),
     POSTERIOR(13),
 
+    // Within its positions.
+    TOPIC_IDS(60),
+
     // Its setup.
     SETTINGS(14),
     EPOCH(15),

@@ -2,12 +2,14 @@ package dev.ville.kafka.client;
 
 import dev.ville.config.Configuration;
 import dev.ville.error.InputException;
+import dev.ville.report.Backlog;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -25,6 +27,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** A Kafka cluster that has answered, and the clients for it. Every consumer reads committed records only. */
 public final class Cluster implements AutoCloseable {
@@ -90,6 +93,14 @@ public final class Cluster implements AutoCloseable {
         } catch (KafkaFailure e) {
             return 0;
         }
+    }
+
+    /**
+     * Each monitor's backlog as it is now, or null if it has none or this login may not ask. If records are queued and the
+     * stream runs, it watches for some seconds whether they are processed, so read the statuses afterwards.
+     */
+    public Function<String, @Nullable Backlog> backlogs() {
+        return BacklogSurvey.take(this);
     }
 
     public Admin admin() {

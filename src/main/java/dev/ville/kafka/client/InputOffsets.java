@@ -16,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** What the brokers say of the partitions that the stream reads, and that exist. */
 public final class InputOffsets {
-    private static final String ACTION = "measure the consumer lag";
+    static final String ACTION = "measure the consumer lag";
 
     private final Admin admin;
     private final Map<TopicPartition, OffsetAndMetadata> committed;
@@ -24,12 +24,15 @@ public final class InputOffsets {
     private final Map<TopicPartition, Long> starts;
 
     public InputOffsets(Cluster cluster) {
+        this(cluster, Set.of());
+    }
+
+    /** With further topics than the configuration names. */
+    InputOffsets(Cluster cluster, Set<String> further) {
         admin = cluster.admin();
-        Topics own = cluster.topics();
-        committed = Cluster.await(
-                ACTION, admin.listConsumerGroupOffsets(own.prefix()).partitionsToOffsetAndMetadata());
-        Set<String> topics = new HashSet<>(List.of(own.samples(), own.posteriors(), own.control(), own.repartition()));
-        topics.addAll(cluster.configuration().monitorsByTopic().keySet());
+        committed = committed(cluster);
+        Set<String> topics = inputs(cluster);
+        topics.addAll(further);
         topics.retainAll(Cluster.await(ACTION, admin.listTopics().names()));
         partitions = Cluster.await(ACTION, admin.describeTopics(topics).allTopicNames()).values().stream()
                 .flatMap(topic ->
@@ -38,18 +41,50 @@ public final class InputOffsets {
         starts = offsets(OffsetSpec.earliest(), IsolationLevel.READ_COMMITTED);
     }
 
+    static Map<TopicPartition, OffsetAndMetadata> committed(Cluster cluster) {
+        return Cluster.await(
+                ACTION,
+                cluster.admin()
+                        .listConsumerGroupOffsets(cluster.topics().prefix())
+                        .partitionsToOffsetAndMetadata());
+    }
+
+    /**
+     * The inputs without offsets, if the group has any. Kafka deletes a topic's offsets with it, and a stopped group's all
+     * at once, so these were made since the group last read them.
+     */
+    public static Set<String> unread(Cluster cluster) {
+        Set<String> read =
+                committed(cluster).keySet().stream().map(TopicPartition::topic).collect(Collectors.toSet());
+        Set<String> unread = inputs(cluster);
+        unread.removeAll(read);
+        return read.contains(cluster.topics().repartition()) ? unread : Set.of();
+    }
+
+    private static Set<String> inputs(Cluster cluster) {
+        Topics own = cluster.topics();
+        Set<String> topics = new HashSet<>(List.of(own.samples(), own.posteriors(), own.control(), own.repartition()));
+        topics.addAll(cluster.configuration().monitorsByTopic().keySet());
+        return topics;
+    }
+
     boolean isAnyCommitted() {
         return !committed.isEmpty();
     }
 
-    /** Where the stream would go on. */
-    public long next(TopicPartition partition) {
+    /** Where the stream would go on. From an offset past the end, as an earlier topic of the name may leave, it starts again. */
+    long next(TopicPartition partition, long end) {
+        long next = next(partition);
+        return next > end ? starts.getOrDefault(partition, 0L) : next;
+    }
+
+    private long next(TopicPartition partition) {
         OffsetAndMetadata done = committed.get(partition);
         return Math.max(starts.getOrDefault(partition, 0L), done == null ? 0 : done.offset());
     }
 
     /** Asks anew, so these are no older than the committed offsets. */
-    public Map<TopicPartition, Long> ends(IsolationLevel level) {
+    Map<TopicPartition, Long> ends(IsolationLevel level) {
         return offsets(OffsetSpec.latest(), level);
     }
 

@@ -8,8 +8,10 @@ import dev.ville.kafka.client.KafkaFailure;
 import dev.ville.kafka.client.Sender;
 import dev.ville.kafka.client.TopicSetup;
 import dev.ville.observe.Fleet;
+import dev.ville.report.Backlog;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -60,15 +62,18 @@ public final class MonitorService implements AutoCloseable {
         // Local state belongs to one cluster's changelogs.
         Properties settings = settings(configuration, folder.resolve("state").resolve(cluster.id()));
         settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, setup.replicationFactor());
-        watermark = new Watermark(cluster);
-        streams = Cluster.client(() ->
-                new KafkaStreams(MonitorTopology.build(configuration, settings, fleet, watermark::reached), settings));
+        var clients = new StreamClients(cluster, InputOffsets.unread(cluster));
+        watermark = new Watermark(cluster, InstantSource.system());
+        streams = Cluster.client(() -> new KafkaStreams(
+                MonitorTopology.build(configuration, settings, fleet, watermark::reached, watermark::backlog),
+                settings,
+                clients));
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-        streams.start();
         watermark.start();
+        streams.start();
     }
 
     static Properties settings(Configuration configuration, Path stateFolder) {
@@ -100,6 +105,11 @@ public final class MonitorService implements AutoCloseable {
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         settings.put(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, true);
         return settings;
+    }
+
+    /** Null if the monitor is caught up. It asks no broker, and any thread may call it. */
+    public @Nullable Backlog backlog(String monitor) {
+        return watermark.backlog(monitor);
     }
 
     public KafkaStreams.State state() {

@@ -5,6 +5,7 @@ import dev.ville.codec.TrainingFormat;
 import dev.ville.config.Configuration;
 import dev.ville.kafka.client.Topics;
 import dev.ville.observe.Fleet;
+import dev.ville.report.Backlog;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +49,11 @@ final class MonitorTopology {
     private MonitorTopology() {}
 
     static Topology build(
-            Configuration configuration, Properties settings, Fleet fleet, Function<String, Instant> readUpTo) {
+            Configuration configuration,
+            Properties settings,
+            Fleet fleet,
+            Function<String, Instant> readUpTo,
+            Function<String, @Nullable Backlog> backlogs) {
         var topics = new Topics(configuration.prefix());
         Map<String, List<String>> monitorsByTopic = configuration.monitorsByTopic();
         String inputs = Stream.concat(
@@ -74,8 +79,8 @@ final class MonitorTopology {
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(configuration.partitions()))
                 .process(
-                        () -> new Monitors(
-                                context -> new PartitionMonitors(context, configuration, payloads, fleet, readUpTo)),
+                        () -> new Monitors(context ->
+                                new PartitionMonitors(context, configuration, payloads, fleet, readUpTo, backlogs)),
                         Named.as("monitor"),
                         Topics.STATE_STORE,
                         Topics.ENTRY_STORE,

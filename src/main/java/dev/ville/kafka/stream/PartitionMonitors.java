@@ -13,6 +13,7 @@ import dev.ville.input.row.SampleReaders;
 import dev.ville.kafka.client.Topics;
 import dev.ville.model.UnusableRecord;
 import dev.ville.observe.Fleet;
+import dev.ville.report.Backlog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -24,6 +25,7 @@ import java.util.function.Function;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +50,7 @@ final class PartitionMonitors {
     private final StatusBoard board;
     private final TopicOutput output;
     private final Host host;
+    final Function<String, @Nullable Backlog> backlogs;
     private final Set<String> rereadTopics = new HashSet<>();
     private final BatchSizes batches = new BatchSizes();
     private long behindAt;
@@ -57,7 +60,9 @@ final class PartitionMonitors {
             Configuration configuration,
             Payloads payloads,
             Fleet fleet,
-            Function<String, Instant> readUpTo) {
+            Function<String, Instant> readUpTo,
+            Function<String, @Nullable Backlog> backlogs) {
+        this.backlogs = backlogs;
         this.context = context;
         this.payloads = payloads;
         this.fleet = fleet;

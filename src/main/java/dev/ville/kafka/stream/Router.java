@@ -31,7 +31,7 @@ final class Router extends ContextualProcessor<byte[], byte[], String, byte[]> {
                 record.key(),
                 record.value(),
                 Payloads.headers(record.headers()));
-        byte[] bytes = envelope.write();
+        byte[] bytes = InputConsumer.identified(envelope, record.headers()).write();
         for (String monitor : monitors(envelope)) {
             // The user's timestamp may be far off, and brokers refuse or expire records by theirs.
             context().forward(new Record<>(monitor, bytes, context().currentSystemTimeMs()));

@@ -1,10 +1,15 @@
 package dev.ville.kafka.stream;
 
+import dev.ville.kafka.client.Backlogs;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.InputOffsets;
+import dev.ville.kafka.client.QueueProbe;
+import dev.ville.kafka.client.Queued;
+import dev.ville.report.Backlog;
 import dev.ville.report.Figures;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,10 +19,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,13 +29,15 @@ import org.slf4j.LoggerFactory;
  * end: a label that is still queued behind a backlog, or behind a stalled router, would else be taken for missing.
  *
  * <p>It notes the time and the inputs' ends. Once the group has committed those it notes the repartition topic's ends, and
- * once it has committed these too, the time is the new watermark.
+ * once it has committed these too, the time is the new watermark. The same looks measure the backlogs.
  */
 final class Watermark implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watermark.class);
     private static final Duration PERIOD = Duration.ofSeconds(2);
-    private static final Duration PROBE = Duration.ofMillis(100);
-    private static final int MOST_IDLE_PROBES = 30;
+
+    /** For the stream to start and to pass what queued up during a restart. */
+    private static final Duration GRACE = Duration.ofSeconds(30);
+
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /**
@@ -45,15 +48,24 @@ final class Watermark implements AutoCloseable {
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Cluster cluster;
-    private final KafkaConsumer<String, byte[]> probe;
+    private final InstantSource clock;
+    private final QueueProbe probe;
+    private final Backlogs backlogs;
     private @Nullable Goal goal;
     private volatile Goal reached = new Goal(Instant.EPOCH, Map.of(), true, Set.of());
-    private Instant quietUntil = Instant.now().plus(PATIENCE);
+    private Instant quietUntil;
 
-    Watermark(Cluster cluster) {
+    Watermark(Cluster cluster, InstantSource clock) {
         this.cluster = cluster;
-        probe = cluster.consumer(
-                Map.of(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 1 << 16, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0));
+        this.clock = clock;
+        probe = new QueueProbe(cluster);
+        backlogs = new Backlogs(cluster.configuration(), clock.instant(), GRACE);
+        quietUntil = clock.instant().plus(PATIENCE);
+    }
+
+    @Nullable
+    Backlog backlog(String monitor) {
+        return backlogs.of(monitor, clock.instant());
     }
 
     /** A topic that is missing may be misnamed, or hidden by an ACL while it fills. That holds up its own monitors alone. */
@@ -62,24 +74,25 @@ final class Watermark implements AutoCloseable {
         return last.blind().contains(monitor) ? Instant.EPOCH : last.time();
     }
 
+    /** Returns after the first look, so that no status is published without its backlog. */
     void start() {
-        var unused = timer.scheduleWithFixedDelay(
-                () -> {
-                    try {
-                        advance();
-                    } catch (RuntimeException e) {
-                        // It stands still, which is safe. The watch on the lag asks the same, and reports why.
-                        LOG.debug("The watermark stands still.", e);
-                    }
-                    warnIfStuck();
-                },
-                0,
-                PERIOD.toMillis(),
-                TimeUnit.MILLISECONDS);
+        look();
+        var unused =
+                timer.scheduleWithFixedDelay(this::look, PERIOD.toMillis(), PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void look() {
+        try {
+            advance();
+        } catch (RuntimeException e) {
+            // It stands still, which is safe. The watch on the lag asks the same, and reports why.
+            LOG.debug("The watermark stands still.", e);
+        }
+        warnIfStuck();
     }
 
     private void warnIfStuck() {
-        Instant now = Instant.now();
+        Instant now = clock.instant();
         if (now.isAfter(quietUntil) && now.isAfter(reached.time().plus(PATIENCE))) {
             quietUntil = now.plus(PATIENCE);
             LOG.warn(
@@ -89,17 +102,19 @@ final class Watermark implements AutoCloseable {
     }
 
     void advance() {
-        Instant now = Instant.now();
-        var offsets = new InputOffsets(cluster);
+        Instant now = clock.instant();
+        Map<TopicPartition, Queued> queues = probe.look(new InputOffsets(cluster), now);
+        backlogs.take(queues, now);
         // With open transactions: one whose offsets are committed may still lack its markers.
-        Map<TopicPartition, Long> ends = offsets.ends(IsolationLevel.READ_UNCOMMITTED);
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        queues.forEach((partition, queued) -> ends.put(partition, queued.end()));
         var fresh = new Goal(now, only(ends, false), false, blind(ends));
         Goal next = goal == null ? fresh : goal;
         next.blind().addAll(fresh.blind());
-        if (!next.routed() && isPassed(next, offsets, ends)) {
+        if (!next.routed() && isPassed(next, queues)) {
             next = new Goal(next.time(), only(ends, true), true, next.blind());
         }
-        if (next.routed() && isPassed(next, offsets, ends)) {
+        if (next.routed() && isPassed(next, queues)) {
             reached = new Goal(next.time(), Map.of(), true, Set.copyOf(next.blind()));
             next = fresh;
         }
@@ -119,40 +134,11 @@ final class Watermark implements AutoCloseable {
         return some;
     }
 
-    private boolean isPassed(Goal wanted, InputOffsets offsets, Map<TopicPartition, Long> endsNow) {
-        Map<TopicPartition, Long> ahead = new HashMap<>(wanted.ends());
+    private static boolean isPassed(Goal wanted, Map<TopicPartition, Queued> queues) {
         // A topic may have been deleted, or made anew.
-        ahead.replaceAll((partition, end) -> Math.min(end, endsNow.getOrDefault(partition, 0L)));
-        ahead.entrySet().removeIf(end -> offsets.next(end.getKey()) >= end.getValue());
-        return ahead.isEmpty() || holdsNoRecord(ahead, offsets);
-    }
-
-    /** The stream need not commit past markers and aborted records, so only reading tells whether more lies ahead. */
-    private boolean holdsNoRecord(Map<TopicPartition, Long> ends, InputOffsets offsets) {
-        probe.assign(ends.keySet());
-        ends.keySet().forEach(partition -> probe.seek(partition, offsets.next(partition)));
-        try {
-            long left = Long.MAX_VALUE;
-            for (int idle = 0; idle < MOST_IDLE_PROBES; ) {
-                for (ConsumerRecord<String, byte[]> record : probe.poll(PROBE)) {
-                    if (record.offset()
-                            < ends.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L)) {
-                        return false;
-                    }
-                }
-                long before = left;
-                left = ends.entrySet().stream()
-                        .mapToLong(end -> Math.max(0, end.getValue() - probe.position(end.getKey())))
-                        .sum();
-                if (left == 0) {
-                    return true;
-                }
-                idle += left < before ? 0 : 1;
-            }
-            return false;
-        } finally {
-            probe.assign(List.of());
-        }
+        return queues.entrySet().stream()
+                .allMatch(each -> each.getValue().first()
+                        >= Math.min(each.getValue().end(), wanted.ends().getOrDefault(each.getKey(), 0L)));
     }
 
     @Override
@@ -160,7 +146,7 @@ final class Watermark implements AutoCloseable {
         timer.shutdownNow();
         try {
             if (timer.awaitTermination(PERIOD.toMillis(), TimeUnit.MILLISECONDS)) {
-                Cluster.close(probe);
+                probe.close();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -51,7 +51,8 @@ class LargePosteriorTest {
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
         driver = new TopologyTestDriver(
-                MonitorTopology.build(configuration, settings, new Fleet(registry), monitor -> Instant.now()),
+                MonitorTopology.build(
+                        configuration, settings, new Fleet(registry), monitor -> Instant.now(), monitor -> null),
                 settings);
     }
 

@@ -67,7 +67,8 @@ class MonitorTopologyTest {
                 max-monitors: 12
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
-        topology = MonitorTopology.build(configuration, settings, new Fleet(registry), monitor -> readUpTo);
+        topology = MonitorTopology.build(
+                configuration, settings, new Fleet(registry), monitor -> readUpTo, monitor -> null);
         driver = new TopologyTestDriver(topology, settings);
     }
 

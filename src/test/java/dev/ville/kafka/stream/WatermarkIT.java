@@ -13,6 +13,7 @@ import dev.ville.kafka.client.Topics;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -31,7 +32,7 @@ class WatermarkIT {
                 var cluster = Cluster.connect(Configurations.of(
                         "partitions: 1\nmonitors: {blind: {labels: {topic: absent}}}\nkafka: {bootstrap.servers: '"
                                 + broker.bootstrapServers() + "'}"));
-                var watermark = new Watermark(cluster);
+                var watermark = new Watermark(cluster, InstantSource.system());
                 var producer = new KafkaProducer<>(
                         Map.of("bootstrap.servers", broker.bootstrapServers(), "transactional.id", "test"),
                         new StringSerializer(),
