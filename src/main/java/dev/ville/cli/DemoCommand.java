@@ -131,6 +131,7 @@ final class DemoCommand implements Runnable {
         var narrator = new Narrator(command.commandLine().getOut(), file == null);
         try (var loop = new TrainerLoop(cluster, Wiring.trainer(), new TrainerMeters(routes.registry()));
                 var bounds = new TopicReader(cluster, cluster.topics().bounds());
+                var alerts = new TopicReader(cluster, cluster.topics().alerts());
                 var training = new Background(stop, () -> loop.runUntil(stop::isRequested));
                 var feeding = new Background(stop, () -> {
                     if (monitor.awaitRunning(stop)) {
@@ -142,6 +143,7 @@ final class DemoCommand implements Runnable {
             while (!stop.isRequested() && Instant.now().isBefore(busy.plus(QUIET))) {
                 monitor.requireAlive();
                 int records = bounds.poll((key, value) -> narrator.tell(OutputReader.bound(value)));
+                records += alerts.poll((key, value) -> narrator.tell(OutputReader.alert(value)));
                 List<MonitorStatus> statuses = monitor.fleet().statuses();
                 if (records > 0
                         || !feeding.isDone()
@@ -178,10 +180,10 @@ final class DemoCommand implements Runnable {
                 if (sent.get() == samples || stop.isRequested()) {
                     throw new CancellationException();
                 }
-                // Reading it here finds what is wrong with a row while its line is known.
-                reader.feed(row, null, (kind, sample) -> {});
                 feed.send(monitor, reader.toRecord(row));
                 sent.incrementAndGet();
+                // Reading it here too finds what is wrong with a row while its line is known.
+                reader.feed(row, null, (kind, sample) -> {});
             };
             reading.read(file, cluster.configuration(), rows.handler(file, receiver), null);
         } catch (CancellationException enough) {

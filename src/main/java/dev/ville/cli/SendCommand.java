@@ -75,6 +75,10 @@ final class SendCommand implements Runnable {
                     .getOut()
                     .println("Sent " + Figures.count(feed.sent(), "row") + " to " + String.join(", ", feed.topics())
                             + (rows.rejected() == 0 ? "." : "; " + rows.rejectedText() + "."));
+            if (rows.rejected() > 0) {
+                err.println(
+                        "The rejected rows were not sent, so no verdict allows for them. Mend them, and send them too.");
+            }
         }
     }
 

@@ -3,13 +3,18 @@ package dev.ville.cli;
 import dev.ville.cli.text.CountsText;
 import dev.ville.cli.text.StatusText;
 import dev.ville.codec.PublishedStatus;
+import dev.ville.config.Names;
 import dev.ville.kafka.client.Statuses;
+import dev.ville.report.Backlog;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Reasons;
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +25,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "status", description = "Shows the latest state of each monitor, or one in detail.")
+@Command(name = "status", description = "Shows the latest verdict on each monitor, or one in detail.")
 final class StatusCommand implements Callable<Integer> {
-    /** Transactions' markers count as records, and the last few may never be passed. */
-    private static final long USUAL_BACKLOG = 100;
 
     @Spec
     private CommandSpec command;
@@ -43,19 +46,16 @@ final class StatusCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<PublishedStatus> published;
-        try (var cluster = broker.connect(ConfigurationOptions.read(command));
-                var statuses = new Statuses(cluster)) {
-            long backlog = format == Format.TEXT ? cluster.backlog() : 0;
-            if (backlog > USUAL_BACKLOG) {
-                command.commandLine()
-                        .getErr()
-                        .println("About " + Figures.count(backlog, "record")
-                                + " are still queued, and not in these figures.");
+        Function<String, @Nullable Backlog> backlogs;
+        try (var cluster = broker.connect(ConfigurationOptions.read(command))) {
+            backlogs = cluster.backlogs();
+            try (var statuses = new Statuses(cluster, backlogs)) {
+                published = monitor == null ? statuses.all() : List.of(statuses.withParts(monitor));
             }
-            published = monitor == null ? statuses.all() : List.of(statuses.withParts(monitor));
         }
         List<MonitorStatus> monitors =
                 published.stream().map(PublishedStatus::status).toList();
+        tellOfBacklog(monitors, backlogs);
         Stream<String> records = published.stream().flatMap(PublishedStatus::json);
         PrintWriter out = command.commandLine().getOut();
         switch (format) {
@@ -64,6 +64,16 @@ final class StatusCommand implements Callable<Integer> {
             case TEXT -> out.print(text(monitors));
         }
         return gate.pass(monitors, command.commandLine().getErr());
+    }
+
+    /** Monitors share their queues, so the one that is furthest behind speaks for all. */
+    private void tellOfBacklog(List<MonitorStatus> monitors, Function<String, @Nullable Backlog> backlogs) {
+        Stream<String> names = monitors.isEmpty()
+                ? Stream.of(Names.DEFAULT_MONITOR)
+                : monitors.stream().map(each -> each.bound().monitor());
+        names.flatMap(name -> Stream.ofNullable(backlogs.apply(name)))
+                .min(Comparator.comparing(Backlog::asOf))
+                .ifPresent(backlog -> command.commandLine().getErr().println(Reasons.behind(backlog, Instant.now())));
     }
 
     private String text(List<MonitorStatus> monitors) {

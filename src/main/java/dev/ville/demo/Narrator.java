@@ -2,9 +2,11 @@ package dev.ville.demo;
 
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.State;
+import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Figures;
 import dev.ville.report.PosteriorReport;
+import dev.ville.report.Verdict;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.Locale;
@@ -43,15 +45,17 @@ public final class Narrator {
                     spike ? "spike" : "calm",
                     spike ? "early warning: the risk has risen above the threshold" : "the spike is over");
         }
-        State state = series.state();
-        if (state != null
-                && record.threshold() != null
-                && (before == null || state != before.series().state())) {
+        Verdict verdict = verdict(record);
+        if (record.threshold() != null && (before == null || verdict != verdict(before))) {
+            boolean byBurn = record.burn() && series.state() != State.BREACHED;
             say(
                     record,
-                    state.label(),
-                    "true recent risk " + Figures.recentInterval(series) + ", threshold "
-                            + Figures.plain(record.threshold()));
+                    verdict.label(),
+                    byBurn
+                            ? "a burn: the losses are proven to exceed the threshold's budget by "
+                                    + Figures.lower(record.overspend())
+                            : "true recent risk " + Figures.recentInterval(series) + ", threshold "
+                                    + Figures.plain(record.threshold()));
         }
         PosteriorReport newest = record.newestPosterior();
         PosteriorReport last = before == null ? null : before.newestPosterior();
@@ -61,6 +65,17 @@ public final class Narrator {
                     "retrained",
                     "posterior " + newest.version() + ", certificate " + Figures.upper(newest.certificate())
                             + " (randomised predictor, " + Figures.count(newest.n()) + " covered samples)");
+        }
+    }
+
+    /** A bound record shows no holes, so a doubt is told from its alert. */
+    private static Verdict verdict(BoundRecord record) {
+        return Verdict.of(record.series().state(), record.burn(), false);
+    }
+
+    public void tell(Alert alert) {
+        if (alert.kind() == Alert.Kind.DOUBT && alert.figures().name().isWhole()) {
+            say(alert.figures(), alert.firing() ? Verdict.DOUBTFUL.label() : "no doubt", alert.message());
         }
     }
 

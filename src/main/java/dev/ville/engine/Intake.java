@@ -55,12 +55,12 @@ final class Intake {
         this.rejected = rejected;
         this.finite = finite;
         measurer = new Measurer(setup.settings());
-        leaks = new Leaks(setup, board, () -> measurer, this::keepsOrder);
+        leaks = new Leaks(setup, board, () -> measurer, this::join);
         join = new LabelJoin(ids, writer, counts, setup.settings(), leaks, finite);
     }
 
-    private boolean keepsOrder() {
-        return join.keepsOrder();
+    private LabelJoin join() {
+        return join;
     }
 
     void configure(MonitorSettings next) {
@@ -273,8 +273,11 @@ final class Intake {
             board.held.release(heldLoss(measured.own()));
         }
         if (measured.champion() == null && measured.own().fault() != null) {
-            leaks.lost(measured, Holes.Ageing.FROM_NOW, now);
+            leaks.lost(measured, now);
         } else {
+            if (!wasHeld && join.isOutOfStep() && measured.own().applies() && !measured.isOfOthersOnly()) {
+                board.balance.defaulted();
+            }
             count(measured, now);
         }
     }
@@ -285,28 +288,44 @@ final class Intake {
      * @param remains as much of it as could be read
      */
     void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Instant now) {
-        if (kind == Sample.Kind.REQUEST) {
-            return;
-        }
-        boolean ofLabel = kind == Sample.Kind.LABEL
-                || (remains.lacksOutputs() && remains.id() != null && join.knowsPrediction(remains.id()));
-        if (!ofLabel && (remains.id() != null || remains.label() != null || !remains.lacksOutputs())) {
-            counts.add(Count.PREDICTIONS);
-        }
-        Measured measured = measurer.remains(join.withEarlyLabel(remains), why);
-        if (!leaks.countsAsMissing(measured)) {
-            leaks.lost(measured, ofLabel ? ageingOfLabel() : Holes.Ageing.FROM_NEXT_PREDICTION, now);
-        } else if (!ofLabel && measured.own().applies()) {
-            // The prediction of a label that is lost will be missing by itself.
-            takeLostAsMissing(remains, why, now);
+        String id = remains.id();
+        if (kind == Sample.Kind.LABEL || (remains.lacksOutputs() && id != null && join.knowsPrediction(id))) {
+            loseLabel(remains, why);
+        } else if (kind != Sample.Kind.REQUEST) {
+            losePrediction(remains, why, now);
         }
     }
 
-    private Holes.Ageing ageingOfLabel() {
-        if (finite && counts.count(Count.PREDICTIONS) == 0) {
-            return Holes.Ageing.NEVER;
+    private void loseLabel(Sample remains, UnusableRecord why) {
+        String id = remains.id();
+        Measured measured = measurer.remains(join.withWaitingPrediction(remains), why);
+        // Under worst-case the label's prediction will be missing by itself.
+        if (isOnlyMissing(measured) || (id != null && join.isOfEarlierEpoch(id))) {
+            return;
         }
-        return join.keepsOrder() ? Holes.Ageing.FROM_NEXT_PREDICTION : Holes.Ageing.FROM_NOW;
+        if (id != null && join.isWaiting(id)) {
+            join.carry(id, leaks.hole(measured, Holes.Ageing.FROM_NOW));
+        } else {
+            boolean beforeAllPredictions = finite && counts.count(Count.PREDICTIONS) == 0;
+            var unused = leaks.hole(measured, beforeAllPredictions ? Holes.Ageing.NEVER : leaks.ageingOfLabel());
+        }
+    }
+
+    private boolean isOnlyMissing(Measured refused) {
+        return leaks.countsAsMissing(refused) && leaks.isCoveredByWorstCase(counts.count(Count.WAITING) > 0);
+    }
+
+    private void losePrediction(Sample remains, UnusableRecord why, Instant now) {
+        if (remains.id() != null || remains.label() != null || !remains.lacksOutputs()) {
+            counts.add(Count.PREDICTIONS);
+        }
+        Measured measured = measurer.remains(join.withEarlyLabel(remains), why);
+        if (!isOnlyMissing(measured)) {
+            var unused = leaks.hole(measured, Holes.Ageing.FROM_NEXT_PREDICTION);
+        }
+        if (leaks.countsAsMissing(measured) && measured.own().applies()) {
+            takeLostAsMissing(remains, why, now);
+        }
     }
 
     /** A sample that holds nothing but the refusal keeps the record's place among the predictions. */
@@ -325,7 +344,7 @@ final class Intake {
         step.commit().run();
         Measured measured = lostAsMissing(place);
         if (step.outcome() == LabelJoin.Outcome.READY) {
-            leaks.lost(measured, Holes.Ageing.FROM_NOW, now);
+            leaks.lost(measured, now);
         } else {
             board.held.add(heldLoss(measured.own()));
             board.series.whole().review(remains.time());

@@ -3,17 +3,19 @@ package dev.ville.engine;
 import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Carried;
+import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Holes;
+import dev.ville.engine.join.LabelJoin;
 import dev.ville.engine.join.Witness;
 import dev.ville.engine.series.Measured;
 import dev.ville.engine.series.Score;
 import dev.ville.engine.series.SeriesSet;
+import dev.ville.model.LimitedLoss;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Hole;
 import java.time.Instant;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** For each way in which a sample misses its series, says what could hide there, and enters it as a hole. */
@@ -22,15 +24,14 @@ final class Leaks implements Witness {
     private final Scoreboard board;
     private final SeriesSet series;
     private final Supplier<Measurer> measurer;
-    private final BooleanSupplier keepsOrder;
+    private final Supplier<LabelJoin> join;
 
-    /** {@code keepsOrder} says whether samples count in the order of their predictions, and so may lag behind the records. */
-    Leaks(Setup setup, Scoreboard board, Supplier<Measurer> measurer, BooleanSupplier keepsOrder) {
+    Leaks(Setup setup, Scoreboard board, Supplier<Measurer> measurer, Supplier<LabelJoin> join) {
         this.setup = setup;
         this.board = board;
         this.series = board.series;
         this.measurer = measurer;
-        this.keepsOrder = keepsOrder;
+        this.join = join;
     }
 
     /** Under {@code worst-case} a sample that is refused is a missing loss, unless its loss is known to pass the top. */
@@ -38,16 +39,36 @@ final class Leaks implements Witness {
         return setup.settings().labelsOrDefaults().worstCase() && !refused.own().isTooLarge();
     }
 
-    /** Takes a sample that was refused. */
-    void lost(Measured refused, Holes.Ageing ageing, Instant now) {
-        Score own = refused.own();
-        if (!own.applies()) {
-            return;
-        }
-        if (countsAsMissing(refused)) {
+    /** A label's neighbours count at once, unless samples are held back or unlabelled ones are still to count. */
+    Holes.Ageing ageingOfLabel() {
+        return join.get().keepsOrder() || !setup.settings().labelsOrDefaults().leavesOut()
+                ? Holes.Ageing.FROM_NEXT_PREDICTION
+                : Holes.Ageing.FROM_NOW;
+    }
+
+    /** Takes a sample that was refused, in its turn. */
+    void lost(Measured refused, Instant now) {
+        if (!countsAsMissing(refused)) {
+            var unused = hole(refused, Holes.Ageing.FROM_NOW);
+        } else if (refused.own().applies()) {
             board.addWorstCase(refused, now);
             series.addHoleOfParts(refused.sample());
-            return;
+        }
+    }
+
+    /**
+     * Whether a missing loss takes the place of a hole. In order of arrival it counts at another time than the predictions
+     * around it, so while any of those wait there is a hole as well.
+     */
+    boolean isCoveredByWorstCase(boolean anyWaiting) {
+        return setup.settings().labelsOrDefaults().worstCase() && (join.get().keepsOrder() || !anyWaiting);
+    }
+
+    /** Enters a sample that was refused as a hole, and returns that. */
+    Carried hole(Measured refused, Holes.Ageing ageing) {
+        Score own = refused.own();
+        if (!own.applies()) {
+            return Carried.NONE;
         }
         boolean ofOutput = own.output().fault() != null
                 || (own.fault() != null
@@ -55,7 +76,7 @@ final class Leaks implements Witness {
                         && refused.sample().id() != null
                         && refused.sample().lacksOutputs());
         Hole kind = SeriesSet.kindOf(own, ofOutput ? Hole.UNUSABLE : Hole.REJECTED, setup.settings());
-        var unused = series.addHole(kind, own.loss(), refused.sample(), true, ageing);
+        return series.addHole(kind, own.loss(), refused.sample(), true, ageing);
     }
 
     @Override
@@ -86,7 +107,8 @@ final class Leaks implements Witness {
         MonitorSettings settings = setup.settings();
         LabelSettings labels = settings.labelsOrDefaults();
         String byDefault = labels.defaultLabel();
-        if (why == Hole.LATE && (labels.worstCase() || (byDefault != null && byDefault.equals(sample.label())))) {
+        if (why == Hole.LATE
+                && (isCoveredByWorstCase(pending) || (byDefault != null && byDefault.equals(sample.label())))) {
             return Carried.NONE;
         }
         Hole kind = why == Hole.LATE && byDefault != null ? Hole.CONTRADICTED : why;
@@ -98,7 +120,27 @@ final class Leaks implements Witness {
         }
         double loss = own.hasLoss() ? settings.limitedLoss().capped(own.loss()) : own.loss();
         boolean ofAnyModel = measured.champion() == null && !own.served();
-        return series.addHole(SeriesSet.kindOf(own, kind, settings), loss, sample, ofAnyModel, Holes.Ageing.FROM_NOW);
+        // A labelled sample belongs with the default labels around it, which are still to come.
+        boolean trails = !pending && why != Hole.LATE && join.get().isOutOfStep();
+        return series.addHole(
+                SeriesSet.kindOf(own, kind, settings),
+                loss,
+                sample,
+                ofAnyModel,
+                trails ? Holes.Ageing.FROM_NEXT_PREDICTION : Holes.Ageing.FROM_NOW);
+    }
+
+    @Override
+    public void countedBefore(Sample sample) {
+        Measured measured = measured(sample);
+        Score own = measured.own();
+        if (own.applies() && !measured.isOfOthersOnly()) {
+            LimitedLoss limited = setup.settings().limitedLoss();
+            board.balance.passed(
+                    own.hasLoss()
+                            ? limited.capped(own.loss())
+                            : Charges.top(setup.settings().series()));
+        }
     }
 
     @Override
@@ -106,8 +148,7 @@ final class Leaks implements Witness {
         if (!setup.settings().limitedLoss().unlimited().applies(Served.NOTHING, answer.label())) {
             return false;
         }
-        Holes.Ageing ageing = keepsOrder.getAsBoolean() ? Holes.Ageing.FROM_NEXT_PREDICTION : Holes.Ageing.FROM_NOW;
-        var unused = series.addHole(Hole.ORPHAN, Double.NaN, answer, true, ageing);
+        var unused = series.addHole(Hole.ORPHAN, Double.NaN, answer, true, ageingOfLabel());
         return true;
     }
 

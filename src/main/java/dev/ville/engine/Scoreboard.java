@@ -1,11 +1,12 @@
 package dev.ville.engine;
 
-import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.config.Key;
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.holes.Balance;
 import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Extra;
 import dev.ville.engine.holes.Held;
 import dev.ville.engine.holes.Holes;
 import dev.ville.engine.series.Circumstances;
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 final class Scoreboard implements Circumstances {
     final SeriesSet series;
     final Held held = new Held();
+    final Balance balance;
     private final Setup setup;
     private final Tally<Count> counts;
     private final Training training;
@@ -57,6 +59,7 @@ final class Scoreboard implements Circumstances {
         this.setup = setup;
         this.counts = counts;
         series = new SeriesSet(monitor, setup::settings, entries, this, around.output());
+        balance = new Balance(series.whole()::series);
         training = new Training(monitor, around.posteriors(), around.output());
     }
 
@@ -64,7 +67,8 @@ final class Scoreboard implements Circumstances {
         series.storeIn(head);
         head.with(Section.HABITS, Stored.of(out -> habits.save(out), in -> habits.load(in)))
                 .with(Section.JOBS, training)
-                .with(Section.HELD, held);
+                .with(Section.HELD, held)
+                .with(Section.BALANCE, balance);
     }
 
     /** Throws if the sample is unlike the epoch's others in a way that would make it mean something else. */
@@ -232,6 +236,7 @@ final class Scoreboard implements Circumstances {
         series.end(now, "epoch " + epoch.number() + " began: " + reason);
         setup.set(next, epoch);
         habits = new Habits();
+        balance.clear();
         series.restart(now);
     }
 
@@ -276,13 +281,13 @@ final class Scoreboard implements Circumstances {
     }
 
     @Override
-    public double withHeld(RiskSeries whole) {
-        return held.added(whole.recentN(), whole.recentUpper(), counts.count(Count.WAITING));
+    public Extra held() {
+        return held.among(counts.count(Count.WAITING));
     }
 
     @Override
-    public long held() {
-        return held.count();
+    public Extra outOfStep() {
+        return balance.lacking();
     }
 
     @Override

@@ -17,4 +17,8 @@ public record Backlog(long records, Instant asOf) {
     public boolean isLong(Instant now) {
         return asOf.isBefore(now.minus(LIMIT));
     }
+
+    public boolean hasKnownAge() {
+        return !asOf.equals(Instant.EPOCH);
+    }
 }

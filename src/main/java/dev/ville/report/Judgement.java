@@ -43,7 +43,7 @@ public record Judgement(
                 Verdict.DOUBTFUL,
                 Stream.concat(Stream.of(Reasons.LONG_BACKLOG), reasons.stream()).toList(),
                 holes,
-                backlog.asOf().plus(Backlog.LIMIT),
+                backlog.hasKnownAge() ? backlog.asOf().plus(Backlog.LIMIT) : null,
                 null,
                 recentFrom);
     }

@@ -40,8 +40,12 @@ public final class Reasons {
 
     /** For holes that could take the recent risk to {@code risk}. */
     public static String holesMatter(BoundRecord record, Map<Hole, Long> counts, double risk) {
-        return holes(counts) + " With those, the " + Wording.risk(record) + " may be as high as " + Figures.upper(risk)
-                + ", above " + Wording.threshold(record) + ".";
+        return holes(counts) + withThose(record, risk);
+    }
+
+    private static String withThose(BoundRecord record, double risk) {
+        return " With those, the " + Wording.risk(record) + " may be as high as " + Figures.upper(risk) + ", above "
+                + Wording.threshold(record) + ".";
     }
 
     public static String holesDoNotMatter(Map<Hole, Long> counts) {
@@ -51,8 +55,14 @@ public final class Reasons {
     /** For samples that have their labels, and wait for earlier predictions. */
     public static String held(BoundRecord record, long count, double risk) {
         return "The figures do not yet hold " + Figures.count(count, "sample")
-                + " that wait for earlier predictions' labels. With those, the " + Wording.risk(record)
-                + " may be as high as " + Figures.upper(risk) + ", above " + Wording.threshold(record) + ".";
+                + " that must wait for earlier predictions' labels." + withThose(record, risk);
+    }
+
+    /** For a recent range that has more than its share of default labels. */
+    public static String outOfStep(BoundRecord record, long count, double risk) {
+        return "Many default labels came at once, and pushed " + Figures.count(count, "labelled sample")
+                + " of the same period out of the recent figures." + withThose(record, risk)
+                + " With order: prediction they would stay together.";
     }
 
     public static final String ABOVE_MAX_LOSS = "A recent loss was above max-loss, on which the upper bounds rest."
@@ -71,9 +81,14 @@ public final class Reasons {
 
     /** How far behind a monitor is. */
     public static String behind(Backlog backlog, Instant now) {
-        return "About " + Figures.count(backlog.records(), "record") + " are still queued. The figures are as of "
-                + backlog.asOf().truncatedTo(ChronoUnit.SECONDS) + ", "
-                + Figures.duration(Duration.between(backlog.asOf(), now).abs()) + " ago.";
+        String queued = backlog.records() == 0
+                ? "Kafka does not say how many records are queued."
+                : "About " + Figures.count(backlog.records(), "record") + (backlog.records() == 1 ? " is" : " are")
+                        + " still queued.";
+        return backlog.hasKnownAge()
+                ? queued + " The figures are as of " + backlog.asOf().truncatedTo(ChronoUnit.SECONDS) + ", "
+                        + Figures.duration(Duration.between(backlog.asOf(), now).abs()) + " ago."
+                : queued + " There is no telling how long they have waited.";
     }
 
     /** Why a challenger may not be promoted; empty if it may. */

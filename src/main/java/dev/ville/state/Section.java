@@ -59,7 +59,8 @@ public enum Section {
     VERDICT(37),
     OUTPUTS(38),
     ORPHAN(39),
-    CARRIED(40);
+    CARRIED(40),
+    BALANCE(41);
 
     final byte tag;
 

@@ -19,7 +19,9 @@ import dev.ville.report.Alert;
 import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
+import dev.ville.report.Judgement;
 import dev.ville.report.SeriesName;
+import dev.ville.report.Verdict;
 import dev.ville.state.HeapStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,8 +29,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** One monitor, with a record of all that it says and stores. */
 public final class Rig implements Output, PosteriorStore {
@@ -119,12 +124,53 @@ public final class Rig implements Output, PosteriorStore {
     /** Takes records as a topic would hold them, with single quotes for double. */
     public Rig send(String... records) {
         for (String json : records) {
-            for (JsonRow row : JsonRow.of(JsonRow.decoder(configuration)
-                    .decode(json.replace('\'', '"').getBytes(UTF_8), Map.of()))) {
+            for (JsonRow row : rows(json)) {
                 deliver(turn -> readers.of(name).feed(row, now, turn));
             }
         }
         return this;
+    }
+
+    /** Takes records as {@code serve} would, which counts those that it rejects and goes on. */
+    public Rig offer(String... records) {
+        for (String json : records) {
+            deliver(turn -> {
+                try {
+                    rows(json, turn).forEach(row -> readers.of(name).feed(row, now, turn));
+                } catch (UnusableRecord e) {
+                    turn.countRejected(e.reason());
+                }
+            });
+        }
+        return this;
+    }
+
+    private List<JsonRow> rows(String json, Host.Turn turn) {
+        try {
+            return rows(json);
+        } catch (UnusableRecord e) {
+            readers.of(name).lose(now, e, turn);
+            throw e;
+        }
+    }
+
+    private List<JsonRow> rows(String json) {
+        return JsonRow.of(
+                JsonRow.decoder(configuration).decode(json.replace('\'', '"').getBytes(UTF_8), Map.of()));
+    }
+
+    /** Offers the records that a function makes of the numbers from {@code from} up to {@code to}. It may give null. */
+    public Rig offer(int from, int to, IntFunction<String> record) {
+        IntStream.range(from, to).mapToObj(record).filter(Objects::nonNull).forEach(this::offer);
+        return this;
+    }
+
+    public Judgement judgement() {
+        return monitor.status().whole().judgement();
+    }
+
+    public Verdict verdict() {
+        return monitor.status().verdict();
     }
 
     /** Lets time pass, with a tick at its end. Returns whether that changed the monitor. */

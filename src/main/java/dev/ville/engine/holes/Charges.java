@@ -107,7 +107,8 @@ public final class Charges {
         return Math.max(plain.risk(n, risk, top), Math.max(ofUnknown, ofReused));
     }
 
-    private static double top(SeriesSettings settings) {
+    /** What a hole of unknown loss is charged. */
+    public static double top(SeriesSettings settings) {
         double max = settings.range().max();
         return Double.isFinite(max)
                 ? max

@@ -39,20 +39,14 @@ public final class Held implements Stored {
         total = 0;
     }
 
-    public long count() {
-        return counted;
-    }
-
     /**
-     * The risk of n samples together with these. Bad news may travel faster, so the predictions that still wait for their
-     * labels are taken to be all right, and to meet a rate's condition as often as these do.
+     * Bad news may travel faster, so the predictions that still wait for their labels are taken to be all right, and to meet
+     * a rate's condition as often as these do.
      */
-    public double added(long n, double risk, long waiting) {
-        if (counted == 0) {
-            return risk;
-        }
-        return ((double) n * risk + total)
-                / ((double) n + (double) counted * (1 + (double) waiting / (double) samples));
+    public Extra among(long waiting) {
+        return counted == 0
+                ? Extra.NONE
+                : new Extra(counted, total, (double) counted * (1 + (double) waiting / (double) samples));
     }
 
     @Override

@@ -48,7 +48,7 @@ public final class Holes implements Stored {
     /** Returns the hole as it was entered. */
     public Lot add(Gap gap, Ageing ageing) {
         long block = switch (ageing) {
-            case FROM_NOW -> currentBlock();
+            case FROM_NOW -> currentBlock(series.get());
             case FROM_NEXT_PREDICTION -> UNTIL_NEXT_PREDICTION;
             case NEVER -> FOR_EVER;
         };
@@ -88,7 +88,8 @@ public final class Holes implements Stored {
         List<Lot> trailing = lots.values().stream()
                 .filter(lot -> lot.key().block() == UNTIL_NEXT_PREDICTION)
                 .toList();
-        List<Lot> placed = trailing.stream().map(lot -> lot.in(currentBlock())).toList();
+        List<Lot> placed =
+                trailing.stream().map(lot -> lot.in(currentBlock(series.get()))).toList();
         trailing.forEach(this::remove);
         placed.forEach(this::put);
         return placed;
@@ -100,7 +101,7 @@ public final class Holes implements Stored {
             remove(lot);
             long count = lot.key().kind() == Hole.ORPHAN ? Math.min(lot.count(), orphans) : lot.count();
             if (count > 0) {
-                put(new Lot(lot.key().in(currentBlock()), count, lot.total()));
+                put(new Lot(lot.key().in(currentBlock(series.get())), count, lot.total()));
             }
         }
     }
@@ -154,8 +155,7 @@ public final class Holes implements Stored {
     }
 
     private void forgetOld() {
-        RiskSeries now = series.get();
-        long first = (now.n() - now.recentN()) / now.settings().block();
+        long first = firstBlock(series.get());
         if (first != firstBlock) {
             firstBlock = first;
             lots.keySet().removeIf(key -> key.block() < first);
@@ -163,8 +163,12 @@ public final class Holes implements Stored {
         }
     }
 
-    private long currentBlock() {
-        return series.get().n() / series.get().settings().block();
+    static long currentBlock(RiskSeries series) {
+        return series.n() / series.settings().block();
+    }
+
+    static long firstBlock(RiskSeries series) {
+        return (series.n() - series.recentN()) / series.settings().block();
     }
 
     @Override

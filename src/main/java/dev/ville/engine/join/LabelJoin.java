@@ -96,7 +96,7 @@ public final class LabelJoin {
     public void configure(MonitorSettings settings) {
         labels = settings.labelsOrDefaults();
         horizon = settings.idHorizon().toMillis();
-        queue.configure(labels.patience().toMillis(), horizon);
+        queue.configure(labels.patience().toMillis(), horizon, isOutOfStep());
     }
 
     /**
@@ -105,6 +105,11 @@ public final class LabelJoin {
      */
     public boolean keepsOrder() {
         return labels.inPredictionOrder() || (finite && labels.defaultLabel() != null);
+    }
+
+    /** Whether default labels count later than the real labels of the predictions around them. */
+    public boolean isOutOfStep() {
+        return labels.defaultLabel() != null && !keepsOrder();
     }
 
     /** What becomes of a sample that arrives now and needs no label. */
@@ -184,7 +189,9 @@ public final class LabelJoin {
         Outcome outcome = turn();
         return new Step(sample, outcome, () -> {
             requireStorable(sample, outcome);
-            long unused = enqueue(sample, outcome, now);
+            if (outcome == Outcome.HELD) {
+                long unused = enqueue(sample, outcome, now);
+            }
         });
     }
 
@@ -377,6 +384,37 @@ public final class LabelJoin {
     public boolean knowsPrediction(String id) {
         Known known = ledger.known(id);
         return known != null && known.phase() != Phase.EARLY;
+    }
+
+    /** Has the id's prediction carry the holes, if it has yet to count. */
+    public void carry(String id, Carried holes) {
+        Known known = ledger.known(id);
+        if (known != null && known.phase() == Phase.WAITING && !holes.isEmpty()) {
+            queue.replace(known.slot(), ledger.slot(known.slot()).carrying(holes));
+        }
+    }
+
+    /** The prediction that waits under the id, with the record's label; else the record. */
+    public Sample withWaitingPrediction(Sample record) {
+        Known known = record.id() == null ? null : ledger.known(record.id());
+        Sample prediction = known == null || known.phase() != Phase.WAITING
+                ? null
+                : ledger.slot(known.slot()).sample();
+        return prediction == null
+                ? record
+                : prediction.answered(record.label(), null).at(record.time());
+    }
+
+    /** Whether the id's prediction waits for its label. */
+    public boolean isWaiting(String id) {
+        Known known = ledger.known(id);
+        return known != null && known.phase() == Phase.WAITING;
+    }
+
+    /** Whether the id's prediction came in an epoch that has ended. */
+    public boolean isOfEarlierEpoch(String id) {
+        Known known = ledger.known(id);
+        return known != null && known.phase() != Phase.EARLY && !queue.isOfThisEpoch(known.slot());
     }
 
     /** The record with the label that has come for its id, if it has none of its own. */

@@ -42,6 +42,7 @@ public final class WaitQueue implements Stored {
     private final Witness witness;
     private long wait;
     private long horizon;
+    private boolean watchesBalance;
     private long firstOfEpoch;
     private long held;
 
@@ -63,7 +64,9 @@ public final class WaitQueue implements Stored {
         head.with(Section.QUEUE, ledger).with(Section.WAIT_CLOCK, clock).with(Section.PENDING, this);
     }
 
-    void configure(long newWait, long newHorizon) {
+    /** With {@code outOfStep}, default labels count later than the real ones around them. */
+    void configure(long newWait, long newHorizon, boolean outOfStep) {
+        watchesBalance = outOfStep;
         wait = newWait;
         horizon = newHorizon;
     }
@@ -116,7 +119,7 @@ public final class WaitQueue implements Stored {
 
     private int settle(long read, boolean idle, int budget, Receiver due) {
         int done = 0;
-        for (; done < budget && !ledger.isSettled(); done++) {
+        for (; done < budget && !ledger.isSettled() && !leftAnyWaiting; done++) {
             Slot slot = blocker == null ? ledger.slot(ledger.open()) : blocker;
             Sample sample = slot.sample();
             if (sample != null && !slot.ready() && !isOver(slot, sample, read, idle)) {
@@ -173,6 +176,9 @@ public final class WaitQueue implements Stored {
         ledger.settleOpen();
         Sample sample = slot.sample();
         if (sample == null) {
+            if (watchesBalance && slot.id() != null && isOfThisEpoch(number)) {
+                pass(ledger.known(slot.id()), number);
+            }
             return;
         }
         ledger.put(number, slot.emptied());
@@ -186,6 +192,14 @@ public final class WaitQueue implements Stored {
             witness.renew(slot.carried(), sample);
         }
         due.take(sample, slot.ready() ? Exit.RELEASED : Exit.GAVE_UP, isOfThisEpoch(number));
+    }
+
+    private void pass(@Nullable Known known, long slot) {
+        if (known != null && known.slot() == slot && known.phase() == Phase.SETTLED && known.answer() != null) {
+            Sample outputs = Objects.requireNonNullElse(known.outputs(), known.answer());
+            witness.countedBefore(outputs.answered(
+                    known.answer().label(), known.answer().served().loss()));
+        }
     }
 
     private void giveUp(String id, long slot, Sample prediction) {

@@ -24,6 +24,9 @@ public interface Witness {
      */
     Carried passedOver(Hole kind, Sample sample, boolean pending);
 
+    /** The waits have ended up to a sample that counted when its label came. */
+    void countedBefore(Sample sample);
+
     /** A label has come that looks like a sample whose prediction is missing. Returns whether that is a hole. */
     boolean orphaned(Sample answer);
 

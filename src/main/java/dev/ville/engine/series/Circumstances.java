@@ -1,7 +1,7 @@
 package dev.ville.engine.series;
 
-import dev.ville.bounds.RiskSeries;
 import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Extra;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.SeriesName;
 import java.util.List;
@@ -18,10 +18,11 @@ public interface Circumstances {
     /** Sentences about input that looks misread. */
     List<String> warnings();
 
-    /** The most that the series' recent risk may be with the samples that are held back, and how many those are. */
-    double withHeld(RiskSeries series);
+    /** The samples that wait for earlier predictions. */
+    Extra held();
 
-    long held();
+    /** The labelled samples that counted before the recent range's default labels, and belong with them. */
+    Extra outOfStep();
 
     /** Whether the monitor has a long backlog. */
     boolean isBehind();

@@ -3,6 +3,7 @@ package dev.ville.engine.series;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.State;
 import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Extra;
 import dev.ville.engine.holes.Holes;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Hole;
@@ -70,7 +71,8 @@ final class Judge implements Stored {
         Charges charges = charges();
         return holesMatter(charges)
                 || breaksAssumption(charges)
-                || heldMatter()
+                || matters(around.held())
+                || matters(around.outOfStep())
                 || !around.warnings().isEmpty();
     }
 
@@ -81,7 +83,9 @@ final class Judge implements Stored {
 
     /** Whether a doubt could come and go with single samples. */
     boolean isOnEdge() {
-        return holes.own().count() > 0 || (name.isWhole() && around.held() > 0);
+        return holes.own().count() > 0
+                || around.held().count() > 0
+                || around.outOfStep().count() > 0;
     }
 
     boolean breaksAssumption() {
@@ -101,8 +105,9 @@ final class Judge implements Stored {
                 && isAbove(charges.added(series.get(), series.get().recentUpper()));
     }
 
-    private boolean heldMatter() {
-        return name.isWhole() && around.held() > 0 && isAbove(around.withHeld(series.get()));
+    /** They are counted for the monitor, and may be any segment's or model's. */
+    private boolean matters(Extra extra) {
+        return extra.count() > 0 && isAbove(extra.added(series.get()));
     }
 
     private boolean isAbove(double risk) {
@@ -157,8 +162,12 @@ final class Judge implements Stored {
             doubts.add(Reasons.holesMatter(record, charges.counts(), charges.added(now, now.recentUpper())));
         }
         doubts.addAll(brokenAssumptions(charges));
-        if (heldMatter()) {
-            doubts.add(Reasons.held(record, around.held(), around.withHeld(now)));
+        if (matters(around.held())) {
+            doubts.add(Reasons.held(record, around.held().count(), around.held().added(now)));
+        }
+        if (matters(around.outOfStep())) {
+            doubts.add(Reasons.outOfStep(
+                    record, around.outOfStep().count(), around.outOfStep().added(now)));
         }
         doubts.addAll(around.warnings());
         return doubts;

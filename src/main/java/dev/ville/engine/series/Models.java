@@ -59,7 +59,7 @@ public final class Models implements Stored {
     boolean hasProvisionalChampion() {
         WatchedSeries only = champion == null || shelf.size() != 1 ? null : shelf.find(champion);
         return only != null
-                && only.n() < PROVISIONAL
+                && only.series().n() < PROVISIONAL
                 && !CHAMPION.equals(champion)
                 && settings.find(Keys.CHAMPION) == null;
     }

@@ -54,7 +54,8 @@ public final class WatchedSeries {
         this.judge = new Judge(name, this::series, holes, around);
     }
 
-    private RiskSeries series() {
+    /** To read it. */
+    public RiskSeries series() {
         return series;
     }
 
@@ -159,10 +160,6 @@ public final class WatchedSeries {
     /** How many samples ago the trouble probably began. */
     public long sinceOnset() {
         return series.spike() ? series.n() - series.onset().orElseThrow() + 1 : series.recentN();
-    }
-
-    public long n() {
-        return series.n();
     }
 
     /** Resolves the incidents that are about the series' losses. */

@@ -85,16 +85,6 @@ public final class Cluster implements AutoCloseable {
         return topics;
     }
 
-    /** About how many records the monitor has yet to process; 0 if this login may not ask. */
-    public long backlog() {
-        try {
-            return new InputOffsets(this)
-                    .lag().values().stream().mapToLong(Long::longValue).sum();
-        } catch (KafkaFailure e) {
-            return 0;
-        }
-    }
-
     /**
      * Each monitor's backlog as it is now, or null if it has none or this login may not ask. If records are queued and the
      * stream runs, it watches for some seconds whether they are processed, so read the statuses afterwards.

@@ -6,11 +6,14 @@ import dev.ville.codec.PublishedStatus;
 import dev.ville.config.Names;
 import dev.ville.error.InputException;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The latest status of every monitor, whichever instance runs it. Asking for a record that cannot be read throws
@@ -20,7 +23,16 @@ public final class Statuses implements AutoCloseable {
     private final NavigableMap<String, byte[]> latest = new TreeMap<>();
     private final TopicReader reader;
 
+    private final Function<String, @Nullable Backlog> backlogs;
+
+    /** For a reader of figures, who needs no verdict. */
     public Statuses(Cluster cluster) {
+        this(cluster, monitor -> null);
+    }
+
+    /** The verdicts allow for these backlogs, which must have been measured before. */
+    public Statuses(Cluster cluster, Function<String, @Nullable Backlog> backlogs) {
+        this.backlogs = backlogs;
         reader = new TopicReader(cluster, cluster.topics().status());
         reader.drain(latest::put, latest::remove);
     }
@@ -37,7 +49,10 @@ public final class Statuses implements AutoCloseable {
 
     public PublishedStatus withParts(String monitor) {
         return new PublishedStatus(
-                record(monitor), latest.subMap(monitor + '\t', monitor + '\n').values(), Instant.now(), null);
+                record(monitor),
+                latest.subMap(monitor + '\t', monitor + '\n').values(),
+                Instant.now(),
+                backlogs.apply(monitor));
     }
 
     /** The figures of the monitor's own series. */

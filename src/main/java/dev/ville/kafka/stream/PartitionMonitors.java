@@ -50,7 +50,6 @@ final class PartitionMonitors {
     private final StatusBoard board;
     private final TopicOutput output;
     private final Host host;
-    final Function<String, @Nullable Backlog> backlogs;
     private final Set<String> rereadTopics = new HashSet<>();
     private final BatchSizes batches = new BatchSizes();
     private long behindAt;
@@ -62,7 +61,7 @@ final class PartitionMonitors {
             Fleet fleet,
             Function<String, Instant> readUpTo,
             Function<String, @Nullable Backlog> backlogs) {
-        this.backlogs = backlogs;
+
         this.context = context;
         this.payloads = payloads;
         this.fleet = fleet;
@@ -84,7 +83,7 @@ final class PartitionMonitors {
                         posteriors,
                         output,
                         readUpTo,
-                        monitor -> null,
+                        backlogs,
                         board::changed));
         try (var stored = states.all()) {
             stored.forEachRemaining(entry -> host.restore(entry.key, entry.value));
