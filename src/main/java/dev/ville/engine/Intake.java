@@ -3,11 +3,9 @@ package dev.ville.engine;
 import dev.ville.config.Keys;
 import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
-import dev.ville.engine.holes.Holes;
 import dev.ville.engine.join.LabelJoin;
 import dev.ville.engine.join.WaitQueue;
 import dev.ville.engine.series.Measured;
-import dev.ville.engine.series.Score;
 import dev.ville.engine.series.WatchedSeries;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
@@ -18,25 +16,24 @@ import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
 import dev.ville.state.Tally;
 import java.time.Instant;
-import java.util.Map;
-import java.util.Objects;
 
 /**
- * Takes a monitor's records to its {@link Scoreboard}: as samples where it can, and else as holes.
+ * Takes a monitor's records to its {@link Scoreboard}.
  *
  * <p>A record goes one way: the {@link LabelJoin} says which sample it makes, the {@link Measurer} works out that sample's
  * losses, and the scoreboard takes them and sends what follows. Only the measuring refuses values, and the join's step is
- * committed after it, so a record that is refused has changed nothing until it is {@linkplain #lose lost}.
+ * committed after it, so a record that is refused has changed nothing until {@link Refusals} hears of it.
  */
 final class Intake {
     final LabelJoin join;
+    final Refusals refusals;
     private final Setup setup;
     private final Scoreboard board;
-    private final Leaks leaks;
+
     private final Silence silence;
     private final Tally<Count> counts;
     private final Tally<UnusableRecord.Reason> rejected;
-    private final boolean finite;
+
     private Measurer measurer;
 
     Intake(
@@ -53,10 +50,11 @@ final class Intake {
         this.silence = silence;
         this.counts = counts;
         this.rejected = rejected;
-        this.finite = finite;
+
         measurer = new Measurer(setup.settings());
-        leaks = new Leaks(setup, board, () -> measurer, this::join);
+        var leaks = new Leaks(setup, board, () -> measurer, this::join);
         join = new LabelJoin(ids, writer, counts, setup.settings(), leaks, finite);
+        refusals = new Refusals(setup, board, () -> measurer, join, counts, finite);
     }
 
     private LabelJoin join() {
@@ -73,14 +71,15 @@ final class Intake {
         if (kind == Sample.Kind.UPDATE) {
             requireId(record, "a changed row, which would otherwise count twice,");
         }
-        if (kind == Sample.Kind.SNAPSHOT && (record.id() == null || join.hasForgotten())) {
+        if (kind == Sample.Kind.SNAPSHOT && (record.id() == null || join.ids.hasForgotten())) {
             // There is no telling whether the row was counted before.
             counts.add(Count.IGNORED);
         } else if (kind == Sample.Kind.REQUEST) {
             takeRequest(record, now);
         } else if (kind == Sample.Kind.LABEL) {
             // Where every sample has brought its own label, one without a prediction is no label for another.
-            takeLabel(record.answer(), settings().labels() == null && !counts.hasOccurred(Count.WAITING), now);
+            boolean allBroughtTheirOwn = counts.count(Count.LABELLED) > 0 && !counts.hasOccurred(Count.WAITING);
+            takeLabel(record.answer(), settings().labels() == null && allBroughtTheirOwn, now);
         } else if (isOnlyALabel(record)) {
             takeLabel(record.answer(), true, now);
         } else {
@@ -96,9 +95,9 @@ final class Intake {
             return false;
         }
         if (record.served().fault() != null) {
-            return record.id() != null && join.knowsPrediction(record.id());
+            return join.ids.hasPrediction(record);
         }
-        return settings().labels() != null || (record.id() != null && join.knows(record.id()));
+        return settings().labels() != null || join.ids.knows(record);
     }
 
     private void takePrediction(Sample record, Instant now) {
@@ -177,11 +176,9 @@ final class Intake {
         if (step.outcome() == LabelJoin.Outcome.READY) {
             count(measured, now);
         } else {
-            board.held.add(heldLoss(measured.own()));
-            board.series.whole().review(measured.sample().time());
+            board.hold(measured);
         }
-        // Neither a posterior nor a challenger speaks for the user's model: not by its losses, and not by keeping it
-        // fresh.
+        // Neither a posterior nor a challenger speaks for the user's model, so they do not keep it fresh.
         if (measurer.isAnswered(measured.sample())
                 && (measured.own().served() || (!board.hasServedSubject() && !measured.isOfOthersOnly()))) {
             heard(measured.sample(), now);
@@ -201,17 +198,6 @@ final class Intake {
         Measured measured = measurer.measure(sample, board.champion(sample));
         board.requireFit(sample);
         return measured;
-    }
-
-    /** What a sample that is held for its turn adds to the upper bound's sum; NaN if it adds nothing. */
-    private double heldLoss(Score own) {
-        if (!own.asked() || !own.applies()) {
-            return Double.NaN;
-        }
-        double loss = own.hasLoss()
-                ? own.loss()
-                : settings().limitedLoss().most(own.served() ? own.output() : Served.NOTHING);
-        return Double.isFinite(loss) ? settings().limitedLoss().capped(loss) : Double.NaN;
     }
 
     /** It is the turn of a sample that has its label, or counts as its worst case. */
@@ -261,104 +247,24 @@ final class Intake {
 
     private void takeInTurn(Sample sample, boolean wasHeld, Instant now) {
         Measured measured;
-        boolean lostBefore = isPlaceOfLost(sample);
         try {
-            measured = lostBefore ? lostAsMissing(sample) : measure(sample);
+            measured = Refusals.isStandIn(sample) ? refusals.measureStandIn(sample) : measure(sample);
         } catch (UnusableRecord e) {
             // The settings changed while it waited, or its default label takes its loss out of range.
             rejected.add(e.reason());
             measured = measurer.remains(sample, e);
         }
         if (wasHeld) {
-            board.held.release(heldLoss(measured.own()));
+            board.release(measured);
         }
         if (measured.champion() == null && measured.own().fault() != null) {
-            leaks.lost(measured, now);
+            refusals.takeInTurn(measured, now);
         } else {
             if (!wasHeld && join.isOutOfStep() && measured.own().applies() && !measured.isOfOthersOnly()) {
                 board.balance.defaulted();
             }
             count(measured, now);
         }
-    }
-
-    /**
-     * Accounts for a record that was refused.
-     *
-     * @param remains as much of it as could be read
-     */
-    void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Instant now) {
-        String id = remains.id();
-        if (kind == Sample.Kind.LABEL || (remains.lacksOutputs() && id != null && join.knowsPrediction(id))) {
-            loseLabel(remains, why);
-        } else if (kind != Sample.Kind.REQUEST) {
-            losePrediction(remains, why, now);
-        }
-    }
-
-    private void loseLabel(Sample remains, UnusableRecord why) {
-        String id = remains.id();
-        Measured measured = measurer.remains(join.withWaitingPrediction(remains), why);
-        // Under worst-case the label's prediction will be missing by itself.
-        if (isOnlyMissing(measured) || (id != null && join.isOfEarlierEpoch(id))) {
-            return;
-        }
-        if (id != null && join.isWaiting(id)) {
-            join.carry(id, leaks.hole(measured, Holes.Ageing.FROM_NOW));
-        } else {
-            boolean beforeAllPredictions = finite && counts.count(Count.PREDICTIONS) == 0;
-            var unused = leaks.hole(measured, beforeAllPredictions ? Holes.Ageing.NEVER : leaks.ageingOfLabel());
-        }
-    }
-
-    private boolean isOnlyMissing(Measured refused) {
-        return leaks.countsAsMissing(refused) && leaks.isCoveredByWorstCase(counts.count(Count.WAITING) > 0);
-    }
-
-    private void losePrediction(Sample remains, UnusableRecord why, Instant now) {
-        if (remains.id() != null || remains.label() != null || !remains.lacksOutputs()) {
-            counts.add(Count.PREDICTIONS);
-        }
-        Measured measured = measurer.remains(join.withEarlyLabel(remains), why);
-        if (!isOnlyMissing(measured)) {
-            var unused = leaks.hole(measured, Holes.Ageing.FROM_NEXT_PREDICTION);
-        }
-        if (leaks.countsAsMissing(measured) && measured.own().applies()) {
-            takeLostAsMissing(remains, why, now);
-        }
-    }
-
-    /** A sample that holds nothing but the refusal keeps the record's place among the predictions. */
-    private void takeLostAsMissing(Sample remains, UnusableRecord why, Instant now) {
-        var place = new Sample(
-                null,
-                remains.time(),
-                remains.timed(),
-                Map.of(),
-                0,
-                remains.segment(),
-                Served.unusable(new UnusableRecord(why.reason(), "")),
-                Map.of(),
-                null);
-        LabelJoin.Step step = join.inTurn(place, now.toEpochMilli());
-        step.commit().run();
-        Measured measured = lostAsMissing(place);
-        if (step.outcome() == LabelJoin.Outcome.READY) {
-            leaks.lost(measured, now);
-        } else {
-            board.held.add(heldLoss(measured.own()));
-            board.series.whole().review(remains.time());
-        }
-    }
-
-    private static boolean isPlaceOfLost(Sample sample) {
-        return sample.served().fault() != null
-                && sample.served().fault().detail().isEmpty();
-    }
-
-    private Measured lostAsMissing(Sample place) {
-        return measurer.remains(
-                place, Objects.requireNonNull(place.served().fault()).refusal());
     }
 
     private MonitorSettings settings() {

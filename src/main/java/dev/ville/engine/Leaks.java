@@ -15,10 +15,9 @@ import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Hole;
-import java.time.Instant;
 import java.util.function.Supplier;
 
-/** For each way in which a sample misses its series, says what could hide there, and enters it as a hole. */
+/** For each way in which the join keeps a sample from its series, says what could hide there, and enters it as a hole. */
 final class Leaks implements Witness {
     private final Setup setup;
     private final Scoreboard board;
@@ -32,51 +31,6 @@ final class Leaks implements Witness {
         this.series = board.series;
         this.measurer = measurer;
         this.join = join;
-    }
-
-    /** Under {@code worst-case} a sample that is refused is a missing loss, unless its loss is known to pass the top. */
-    boolean countsAsMissing(Measured refused) {
-        return setup.settings().labelsOrDefaults().worstCase() && !refused.own().isTooLarge();
-    }
-
-    /** A label's neighbours count at once, unless samples are held back or unlabelled ones are still to count. */
-    Holes.Ageing ageingOfLabel() {
-        return join.get().keepsOrder() || !setup.settings().labelsOrDefaults().leavesOut()
-                ? Holes.Ageing.FROM_NEXT_PREDICTION
-                : Holes.Ageing.FROM_NOW;
-    }
-
-    /** Takes a sample that was refused, in its turn. */
-    void lost(Measured refused, Instant now) {
-        if (!countsAsMissing(refused)) {
-            var unused = hole(refused, Holes.Ageing.FROM_NOW);
-        } else if (refused.own().applies()) {
-            board.addWorstCase(refused, now);
-            series.addHoleOfParts(refused.sample());
-        }
-    }
-
-    /**
-     * Whether a missing loss takes the place of a hole. In order of arrival it counts at another time than the predictions
-     * around it, so while any of those wait there is a hole as well.
-     */
-    boolean isCoveredByWorstCase(boolean anyWaiting) {
-        return setup.settings().labelsOrDefaults().worstCase() && (join.get().keepsOrder() || !anyWaiting);
-    }
-
-    /** Enters a sample that was refused as a hole, and returns that. */
-    Carried hole(Measured refused, Holes.Ageing ageing) {
-        Score own = refused.own();
-        if (!own.applies()) {
-            return Carried.NONE;
-        }
-        boolean ofOutput = own.output().fault() != null
-                || (own.fault() != null
-                        && own.fault().reason() == UnusableRecord.Reason.MISSING_FIELD
-                        && refused.sample().id() != null
-                        && refused.sample().lacksOutputs());
-        Hole kind = SeriesSet.kindOf(own, ofOutput ? Hole.UNUSABLE : Hole.REJECTED, setup.settings());
-        return series.addHole(kind, own.loss(), refused.sample(), true, ageing);
     }
 
     @Override
@@ -107,8 +61,10 @@ final class Leaks implements Witness {
         MonitorSettings settings = setup.settings();
         LabelSettings labels = settings.labelsOrDefaults();
         String byDefault = labels.defaultLabel();
+        // Under worst-case the prediction is a missing loss, but in order of arrival only once its wait has ended.
         if (why == Hole.LATE
-                && (isCoveredByWorstCase(pending) || (byDefault != null && byDefault.equals(sample.label())))) {
+                && ((labels.worstCase() && (join.get().keepsOrder() || !pending))
+                        || (byDefault != null && byDefault.equals(sample.label())))) {
             return Carried.NONE;
         }
         Hole kind = why == Hole.LATE && byDefault != null ? Hole.CONTRADICTED : why;
@@ -148,7 +104,8 @@ final class Leaks implements Witness {
         if (!setup.settings().limitedLoss().unlimited().applies(Served.NOTHING, answer.label())) {
             return false;
         }
-        var unused = series.addHole(Hole.ORPHAN, Double.NaN, answer, true, ageingOfLabel());
+        var unused =
+                series.addHole(Hole.ORPHAN, Double.NaN, answer, true, join.get().ageingOfLabel());
         return true;
     }
 

@@ -71,7 +71,7 @@ public final class Monitor {
 
     /** Enters a record that was refused as a hole, or as a missing loss. */
     void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Moment moment) {
-        intake.lose(kind, remains, why, moment.now());
+        intake.refusals.lose(kind, remains, why, moment.now());
     }
 
     /** Counts a record that holds no sample, such as a tombstone. */

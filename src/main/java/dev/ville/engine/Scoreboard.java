@@ -125,6 +125,27 @@ final class Scoreboard implements Circumstances {
         }
     }
 
+    /** Takes note of a sample that must wait for earlier predictions. */
+    void hold(Measured measured) {
+        held.add(heldLoss(measured.own()));
+        series.whole().review(measured.sample().time());
+    }
+
+    /** It is that sample's turn. */
+    void release(Measured measured) {
+        held.release(heldLoss(measured.own()));
+    }
+
+    /** What a sample will add to the upper bound's sum; NaN if nothing. */
+    private double heldLoss(Score own) {
+        if (!own.asked() || !own.applies()) {
+            return Double.NaN;
+        }
+        LimitedLoss limited = setup.settings().limitedLoss();
+        double loss = own.hasLoss() ? own.loss() : limited.most(own.usableOutput());
+        return Double.isFinite(loss) ? limited.capped(loss) : Double.NaN;
+    }
+
     /** Takes a labelled sample that belongs to no series of this epoch. The posteriors outlive epochs. */
     void addForTraining(Sample sample) {
         double unused = train(sample);
@@ -142,7 +163,7 @@ final class Scoreboard implements Circumstances {
         adopt(served && !measured.isOfOthersOnly(), now);
         addModels(measured, false);
         if (served ? own.applies() && !measured.isOfOthersOnly() : setup.epoch().subject() == Epoch.Subject.POSTERIOR) {
-            addMissing(own.served() ? own.output() : Served.NOTHING, measured.sample());
+            addMissing(own.usableOutput(), measured.sample());
         }
     }
 

@@ -3,6 +3,7 @@ package dev.ville.engine.join;
 import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Carried;
+import dev.ville.engine.holes.Holes;
 import dev.ville.engine.join.Ledger.Known;
 import dev.ville.engine.join.Ledger.Phase;
 import dev.ville.engine.join.Ledger.Slot;
@@ -52,6 +53,7 @@ public final class LabelJoin {
     }
 
     public final WaitQueue queue;
+    public final KnownIds ids;
     private final Ledger ledger;
     private final Repeats repeats;
     private final Tally<Count> counts;
@@ -79,6 +81,7 @@ public final class LabelJoin {
         this.witness = witness;
         this.finite = finite;
         queue = new WaitQueue(ledger, counts, witness);
+        ids = new KnownIds(ledger, queue);
         repeats = new Repeats(ledger, queue, counts, witness);
         configure(settings);
     }
@@ -110,6 +113,11 @@ public final class LabelJoin {
     /** Whether default labels count later than the real labels of the predictions around them. */
     public boolean isOutOfStep() {
         return labels.defaultLabel() != null && !keepsOrder();
+    }
+
+    /** A label's neighbours count at once, unless samples are held back or unlabelled ones are still to count. */
+    public Holes.Ageing ageingOfLabel() {
+        return keepsOrder() || !labels.leavesOut() ? Holes.Ageing.FROM_NEXT_PREDICTION : Holes.Ageing.FROM_NOW;
     }
 
     /** What becomes of a sample that arrives now and needs no label. */
@@ -372,62 +380,6 @@ public final class LabelJoin {
 
     private static long ownTime(Sample sample) {
         return sample.timed() ? time(sample) : Ledger.NO_TIME;
-    }
-
-    /** Whether a prediction or a label with this id has come. */
-    public boolean knows(String id) {
-        Known known = ledger.known(id);
-        return known != null && (known.phase() != Phase.EARLY || known.outputs() == null);
-    }
-
-    /** Whether a prediction with this id has come. */
-    public boolean knowsPrediction(String id) {
-        Known known = ledger.known(id);
-        return known != null && known.phase() != Phase.EARLY;
-    }
-
-    /** Has the id's prediction carry the holes, if it has yet to count. */
-    public void carry(String id, Carried holes) {
-        Known known = ledger.known(id);
-        if (known != null && known.phase() == Phase.WAITING && !holes.isEmpty()) {
-            queue.replace(known.slot(), ledger.slot(known.slot()).carrying(holes));
-        }
-    }
-
-    /** The prediction that waits under the id, with the record's label; else the record. */
-    public Sample withWaitingPrediction(Sample record) {
-        Known known = record.id() == null ? null : ledger.known(record.id());
-        Sample prediction = known == null || known.phase() != Phase.WAITING
-                ? null
-                : ledger.slot(known.slot()).sample();
-        return prediction == null
-                ? record
-                : prediction.answered(record.label(), null).at(record.time());
-    }
-
-    /** Whether the id's prediction waits for its label. */
-    public boolean isWaiting(String id) {
-        Known known = ledger.known(id);
-        return known != null && known.phase() == Phase.WAITING;
-    }
-
-    /** Whether the id's prediction came in an epoch that has ended. */
-    public boolean isOfEarlierEpoch(String id) {
-        Known known = ledger.known(id);
-        return known != null && known.phase() != Phase.EARLY && !queue.isOfThisEpoch(known.slot());
-    }
-
-    /** The record with the label that has come for its id, if it has none of its own. */
-    public Sample withEarlyLabel(Sample record) {
-        Known known = record.id() == null || record.label() != null ? null : ledger.known(record.id());
-        return known == null || known.answer() == null
-                ? record
-                : record.answered(known.answer().label(), null);
-    }
-
-    /** Whether an id that is not known could still have been counted before. */
-    public boolean hasForgotten() {
-        return ledger.hasForgotten();
     }
 
     public LabelDelay delay() {

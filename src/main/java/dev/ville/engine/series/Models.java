@@ -6,7 +6,6 @@ import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Gap;
 import dev.ville.engine.holes.Holes;
-import dev.ville.model.Served;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
 import dev.ville.report.SeriesName;
@@ -81,7 +80,7 @@ public final class Models implements Stored {
         if (labelled && score.hasLoss()) {
             series.add(score.loss(), time);
         } else if (!labelled || (settings.labelsOrDefaults().worstCase() && !score.isTooLarge())) {
-            series.addMissing(settings.limitedLoss().most(score.served() ? score.output() : Served.NOTHING), time);
+            series.addMissing(settings.limitedLoss().most(score.usableOutput()), time);
         } else {
             series.addHole(
                     new Gap(SeriesSet.kindOf(score, Hole.UNUSABLE, settings), score.loss(), Gap.Reach.OWN),

@@ -32,4 +32,8 @@ public record Score(
     public boolean isTooLarge() {
         return fault != null && !Double.isNaN(loss);
     }
+
+    public Served usableOutput() {
+        return served ? output : Served.NOTHING;
+    }
 }

@@ -25,6 +25,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -153,6 +154,29 @@ class MonitorTopologyTest {
                 .contains("ville_rejected_total{monitor=\"m\",reason=\"malformed\"} 3.0")
                 .contains("ville_rejected_total{monitor=\"\",reason=\"malformed\"} 2.0")
                 .doesNotContain("typo");
+    }
+
+    @Test
+    void aBatchThatCannotBeDecodedIsAHoleForEachRowThatItProbablyHeld() {
+        send("ville.samples", "m", "[" + String.join(",", Collections.nCopies(300, GOOD)) + "]");
+        send("ville.samples", "m", "[" + GOOD + ", {");
+        send("ville.samples", null, "{\"monitor\": \"m\", \"time\": \"soon\", \"prediction\": 0, \"label\": 1}");
+        send("ville.posteriors", "m", "{\"format\": 99}");
+        driver.advanceWallClockTime(Duration.ofSeconds(1));
+
+        assertThat(read("ville.status")).last().satisfies(status -> {
+            assertThat(status.get("state").asText()).isEqualTo("certified");
+            assertThat(status.get("verdict").asText()).isEqualTo("doubtful");
+            assertThat(status.get("holes").asInt()).isEqualTo(301);
+        });
+    }
+
+    @Test
+    void aTimestampInSecondsIsNoDayOf1970() {
+        driver.createInputTopic("ville.samples", new ByteArraySerializer(), new ByteArraySerializer())
+                .pipeInput(null, GOOD.getBytes(UTF_8), 1_772_366_400L);
+
+        assertThat(read("ville.bounds").get(0).get("time").asText()).isEqualTo("2026-03-01T12:00:00Z");
     }
 
     @Test
