@@ -1,15 +1,20 @@
 package dev.ville.observe;
 
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.Backlog;
 import dev.ville.report.MonitorStatus;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The latest status of the monitors that this instance runs. Their metrics are worked out from it at each scrape, since
@@ -18,9 +23,21 @@ import java.util.TreeMap;
 public final class Fleet {
     private final Map<String, MonitorStatus> statuses = new TreeMap<>();
     private final Map<Integer, Map<UnusableRecord.Reason, Long>> straysByPartition = new HashMap<>();
+    private final InstantSource clock;
+    private volatile Function<String, @Nullable Backlog> backlogs = monitor -> null;
 
     public Fleet(PrometheusMeterRegistry registry) {
+        this(registry, InstantSource.system());
+    }
+
+    Fleet(PrometheusMeterRegistry registry, InstantSource clock) {
+        this.clock = clock;
         registry.getPrometheusRegistry().register((MultiCollector) this::collect);
+    }
+
+    /** The source gives a monitor's backlog, or null. Each scrape asks it about every monitor, from any thread. */
+    public void readBacklogsFrom(Function<String, @Nullable Backlog> source) {
+        backlogs = source;
     }
 
     public synchronized void update(MonitorStatus status) {
@@ -45,7 +62,11 @@ public final class Fleet {
     /** Works on copies, so that a scrape never holds up the stream. */
     private MetricSnapshots collect() {
         var scrape = new Scrape();
-        statuses().forEach(status -> MonitorMetrics.describe(status, scrape));
+        Instant now = clock.instant();
+        for (MonitorStatus status : statuses()) {
+            MonitorMetrics.describe(status, scrape);
+            VerdictMetrics.describe(status, now, backlogs.apply(status.bound().monitor()), scrape);
+        }
         MonitorMetrics.describeStrays(strays(), scrape);
         return scrape.all();
     }

@@ -25,8 +25,13 @@ final class MonitorMetrics {
     private static final String STATE_HELP = "1 for the current state. A stale series is never certified.";
     private static final List<Verdict> STATES =
             List.of(Verdict.BREACHED, Verdict.CERTIFIED, Verdict.WARMING_UP, Verdict.UNCERTIFIED, Verdict.STALE);
-    private static final List<Alert.Kind> SEGMENT_ALERTS =
-            List.of(Alert.Kind.SPIKE, Alert.Kind.UNCERTIFIED, Alert.Kind.BREACH, Alert.Kind.ASSUMPTION);
+    private static final List<Alert.Kind> SEGMENT_ALERTS = List.of(
+            Alert.Kind.SPIKE,
+            Alert.Kind.UNCERTIFIED,
+            Alert.Kind.BREACH,
+            Alert.Kind.ASSUMPTION,
+            Alert.Kind.BURN,
+            Alert.Kind.DOUBT);
 
     private MonitorMetrics() {}
 
@@ -132,6 +137,17 @@ final class MonitorMetrics {
                     "The true difference is at most this.",
                     labels,
                     challenger.upper());
+            out.gauge(
+                    "challenger_recent_difference",
+                    "The observed difference over the pair's recent samples.",
+                    labels,
+                    challenger.recentDifference());
+            out.gauge("challenger_holes", "Recent samples that the pair lacks.", labels, (double) challenger.holes());
+            out.flag(
+                    "challenger_promotable",
+                    "Whether it is better, and neither its recent samples nor its holes speak against that.",
+                    labels,
+                    challenger.promotable());
             for (ComparisonReport.Verdict verdict : ComparisonReport.Verdict.values()) {
                 out.flag(
                         "challenger_verdict",
@@ -177,6 +193,11 @@ final class MonitorMetrics {
         out.gauge("predictable_variation", "The estimate of <M>.", labels, series.predictableVariation());
         out.gauge(
                 "variation_upper_bound", "The [M] + <M> bound on the lifetime risk.", labels, series.variationUpper());
+        out.gauge(
+                "variation_lower_bound",
+                "The lower side of the [M] + <M> bound.",
+                labels,
+                status.bound().variationLower());
         Double threshold = status.bound().threshold();
         if (threshold != null) {
             out.gauge("risk_threshold", "The largest acceptable risk.", labels, threshold);
