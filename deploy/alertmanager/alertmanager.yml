@@ -6,6 +6,11 @@ route:
   group_interval: 1m
   repeat_interval: 12h
   routes:
+    # A model's burn and its segments' breaches are one incident.
+    - matchers: ['alertname=~"VilleBurning|VilleBreached"']
+      receiver: page
+      group_by: [namespace, monitor]
+      repeat_interval: 4h
     - matchers: ['severity="critical"']
       receiver: page
       repeat_interval: 4h
@@ -19,11 +24,23 @@ receivers:
     # webhook_configs: [{url: "https://example.com/ticket", send_resolved: true}]
 
 inhibit_rules:
-  # A breach says all that its forerunners do.
-  - source_matchers: ['alertname="VilleBreached"']
-    target_matchers: ['alertname=~"VilleUncertified|VilleSpike"']
+  # The burn has paged for this incident, and its rule stands until the breach is over too.
+  - source_matchers: ['alertname="VilleBurning"']
+    target_matchers: ['alertname="VilleBreached"']
     equal: [namespace, monitor, segment]
+  # Either says all that their forerunners do.
+  - source_matchers: ['alertname=~"VilleBurning|VilleBreached"']
+    target_matchers: ['alertname=~"VilleUncertified|VilleSpike|VilleDoubtful"']
+    equal: [namespace, monitor, segment]
+  # A broken assumption is the reason for its doubt.
+  - source_matchers: ['alertname="VilleAssumptionBroken"']
+    target_matchers: ['alertname="VilleDoubtful"']
+    equal: [namespace, monitor, segment]
+  # A backlog puts every monitor in doubt at once.
+  - source_matchers: ['alertname="VilleConsumerLag"']
+    target_matchers: ['alertname="VilleDoubtful"']
+    equal: [namespace]
   # When nothing is processed, these are symptoms.
   - source_matchers: ['alertname=~"VilleMonitorDown|VilleKafkaUnreachable"']
-    target_matchers: ['alertname=~"VilleInstanceDown|VilleConsumerLag|VilleLabelsStopped"']
+    target_matchers: ['alertname=~"VilleInstanceDown|VilleConsumerLag|VilleLabelsStopped|VilleDoubtful"']
     equal: [namespace]

@@ -28,8 +28,49 @@ groups:
             {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
             and its true risk at least
             {{ with query (printf "ville_risk_lower_bound{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
-          description: The model is too bad, and luck does not explain it. Find what changed, or roll back.
+          description: Its recent samples were worse than the threshold allows. Find what changed, or roll back.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villebreached'
+
+      # A burn usually fires before its breach, and resolves before it too. It is kept until both are over, and
+      # Alertmanager mutes the breach meanwhile, so that one incident is one page. A burn during a breach adds none.
+      - record: monitor:ville_burn:paging
+        expr: |
+          (monitor:ville_alert_firing:held{kind="burn"} unless ignoring (kind) monitor:ville_alert_firing:held{kind="breach"})
+          or (monitor:ville_burn:paging and ignoring (kind) monitor:ville_alert_firing:held{kind=~"burn|breach"})
+
+      - alert: VilleBurning
+        expr: monitor:ville_burn:paging
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} has run above its threshold of
+            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}
+            for long enough to use up its allowance of
+            {{ with query (printf "ville_allowance{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            Its recent mean loss is
+            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+          description: The rise is proven, though the recent mean is slow to show it. Find what changed, or roll back.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeburning'
+
+      # A monitor that is stuck behind a backlog raises no incident, but its verdict is judged at each scrape.
+      - alert: VilleDoubtful
+        expr: |
+          max without (kind) (monitor:ville_alert_firing:held{kind="doubt"})
+          or max without (instance, pod, verdict) (ville_verdict{verdict="doubtful", segment=""} == 1)
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} looks fine, on evidence that cannot be relied on.
+            Holes among its recent samples:
+            {{ with query (printf "ville_holes{%s}" $of) }}{{ . | first | value | printf "%.0f" }}{{ else }}unknown{{ end }}.
+            {{- with query (printf "ville_backlog_seconds{%s} > 300" $of) }} It is {{ . | first | value | humanizeDuration }} behind its input.{{ end }}
+          description: A bad model could hide in what the bounds leave out. The monitor's status gives the reasons.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villedoubtful'
 
       - alert: VilleUncertified
         expr: monitor:ville_alert_firing:held{kind="uncertified", segment=""}
@@ -87,10 +128,10 @@ groups:
         annotations:
           summary: >-
             {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
-            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} has larger losses than its rms-limit allows.
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} has larger losses than its max-loss or rms-limit allows.
             Its recent mean loss is
             {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
-          description: Upper bounds are withheld while this lasts. Breaches are still detected.
+          description: It cannot be certified while this lasts. Breaches are still detected.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeassumptionbroken'
 
       - alert: VilleLabelsStopped
@@ -118,6 +159,65 @@ groups:
             {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
           description: They are probably spelled differently, so that every prediction counts as wrong.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeclassmismatch'
+
+  # Labels often come in batches, so these rules look at a day. As in the next group, they subtract earlier counts.
+  - name: ville-labels
+    interval: 2m
+    rules:
+      - record: monitor:ville_predictions:count
+        expr: max without (instance, pod) (ville_predictions_total)
+      - record: monitor:ville_labelled:count
+        expr: max without (instance, pod) (ville_labelled_total)
+      - record: monitor:ville_unlabelled:count
+        expr: max without (instance, pod) (ville_unlabelled_total)
+      - record: monitor:ville_late:count
+        expr: max without (instance, pod) (ville_late_total)
+      # Samples that the monitor could deal with. A default label or a worst case puts an unlabelled one here too.
+      - record: monitor:ville_accounted:count
+        expr: |
+          max without (instance, pod) (
+            ville_samples_total{segment=""} + ville_excluded_total + ville_unscored_total + ville_unasked_total + ville_earlier_epoch_total
+          )
+      - record: monitor:ville_predictions:increase1d
+        expr: monitor:ville_predictions:count - min_over_time(monitor:ville_predictions:count[1d])
+      - record: monitor:ville_labelled:increase1d
+        expr: monitor:ville_labelled:count - min_over_time(monitor:ville_labelled:count[1d])
+      - record: monitor:ville_unlabelled:increase1d
+        expr: monitor:ville_unlabelled:count - min_over_time(monitor:ville_unlabelled:count[1d])
+      - record: monitor:ville_late:increase1d
+        expr: monitor:ville_late:count - min_over_time(monitor:ville_late:count[1d])
+      - record: monitor:ville_accounted:increase1d
+        expr: monitor:ville_accounted:count - min_over_time(monitor:ville_accounted:count[1d])
+
+      - alert: VilleLabelsLate
+        expr: |
+          monitor:ville_late:increase1d / (monitor:ville_late:increase1d + monitor:ville_labelled:increase1d) > 0.05
+          and monitor:ville_late:increase1d >= 10
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $value | humanizePercentage }} of the last day's labels of {{ $labels.monitor }} came after their prediction's wait.
+          description: They are in no bound. Raise the labels' wait, or find what delays them.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villelabelslate'
+
+      # Predictions that still wait are in neither side of the share, so slow labels do not lower it. Between two batches
+      # of labels it is 0, which the last line tells from a true lack: few predictions give up, against those that come.
+      - alert: VilleLabelCoverageLow
+        expr: |
+          monitor:ville_accounted:increase1d
+            / (monitor:ville_unlabelled:increase1d + (monitor:ville_labelled:increase1d or monitor:ville_accounted:increase1d)) < 0.5
+          and monitor:ville_unlabelled:increase1d >= 100
+          unless monitor:ville_unlabelled:increase1d <= 0.5 * monitor:ville_predictions:increase1d
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            Only {{ $value | humanizePercentage }} of the last day's samples of {{ $labels.monitor }} got a label in time.
+          description: The bounds leave out the rest. If those are the hard cases, the model looks better than it is.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villelabelcoveragelow'
 
   - name: ville-pipeline
     rules:

@@ -20,7 +20,7 @@ tests:
           - exp_labels: {severity: critical, monitor: fraud, kind: breach}
             exp_annotations:
               summary: fraud is proven worse than its threshold of 0.1. Its recent mean loss is 0.14, and its true risk at least 0.1234.
-              description: The model is too bad, and luck does not explain it. Find what changed, or roll back.
+              description: Its recent samples were worse than the threshold allows. Find what changed, or roll back.
               runbook_url: docs/alerts.md#villebreached
       - {eval_time: 4m, alertname: VilleBreached, exp_alerts: []}
 
@@ -40,7 +40,7 @@ tests:
           - exp_labels: {severity: critical, monitor: 'a"}b\', segment: country=DE, kind: breach}
             exp_annotations:
               summary: a"}b\ (country=DE) is proven worse than its threshold of 0.1. Its recent mean loss is 0.3, and its true risk at least 0.2.
-              description: The model is too bad, and luck does not explain it. Find what changed, or roll back.
+              description: Its recent samples were worse than the threshold allows. Find what changed, or roll back.
               runbook_url: docs/alerts.md#villebreached
       - {eval_time: 2m, alertname: VilleBreached, exp_alerts: []}
 
@@ -58,7 +58,7 @@ tests:
           - exp_labels: {severity: critical, monitor: fraud, kind: breach}
             exp_annotations:
               summary: fraud is proven worse than its threshold of unknown. Its recent mean loss is unknown, and its true risk at least unknown.
-              description: The model is too bad, and luck does not explain it. Find what changed, or roll back.
+              description: Its recent samples were worse than the threshold allows. Find what changed, or roll back.
               runbook_url: docs/alerts.md#villebreached
       - eval_time: 9m
         alertname: VilleBreached
@@ -147,8 +147,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, monitor: fraud, kind: assumption}
             exp_annotations:
-              summary: fraud has larger losses than its rms-limit allows. Its recent mean loss is 812.5.
-              description: Upper bounds are withheld while this lasts. Breaches are still detected.
+              summary: fraud has larger losses than its max-loss or rms-limit allows. Its recent mean loss is 812.5.
+              description: It cannot be certified while this lasts. Breaches are still detected.
               runbook_url: docs/alerts.md#villeassumptionbroken
 
   - name: stopped labels warn, also where none ever came

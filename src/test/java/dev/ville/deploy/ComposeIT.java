@@ -167,8 +167,9 @@ class ComposeIT {
     void theFleetsTableRanksABreachedModelAboveThoseThatWarmUp() {
         assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
         JsonNode table = Documents.tree("grafana/dashboards/fleet.json").findParent("transformations");
-        assertThat(table.at("/options/sortBy/0")).isEqualTo(Run.parse("{\"displayName\": \"State\", \"desc\": true}"));
-        assertThat(table.findPath("Value #A").asText()).isEqualTo("State");
+        assertThat(table.at("/options/sortBy/0"))
+                .isEqualTo(Run.parse("{\"displayName\": \"Verdict\", \"desc\": true}"));
+        assertThat(table.findPath("Value #A").asText()).isEqualTo("Verdict");
         JsonNode names = table.at("/fieldConfig/overrides/0/properties/0/value/0/options");
         String ranked = "sort_desc(" + table.at("/targets/0/expr").asText() + ")";
         RUNNING.get("prometheus")
@@ -184,15 +185,25 @@ class ComposeIT {
     void aDriftPagesWithItsFiguresAndARunbookAndThenResolves() throws Exception {
         assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
         JsonNode page = awaitPage("firing");
-        assertThat(page.at("/labels/alertname").asText()).isEqualTo("VilleBreached");
+        // The breach pages only if no scrape fell between it and the burn.
+        String name = page.at("/labels/alertname").asText();
+        assertThat(name).isIn("VilleBurning", "VilleBreached");
         assertThat(page.at("/annotations/summary").asText())
-                .matches("demo is proven worse than its threshold of 0.15. Its recent mean loss is 0\\.\\d+,"
-                        + " and its true risk at least 0\\.\\d+\\.");
+                .matches(
+                        name.equals("VilleBurning")
+                                ? "demo has run above its threshold of 0.15 for long enough to use up its allowance of 15."
+                                        + " Its recent mean loss is 0\\.\\d+\\."
+                                : "demo is proven worse than its threshold of 0.15. Its recent mean loss is 0\\.\\d+,"
+                                        + " and its true risk at least 0\\.\\d+\\.");
         assertThat(Program.get(page.at("/annotations/runbook_url").asText()).body())
-                .contains("## VilleBreached");
+                .contains("## " + name);
 
         Run.of(demo(7000).toArray()).succeeded();
         assertThat(awaitPage("resolved").get("fingerprint")).isEqualTo(page.get("fingerprint"));
+        assertThat(PAGES)
+                .as("one incident is one page")
+                .filteredOn(each -> !each.get("labels").has("segment"))
+                .allMatch(each -> each.get("fingerprint").equals(page.get("fingerprint")));
         assertThat(PAGES)
                 .as("the models that are warming up paged nobody")
                 .allMatch(each -> each.at("/labels/monitor").asText().equals("demo"));
