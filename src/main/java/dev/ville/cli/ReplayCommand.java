@@ -141,7 +141,7 @@ final class ReplayCommand implements Callable<Integer> {
                     text.counts(),
                     rows.rejectedByReason(),
                     rows.firstRejected());
-            reportFile.write(report.html(input, outcome.statuses(), outcome.alerts()));
+            reportFile.write(report.html(input, outcome));
             err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {

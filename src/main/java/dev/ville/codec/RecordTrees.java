@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.report.Alert;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesStatus;
-import dev.ville.report.Wording;
 import java.util.function.Consumer;
 
 /**
@@ -45,11 +44,5 @@ public final class RecordTrees {
         var out = new JsonWriter().beginObject();
         fields.accept(out);
         return Json.tree("record", out.endObject().toBytes());
-    }
-
-    /** A status record of the topic, marked if it has gone stale since. */
-    public static JsonNode published(byte[] status, boolean stale) {
-        var record = (ObjectNode) OutputFormat.parse(status);
-        return stale ? record.put("stale", true).put("message", Wording.STALE) : record;
     }
 }

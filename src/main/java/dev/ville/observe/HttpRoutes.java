@@ -76,7 +76,11 @@ public final class HttpRoutes implements AutoCloseable {
                     exchange,
                     200,
                     JSON,
-                    page.fleet(query.getOrDefault("text", ""), query.getOrDefault("state", ""), rows)
+                    page.fleet(
+                                    query.getOrDefault("text", ""),
+                                    query.getOrDefault("verdict", ""),
+                                    query.getOrDefault("state", ""),
+                                    rows)
                             .toString());
         });
         routes.put("/page/series", exchange -> {

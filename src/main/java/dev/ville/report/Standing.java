@@ -10,58 +10,80 @@ import org.jspecify.annotations.Nullable;
  * The little of a status that it takes to rank a series and to list it. The figures are those of the recent range.
  *
  * @param name of the segment, or else of the monitor
- * @param condition its verdict, when the status was written
+ * @param verdict when the status was written
+ * @param state its state, as the verdict of that name
  * @param freshness null but for a monitor's own series
+ * @param backlog null unless its monitor's own record tells of a long one
  * @param threshold NaN if there is none
  */
 public record Standing(
         String name,
         int epoch,
-        Verdict condition,
+        Verdict verdict,
+        Verdict state,
         @Nullable Freshness freshness,
+        @Nullable Backlog backlog,
         long n,
         double lower,
         double mean,
         double upper,
         double threshold,
         boolean clipped,
+        long holes,
         List<Alert.Kind> firing) {
     public static Standing of(MonitorStatus status) {
-        return of(status.whole(), status.freshness());
+        return of(status.whole(), status.freshness(), status.backlog());
     }
 
     public static Standing of(SeriesStatus part) {
-        return of(part, null);
+        return of(part, null, null);
     }
 
-    private static Standing of(SeriesStatus status, @Nullable Freshness freshness) {
+    private static Standing of(SeriesStatus status, @Nullable Freshness freshness, @Nullable Backlog backlog) {
         BoundRecord record = status.bound();
         SeriesReport series = record.series();
         return new Standing(
                 Objects.requireNonNullElse(record.name().segment(), record.monitor()),
                 record.epoch().number(),
                 status.verdict(),
+                Verdict.of(series.state()),
                 freshness,
+                backlog,
                 series.n(),
                 series.recentLower(),
                 series.recentMean(),
                 series.recentUpper(),
                 Objects.requireNonNullElse(record.threshold(), Double.NaN),
                 record.clip() != null,
+                status.judgement().holes(),
                 status.firing());
     }
 
     public static Standing unreadable(String name) {
         double none = Double.NaN;
-        return new Standing(name, 0, Verdict.UNREADABLE, null, 0, none, none, none, none, false, List.of());
+        return new Standing(
+                name,
+                0,
+                Verdict.UNREADABLE,
+                Verdict.UNREADABLE,
+                null,
+                null,
+                0,
+                none,
+                none,
+                none,
+                none,
+                false,
+                0,
+                List.of());
     }
 
     public boolean isReadable() {
-        return condition != Verdict.UNREADABLE;
+        return verdict != Verdict.UNREADABLE;
     }
 
     public boolean isBreached() {
-        return condition == Verdict.BREACHED;
+        return verdict == Verdict.BREACHED;
     }
 
     public boolean isStaleAt(Instant now) {

@@ -85,8 +85,9 @@ class PageIT {
                 .collect(Collectors.toMap(record -> record.get("n").asLong(), record -> record));
         JsonNode series = fromANewInstance("churn");
         assertThat(series.at("/status/state").asText()).isEqualTo("breached");
+        assertThat(series.at("/status/verdict").asText()).isEqualTo("breached");
         assertThat(series.get("incidents").findValuesAsText("kind"))
-                .containsExactlyInAnyOrder("spike", "uncertified", "breach");
+                .containsExactlyInAnyOrder("spike", "burn", "uncertified", "breach");
         assertThat(series.at("/points/0/0").asInt()).isOne();
         assertThat(series.get("points"))
                 .hasSizeGreaterThan(150)

@@ -9,10 +9,12 @@ import dev.ville.HostileNames;
 import dev.ville.Run;
 import dev.ville.Samples;
 import dev.ville.report.Figures;
+import dev.ville.report.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -93,8 +95,9 @@ class ReportTest {
         double perRisk = (zero - box(".threshold", "y")) / 0.15;
         assertThat(box(".whisker", "y"))
                 .isCloseTo(zero - perRisk * last.get("recent_upper").asDouble(), within(0.5));
+        assertThat(browser.texts("#incidents .pill")).startsWith("breach", "burn", "uncertified", "spike");
         assertThat(browser.texts("#incidents tbody tr"))
-                .hasSize(3)
+                .hasSize(Collections.frequency(result.get("alerts").findValuesAsText("status"), "firing"))
                 .anySatisfy(row -> assertThat(row)
                         .contains(
                                 "breach",
@@ -107,6 +110,89 @@ class ReportTest {
 
         browser.hover(".incident[data-kind=breach]");
         browser.awaitText("#tip", "proven range", "breach");
+    }
+
+    @Test
+    void aBurnLeadsTheSummaryAndHasALaneWhileTheStateIsStillCertified() throws IOException {
+        JsonNode result = show(Samples.drifting("churn", 6200, 0.05, 6000, 0.6), "--threshold=0.15", "--format=json")
+                .json();
+        JsonNode last = result.at("/series/0");
+        JsonNode burn = result.get("alerts")
+                .valueStream()
+                .filter(alert -> alert.get("kind").asText().equals("burn"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(last.get("state").asText()).isEqualTo("certified");
+        assertThat(browser.text("#summary .heading"))
+                .contains(
+                        "churn\nbreached",
+                        "since " + time(burn.get("time")) + " UTC, at sample "
+                                + Figures.count(burn.get("n").asLong()));
+        assertThat(browser.texts(".meaning, .reason"))
+                .hasSize(2)
+                .containsExactlyElementsOf(
+                        last.get("reasons").valueStream().map(JsonNode::asText).toList());
+        assertThat(browser.text(".tiles"))
+                .contains(
+                        "at least " + Figures.lower(last.get("overspend").asDouble()),
+                        "allowance 15",
+                        time(last.get("recent_from")) + " to ");
+        assertThat(box(".incident[data-kind=burn]", "x"))
+                .isCloseTo(
+                        box(".threshold", "x")
+                                + box(".threshold", "width")
+                                        / 6200
+                                        * burn.get("n").asInt(),
+                        within(0.2));
+        assertThat(browser.text("#incidents")).contains(time(burn.get("onset_time")));
+        assertThat(browser.text("#assumptions"))
+                .contains("counts as risk", "widens")
+                .doesNotContain("luck taken out");
+    }
+
+    private static String time(JsonNode instant) {
+        return instant.asText().substring(0, 19).replace('T', ' ');
+    }
+
+    @Test
+    void holesMakeAMonitorDoubtfulAndAreCounted() throws IOException {
+        show(
+                IntStream.range(0, 2000)
+                        .mapToObj(i -> "{\"label\":1,\"prediction\":" + (i % 2 == 0 ? "1" : "\"NaN\"") + "}")
+                        .toList(),
+                "--threshold=0.15");
+        assertThat(browser.texts("#counts button")).containsExactly("1 doubtful");
+        assertThat(browser.text("#summary")).contains("doubtful", "may be as high as", "Holes\n1,000");
+        assertThat(browser.texts(".incident[data-kind=doubt]")).hasSize(1);
+        assertThat(browser.texts("[data-state=certified]")).isEmpty();
+    }
+
+    @Test
+    void aChallengerThatWasBetterAndHasFallenOffSaysWhyItIsNotPromotable() throws IOException {
+        show(
+                IntStream.range(0, 4500)
+                        .mapToObj(i -> "{\"label\":1,\"predictions\":{\"champion\":%d,\"next\":%d}}"
+                                .formatted(i % 5 == 0 ? 0 : 1, i >= 4000 && i % 2 == 0 ? 0 : 1))
+                        .toList(),
+                "--threshold=0.3",
+                "--window=500");
+        assertThat(browser.text("#models"))
+                .contains("not promotable", "next is better over the whole epoch, but has not been lately")
+                .doesNotContain("proven better");
+    }
+
+    @Test
+    void theReplaysRemarksAreShown() throws IOException {
+        var random = new Random(1);
+        show(
+                IntStream.range(0, 200)
+                        .mapToObj(visit ->
+                                Collections.nCopies(50, "{\"loss\":" + (random.nextInt(10) == 0 ? 1 : 0) + "}"))
+                        .flatMap(List::stream)
+                        .toList(),
+                "--threshold=0.12");
+        assertThat(browser.text("#remarks")).contains(Wording.RUNS);
     }
 
     private static String interval(JsonNode record, String prefix) {

@@ -8,14 +8,22 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.bounds.LossRange;
 import dev.ville.codec.Json;
 import dev.ville.config.MonitorSettings;
+import dev.ville.report.Backlog;
+import dev.ville.report.ComparisonReport;
+import dev.ville.report.Reasons;
 import dev.ville.report.Standing;
+import dev.ville.report.Verdict;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON that the scripts draw. */
 final class Documents {
@@ -23,12 +31,11 @@ final class Documents {
 
     private Documents() {}
 
-    /** Counts by state, and the first of the wanted monitors. */
+    /** Counts by verdict and by state, and the first of the wanted monitors. */
     static ObjectNode fleet(List<Ranked> worstFirst, Predicate<Ranked> wanted, int most) {
         ObjectNode fleet = Json.MAPPER.createObjectNode().put("total", worstFirst.size());
-        Map<String, Integer> counts = new TreeMap<>();
-        worstFirst.forEach(each -> counts.merge(each.condition().label(), 1, Integer::sum));
-        counts.forEach(fleet.putObject("counts")::put);
+        tally(worstFirst, Ranked::verdict, fleet.putObject("verdicts"));
+        tally(worstFirst, Ranked::state, fleet.putObject("counts"));
         List<Ranked> matched = worstFirst.stream().filter(wanted).toList();
         ArrayNode rows = fleet.put("matched", matched.size()).putArray("rows");
         // As text, a report's ten thousand rows take a sixth of the room.
@@ -36,6 +43,30 @@ final class Documents {
                 .limit(most)
                 .forEach(each -> rows.addRawValue(new RawValue(each.json().toString())));
         return fleet;
+    }
+
+    private static void tally(List<Ranked> all, Function<Ranked, Verdict> by, ObjectNode out) {
+        Map<String, Integer> counts = new TreeMap<>();
+        all.forEach(each -> counts.merge(by.apply(each).label(), 1, Integer::sum));
+        counts.forEach(out::put);
+    }
+
+    /**
+     * Adds the oldest of these monitors' backlogs, if any has one. Monitors share partitions, so their records cannot be
+     * summed.
+     */
+    static void addBacklog(ObjectNode document, List<Timeliness> monitors, Instant now) {
+        List<Backlog> backlogs = monitors.stream()
+                .flatMap(each -> Stream.ofNullable(each.backlog()))
+                .toList();
+        backlogs.stream()
+                .min(Comparator.comparing(Backlog::asOf))
+                .ifPresent(oldest -> document.putObject("behind")
+                        .put("monitors", backlogs.size())
+                        .put("records", oldest.records())
+                        .put("as_of", oldest.asOf().toString())
+                        .put("long", monitors.stream().anyMatch(Timeliness::farBehind))
+                        .put("text", Reasons.behind(oldest, now)));
     }
 
     /**
@@ -73,6 +104,16 @@ final class Documents {
                 .forEach(each -> rows.add(each.json().put("incidents", incidents.getOrDefault(each.name(), 0))));
         series.put("breached_segments", breached(segments.stream().map(Ranked::standing)));
         series.putArray("models").addAll(models);
+    }
+
+    /** Adds why each challenger that is proven better may still not be promoted. */
+    static void addObjections(ObjectNode series, @Nullable ComparisonReport comparison) {
+        if (comparison != null) {
+            comparison.challengers().stream()
+                    .filter(each -> each.verdict() == ComparisonReport.Verdict.BETTER)
+                    .flatMap(each -> Reasons.againstPromoting(each).stream())
+                    .forEach(series.putArray("objections")::add);
+        }
     }
 
     static int breached(Stream<Standing> segments) {

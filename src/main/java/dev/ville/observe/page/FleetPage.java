@@ -4,9 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
-import dev.ville.codec.RecordTrees;
 import dev.ville.config.MonitorSettings;
 import dev.ville.observe.page.LatestStatuses.Status;
+import dev.ville.report.Backlog;
 import dev.ville.report.SeriesName;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,10 +38,16 @@ public final class FleetPage {
     private final Function<String, MonitorSettings> settings;
     private final InstantSource clock;
     private volatile @Nullable Instant readAt;
+    private volatile Function<String, @Nullable Backlog> backlogs = monitor -> null;
 
     public FleetPage(Function<String, MonitorSettings> settings, InstantSource clock) {
         this.settings = settings;
         this.clock = clock;
+    }
+
+    /** The source gives a monitor's backlog, or null. Each refresh asks it about every monitor, from any thread. */
+    public void readBacklogsFrom(Function<String, @Nullable Backlog> source) {
+        backlogs = source;
     }
 
     /** Takes the status topic's next record, or its tombstone. Only one thread may. */
@@ -70,54 +76,69 @@ public final class FleetPage {
 
     public String html() {
         ObjectNode data = Json.MAPPER.createObjectNode();
-        data.set("fleet", fleet("", "", USUAL_ROWS));
+        data.set("fleet", fleet("", "", "", USUAL_ROWS));
         return Html.of(data);
     }
 
-    /** The worst monitors whose name holds {@code text} and, unless it is empty, that are in {@code state}. */
-    public ObjectNode fleet(String text, String state, int rows) {
+    /** The worst monitors whose name holds {@code text}, with that verdict and in that state. An empty word admits all. */
+    public ObjectNode fleet(String text, String verdict, String state, int rows) {
         Instant now = clock.instant();
         Instant complete = readAt;
         String folded = text.toLowerCase(Locale.ROOT);
+        List<Ranked> all = complete == null ? List.of() : statuses.worstFirst(now, backlogs);
         ObjectNode fleet = Documents.fleet(
-                complete == null ? List.of() : statuses.worstFirst(now),
-                each -> (state.isEmpty() || each.condition().label().equals(state))
+                all,
+                each -> (verdict.isEmpty() || each.verdict().label().equals(verdict))
+                        && (state.isEmpty() || each.state().label().equals(state))
                         && each.name().toLowerCase(Locale.ROOT).contains(folded),
                 Math.min(rows, MOST_ROWS));
+        Documents.addBacklog(fleet, all.stream().map(Ranked::timeliness).toList(), now);
         return fleet.put("now", now.toString())
                 .put("read_at", complete == null ? null : complete.toString())
                 .put("current", isCurrent())
                 .put("partial", statuses.isPartial());
     }
 
-    /** A monitor, or one of its segments; empty if there is no such, or its record cannot be read. */
+    /** A monitor, or one of its segments; empty if there is no such, or its or its monitor's record cannot be read. */
     public Optional<ObjectNode> series(String monitor, @Nullable String segment) {
         Status whole = statuses.monitor(monitor);
-        if (whole == null) {
+        if (whole == null || !whole.isReadable()) {
             return Optional.empty();
         }
-        boolean stale = whole.standing().isStaleAt(clock.instant());
-        if (segment != null) {
-            return statuses.parts(whole, "segment")
-                    .filter(part -> part.isReadable() && part.standing().name().equals(segment))
-                    .findFirst()
-                    .map(part -> histories
-                            .look(new SeriesName(monitor, segment, null), part.bytes)
-                            .document(part.bytes, stale, settings.apply(monitor)));
-        }
-        if (!whole.isReadable()) {
-            return Optional.empty();
-        }
-        SeriesHistory history = histories.look(SeriesName.of(monitor), whole.bytes);
-        ObjectNode document = history.document(whole.bytes, stale, settings.apply(monitor));
+        Instant now = clock.instant();
+        Backlog found = backlogs.apply(monitor);
+        var reading = new Reading(whole.bytes, now, found);
+        Timeliness timeliness = Timeliness.of(whole.standing(), now, found);
+        Optional<ObjectNode> document = segment == null
+                ? Optional.of(monitor(whole, reading, timeliness))
+                : statuses.parts(whole, "segment")
+                        .filter(part ->
+                                part.isReadable() && part.standing().name().equals(segment))
+                        .findFirst()
+                        .map(part -> histories
+                                .look(new SeriesName(monitor, segment, null), part.bytes)
+                                .document(
+                                        part.bytes,
+                                        reading.part(part.bytes),
+                                        timeliness.stale(),
+                                        settings.apply(monitor)));
+        document.ifPresent(each -> Documents.addBacklog(each, List.of(timeliness), now));
+        return document;
+    }
+
+    private ObjectNode monitor(Status whole, Reading reading, Timeliness timeliness) {
+        SeriesHistory history = histories.look(SeriesName.of(whole.key), whole.bytes);
+        ObjectNode document =
+                history.document(whole.bytes, reading.whole(), timeliness.stale(), settings.apply(whole.key));
         Documents.addParts(
                 document,
                 statuses.parts(whole, "segment")
-                        .map(part -> Ranked.segment(part.standing(), stale))
+                        .map(part -> Ranked.segment(part.standing(), timeliness))
                         .toList(),
                 history.incidentsOfSegments(),
-                records(statuses.parts(whole, "model"), stale));
-        return Optional.of(document);
+                parts(whole, "model", reading));
+        Documents.addObjections(document, reading.bound().comparison());
+        return document;
     }
 
     /** Whether the records are those of the present. Just after the start, it waits a little for them. */
@@ -144,12 +165,9 @@ public final class FleetPage {
     public void writeStatuses(OutputStream stream) throws IOException {
         try (JsonGenerator out = Json.MAPPER.createGenerator(stream)) {
             out.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM).writeStartArray();
-            for (Ranked monitor : statuses.worstFirst(clock.instant())) {
-                Stream<Status> series = Stream.ofNullable(statuses.monitor(monitor.name()))
-                        .flatMap(whole -> Stream.concat(
-                                Stream.of(whole),
-                                Stream.concat(statuses.parts(whole, "segment"), statuses.parts(whole, "model"))));
-                for (JsonNode record : records(series, monitor.stale())) {
+            Instant now = clock.instant();
+            for (Ranked monitor : statuses.worstFirst(now, backlogs)) {
+                for (JsonNode record : records(monitor, now)) {
                     out.writeTree(record);
                 }
             }
@@ -157,9 +175,21 @@ public final class FleetPage {
         }
     }
 
-    private static List<JsonNode> records(Stream<Status> series, boolean stale) {
-        return series.filter(Status::isReadable)
-                .map(status -> RecordTrees.published(status.bytes, stale))
+    private List<JsonNode> records(Ranked monitor, Instant now) {
+        Status whole = statuses.monitor(monitor.name());
+        if (whole == null || !whole.isReadable()) {
+            return List.of();
+        }
+        var reading = new Reading(whole.bytes, now, monitor.timeliness().backlog());
+        return Stream.of(List.of(reading.whole()), parts(whole, "segment", reading), parts(whole, "model", reading))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<JsonNode> parts(Status whole, String kind, Reading reading) {
+        return statuses.parts(whole, kind)
+                .filter(Status::isReadable)
+                .map(part -> reading.part(part.bytes))
                 .toList();
     }
 }

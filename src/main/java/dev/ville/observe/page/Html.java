@@ -26,6 +26,7 @@ final class Html {
             "chart.js",
             "tables.js",
             "assumptions.js",
+            "summary.js",
             "series.js",
             "fleet.js",
             "sources.js",

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
 import dev.ville.report.Alert;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,12 +28,13 @@ final class IncidentLog {
             Alert.Kind kind,
             long count,
             @Nullable Long onset,
+            @Nullable Instant onsetTime,
             Point start,
             String message,
             @Nullable Point end,
             @Nullable String ending) {
         Incident until(long incidents, @Nullable Point last, @Nullable String words) {
-            return new Incident(id, kind, incidents, onset, start, message, last, words);
+            return new Incident(id, kind, incidents, onset, onsetTime, start, message, last, words);
         }
     }
 
@@ -44,7 +46,8 @@ final class IncidentLog {
                 Strings.CS.removeStart(alert.message(), alert.figures().name().text() + ": ");
         Point point = Point.of(alert);
         if (alert.firing()) {
-            incidents.add(new Incident(id, alert.kind(), 1, alert.onset(), point, message, null, null));
+            incidents.add(
+                    new Incident(id, alert.kind(), 1, alert.onset(), alert.onsetTime(), point, message, null, null));
             if (incidents.size() > MOST) {
                 shrink();
             }
@@ -99,6 +102,9 @@ final class IncidentLog {
             entry.set("start", incident.start().json());
             if (incident.onset() != null) {
                 entry.put("onset", incident.onset());
+            }
+            if (incident.onsetTime() != null) {
+                entry.put("onset_time", incident.onsetTime().toString());
             }
             if (incident.end() != null) {
                 entry.put("ending", incident.ending()).set("end", incident.end().json());

@@ -3,12 +3,14 @@ package dev.ville.observe.page;
 import dev.ville.codec.OutputFormat;
 import dev.ville.codec.OutputReader;
 import dev.ville.error.FormatException;
+import dev.ville.report.Backlog;
 import dev.ville.report.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,13 +103,17 @@ final class LatestStatuses {
                 .filter(part -> part.standing().isShownWith(monitor.standing()));
     }
 
-    List<Ranked> worstFirst(Instant now) {
+    List<Ranked> worstFirst(Instant now, Function<String, @Nullable Backlog> backlogs) {
         List<Ranked> all = new ArrayList<>();
         for (Status monitor : monitors.values()) {
             int breached = parts.isEmpty()
                     ? 0
                     : Documents.breached(parts(monitor, "segment").map(Status::standing));
-            all.add(new Ranked(monitor.standing(), monitor.standing().isStaleAt(now), breached, 0));
+            all.add(new Ranked(
+                    monitor.standing(),
+                    Timeliness.of(monitor.standing(), now, backlogs.apply(monitor.key)),
+                    breached,
+                    Ranked.Past.NONE));
         }
         all.sort(null);
         return all;

@@ -11,17 +11,26 @@ import java.util.Comparator;
 /**
  * A series' place in a list, worst first.
  *
- * @param stale for a segment, whether its monitor is
- * @param breaches how many it and its segments ever had; counted in a report, which is about the past, and 0 elsewhere
+ * @param timeliness for a segment, its monitor's
+ * @param past counted in a report, which is about the past, and empty elsewhere
  */
-record Ranked(Standing standing, boolean stale, int breachedSegments, int breaches) implements Comparable<Ranked> {
+record Ranked(Standing standing, Timeliness timeliness, int breachedSegments, Past past) implements Comparable<Ranked> {
+    /** How many critical incidents a series and its segments ever had. */
+    record Past(int breaches, int burns) {
+        static final Past NONE = new Past(0, 0);
+
+        int inAll() {
+            return breaches + burns;
+        }
+    }
+
     private static final Comparator<Ranked> WORST_FIRST = Comparator.comparingInt(Ranked::rank)
-            .thenComparingInt(each -> -each.breaches())
+            .thenComparingInt(each -> -each.past().inAll())
             .thenComparingDouble(each -> -each.strain())
             .thenComparing(Ranked::name);
 
-    static Ranked segment(Standing standing, boolean stale) {
-        return new Ranked(standing, stale, 0, 0);
+    static Ranked segment(Standing standing, Timeliness ofMonitor) {
+        return new Ranked(standing, ofMonitor, 0, Past.NONE);
     }
 
     String name() {
@@ -29,8 +38,13 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
     }
 
     /** What a reader is told. */
-    Verdict condition() {
-        return standing.condition().unlessStale(stale);
+    Verdict verdict() {
+        return timeliness.applyTo(standing.verdict());
+    }
+
+    /** For programs that go by the state. Unlike the verdict, it is stale even where it was breached. */
+    Verdict state() {
+        return timeliness.stale() ? Verdict.STALE : standing.state();
     }
 
     /** A breach that has gone quiet is still the first thing to look at. */
@@ -41,13 +55,14 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
         if (breachedSegments > 0) {
             return 1;
         }
-        boolean calm = standing.firing().isEmpty() && breaches == 0;
-        return switch (condition()) {
+        boolean calm = standing.firing().isEmpty() && past.inAll() == 0;
+        return switch (verdict()) {
             case BREACHED, STALE, UNREADABLE -> 2;
-            case DOUBTFUL, UNCERTIFIED -> 3;
-            case WARMING_UP -> calm ? 5 : 4;
-            case NO_THRESHOLD -> calm ? 6 : 4;
-            case CERTIFIED -> calm ? 7 : 4;
+            case DOUBTFUL -> 3;
+            case UNCERTIFIED -> 4;
+            case WARMING_UP -> calm ? 6 : 5;
+            case NO_THRESHOLD -> calm ? 7 : 5;
+            case CERTIFIED -> calm ? 8 : 5;
         };
     }
 
@@ -74,13 +89,23 @@ record Ranked(Standing standing, boolean stale, int breachedSegments, int breach
         if (!standing.firing().isEmpty()) {
             standing.firing().stream().map(Alert.Kind::label).forEach(row.putArray("firing")::add);
         }
-        row.put("state", condition().label());
-        if (stale) {
-            row.put("was", standing.condition().label());
+        row.put("verdict", verdict().label()).put("state", state().label());
+        if (timeliness.stale()) {
+            row.put("was", standing.state().label());
         }
-        if (breaches > 0) {
-            row.put("breaches", breaches);
+        if (timeliness.farBehind()) {
+            row.put("far_behind", true);
         }
-        return breachedSegments == 0 ? row : row.put("breached_segments", breachedSegments);
+        putIfAny(row, "holes", standing.holes());
+        putIfAny(row, "breaches", past.breaches());
+        putIfAny(row, "burns", past.burns());
+        putIfAny(row, "breached_segments", breachedSegments);
+        return row;
+    }
+
+    private static void putIfAny(ObjectNode row, String field, long count) {
+        if (count > 0) {
+            row.put(field, count);
+        }
     }
 }

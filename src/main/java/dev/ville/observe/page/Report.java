@@ -10,10 +10,12 @@ import dev.ville.config.MonitorSettings;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.ReplayOutcome;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Standing;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,14 +52,15 @@ public final class Report {
         sampler.offer(series, record);
     }
 
-    public String html(Input input, List<MonitorStatus> statuses, List<Alert> alerts) {
-        Map<SeriesName, List<Alert>> bySeries = alerts.stream()
+    public String html(Input input, ReplayOutcome outcome) {
+        Map<SeriesName, List<Alert>> bySeries = outcome.alerts().stream()
                 .collect(Collectors.groupingBy(alert -> alert.figures().name()));
         Map<Ranked, MonitorStatus> worstFirst = new TreeMap<>();
-        statuses.forEach(status -> worstFirst.put(ranked(status, bySeries), status));
+        outcome.statuses().forEach(status -> worstFirst.put(ranked(status, bySeries), status));
 
         ObjectNode data = Json.MAPPER.createObjectNode();
         data.set("input", Json.MAPPER.valueToTree(input));
+        outcome.remarks().forEach(data.putArray("remarks")::add);
         data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, MOST_LISTED));
         ArrayNode series = data.putArray("series");
         fill(
@@ -89,7 +92,7 @@ public final class Report {
         Map<String, Integer> incidents = new HashMap<>();
         List<Ranked> segments = new ArrayList<>();
         for (SeriesStatus part : status.segments()) {
-            Ranked segment = Ranked.segment(Standing.of(part), status.stale());
+            Ranked segment = Ranked.segment(Standing.of(part), Timeliness.of(status));
             segments.add(segment);
             incidents.put(segment.name(), (int) fired(part, alerts).count());
         }
@@ -98,6 +101,7 @@ public final class Report {
                 segments,
                 incidents,
                 status.models().stream().map(RecordTrees::of).toList());
+        Documents.addObjections(document, status.bound().comparison());
         return document;
     }
 
@@ -105,7 +109,7 @@ public final class Report {
             MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
         return status.segments().stream()
                 .map(part -> Map.entry(
-                        new Ranked(Standing.of(part), status.stale(), 0, breaches(part, alerts)),
+                        new Ranked(Standing.of(part), Timeliness.of(status), 0, past(Stream.of(part), alerts)),
                         () -> series(RecordTrees.of(part), part.bound(), status.stale(), alerts)));
     }
 
@@ -121,18 +125,16 @@ public final class Report {
     private static Ranked ranked(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
         return new Ranked(
                 Standing.of(status),
-                status.stale(),
+                Timeliness.of(status),
                 Documents.breached(status.segments().stream().map(Standing::of)),
-                breaches(status.whole(), alerts)
-                        + status.parts().stream()
-                                .mapToInt(part -> breaches(part, alerts))
-                                .sum());
+                past(Stream.concat(Stream.of(status.whole()), status.parts().stream()), alerts));
     }
 
-    private static int breaches(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {
-        return (int) fired(series, alerts)
-                .filter(alert -> alert.kind() == Alert.Kind.BREACH)
-                .count();
+    private static Ranked.Past past(Stream<SeriesStatus> series, Map<SeriesName, List<Alert>> alerts) {
+        List<Alert.Kind> kinds =
+                series.flatMap(each -> fired(each, alerts)).map(Alert::kind).toList();
+        return new Ranked.Past(
+                Collections.frequency(kinds, Alert.Kind.BREACH), Collections.frequency(kinds, Alert.Kind.BURN));
     }
 
     private static Stream<Alert> fired(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {

@@ -1,8 +1,8 @@
 package dev.ville.observe.page;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.OutputReader;
-import dev.ville.codec.RecordTrees;
 import dev.ville.config.MonitorSettings;
 import dev.ville.error.FormatException;
 import dev.ville.report.Alert;
@@ -95,15 +95,10 @@ final class SeriesHistory {
         }
     }
 
-    /** The status record must be one that can be read. */
-    synchronized ObjectNode document(byte[] status, boolean stale, MonitorSettings settings) {
+    /** {@code record} is the series' status record, which must be readable, and {@code judged} the same as of now. */
+    synchronized ObjectNode document(byte[] record, JsonNode judged, boolean stale, MonitorSettings settings) {
         return Documents.series(
-                        RecordTrees.published(status, stale),
-                        Point.of(OutputReader.bound(status)),
-                        stale,
-                        trace.points(),
-                        incidents,
-                        settings)
+                        judged, Point.of(OutputReader.bound(record)), stale, trace.points(), incidents, settings)
                 .put("history", progress.name().toLowerCase(Locale.ROOT));
     }
 

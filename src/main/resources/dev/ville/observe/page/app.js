@@ -5,20 +5,20 @@ const REFRESH_MS = 1000;
 const data = JSON.parse(byId("data").textContent);
 const live = !data.input;
 const source = live ? serverSource() : reportSource(data);
-const filter = { text: "", state: "", rows: 50 };
+const filter = { text: "", verdict: "", rows: 50 };
 
 /** What is on the screen. While the address selects nothing, that is the monitor `followed`. */
 const shown = { fleet: data.fleet, series: null, monitor: null, segment: null, followed: null, answered: true, answeredAt: Date.now() };
 let round = 0;
 let timer;
 
-/** The page follows the worst monitor, but does not hop between two that are in the same state. */
+/** The page follows the worst monitor, but does not hop between two that have the same verdict. */
 function selection(fleet) {
   const chosen = new URLSearchParams(location.hash.slice(1));
   if (chosen.has("monitor")) return [chosen.get("monitor"), chosen.get("segment")];
   const [worst] = fleet.rows;
   const same = fleet.rows.find((row) => row.name === shown.followed);
-  if (worst && (same?.state !== worst.state || worst.breached_segments > (same.breached_segments ?? 0))) shown.followed = worst.name;
+  if (worst && (same?.verdict !== worst.verdict || worst.breached_segments > (same.breached_segments ?? 0))) shown.followed = worst.name;
   return [shown.followed, null];
 }
 
@@ -35,6 +35,16 @@ function absence({ fleet, monitor, segment }) {
   return [named(segment ?? monitor), ` ${source.absence}`];
 }
 
+/** It says "live" only while no monitor has a backlog. */
+function liveness(fleet, problem) {
+  const { behind } = fleet;
+  if (problem || !fleet.current) return html("span", {}, problem ? "out of date" : "starting");
+  if (!behind) return html("span", { class: "pulse" }, "live");
+  return html("span", { class: behind.long && "far-behind", title: behind.text },
+    behind.monitors > 1 ? `The furthest of ${count(behind.monitors)}: ` : fleet.total > 1 && "1 monitor: ",
+    behind.records > 0 && `${count(behind.records, "record")} behind, `, `as of ${timeText(secondOf(behind.as_of))}`);
+}
+
 function draw() {
   const { fleet } = shown;
   const problem = outage(shown);
@@ -43,13 +53,13 @@ function draw() {
     problem && html("p", { class: "notice" }, problem, " What follows is the last known, and may no longer be true."),
     fleet.partial && html("p", { class: "notice" }, "The fleet has more segments than this page has room for. Some that have no alert may be missing."));
   show("source", live
-    ? [html("span", { class: fleet.current && !problem ? "pulse" : "" }, problem ? "out of date" : fleet.current ? "live" : "starting"),
-      html("a", { href: "metrics" }, "Metrics"), html("a", { href: "api/v1/monitors" }, "JSON")]
+    ? [liveness(fleet, problem), html("a", { href: "metrics" }, "Metrics"), html("a", { href: "api/v1/monitors" }, "JSON")]
     : html("span", {}, "Replay of ", named(data.input.files.at(-1).split(/[\\/]/).at(-1)), ", as the data ended"));
-  const worst = STATES_WORST_FIRST.find((state) => fleet.counts[state] > 0);
-  document.title = [problem ? "Out of date" : worst && `${count(fleet.counts[worst])} ${words(worst)}`, "Ville"].filter(Boolean).join(" · ");
+  const worst = VERDICTS_WORST_FIRST.find((verdict) => fleet.verdicts[verdict] > 0);
+  document.title = [problem ? "Out of date" : worst && `${count(fleet.verdicts[worst])} ${words(worst)}`, "Ville"].filter(Boolean).join(" · ");
   showFleet(fleet, filter, shown.monitor);
   showSeries(shown.series, fleet.now, absence(shown));
+  show("remarks", !live && remarksCard(data.remarks));
   show("input", !live && inputCard(data.input));
 }
 
@@ -79,8 +89,8 @@ function narrowTo(change) {
 
 byId("search").addEventListener("input", (event) => narrowTo({ text: event.target.value }));
 byId("more").addEventListener("click", () => narrowTo({ rows: 4 * filter.rows }));
-byId("counts").addEventListener("click", ({ target: { dataset: { state } } }) => {
-  if (state) narrowTo({ state: state === filter.state ? "" : state });
+byId("counts").addEventListener("click", ({ target: { dataset: { state: verdict } } }) => {
+  if (verdict) narrowTo({ verdict: verdict === filter.verdict ? "" : verdict });
 });
 byId("chart").addEventListener("click", ({ target: { dataset: { windows } } }) => {
   if (windows) {

@@ -4,7 +4,7 @@ function rangePremise({ status, premises }) {
   if (exists(status.clip)) {
     return `Losses above ${status.clip} count as ${status.clip}, as ${count(status.clipped)} did. Every figure is about the clipped loss.`;
   }
-  if (exists(premises.largest_loss)) return `No loss exceeds ${premises.largest_loss}; a record with a larger one is rejected.`;
+  if (exists(premises.largest_loss)) return `No loss exceeds ${premises.largest_loss}; a record with a larger one is rejected, and is a hole.`;
   return exists(premises.rms_limit)
     ? `The upper end holds only if the losses' true root mean square is at most ${premises.rms_limit}, as declared in` +
       " rms-limit. The data can refute that, but never confirm it. The lower end needs no such limit."
@@ -23,26 +23,33 @@ function labelPremise({ status, premises }) {
 
 function assumptionsCard(series) {
   const { status } = series;
-  const chance = `The chance that it is ever wrong, however often anyone looks, is at most ${upperText(Number((100 * status.delta).toPrecision(15)))}%.`;
+  const percent = `${upperText(Number((100 * status.delta).toPrecision(15)))}%`;
   const entries = [
-    ["True risk", `The ${riskName(status)} with the luck taken out: the average of the loss that was to be expected of each` +
-      " sample. Samples may drift or depend on each other. Nothing is claimed about samples still to come."],
-    ["Proven range", `It holds the true risk of the last ${count(status.recent_n, "sample")}. ${chance} Each monitor runs` +
-      " that chance on its own, and so does the range over all samples."],
+    ["True risk", `The ${riskName(status)} that was to be expected: the average of each sample's expected loss, given all before` +
+      " it. Samples may drift or depend on each other, but luck that they share, as the rows of one visit do, counts as risk." +
+      " Nothing is claimed about samples still to come."],
+    ["Proven range", `It holds the true risk of the last ${count(status.recent_n, "sample")}. The chance that it is ever wrong,` +
+      ` however often anyone looks, is at most ${percent}. To keep that promise, the range widens slowly as the series ages.` +
+      " Each monitor runs that chance on its own, and so does the range over all samples."],
     ["The loss", rangePremise(series)],
     ["Labels", labelPremise(series)],
-    exists(status.threshold) && ["State", "Certified: the whole range is at or under the threshold. Breached: the whole range" +
-      " was above it, and the observed mean has not come back. Uncertified: neither is proven. Warming up: the same, before" +
+    ["Holes", "A hole is a recent sample whose loss the monitor lacks or has wrong, such as a rejected record or a late label." +
+      " No range holds it. The verdict allows for its loss; if that is unknown, for the largest possible, or else 20 times the threshold."],
+    exists(status.threshold) && ["Verdict", "Certified: the whole range is at or under the threshold. Doubtful: so it is, but holes," +
+      " a broken assumption, suspect input or a backlog could hide a bad model. Breached: a burn stands, or the whole range was" +
+      " above the threshold and the observed mean has not come back. Uncertified: neither is proven. Warming up: the same, before" +
       ` the first ${count(status.window, "sample")}. Stale: labels have stopped, so nothing is known of the present.`],
     exists(status.threshold) && ["Alerts", "A spike claims that the expected loss was above the threshold at some time; a short" +
-      ` burst is enough. ${chance} An onset is an estimate, and resolving proves nothing.`],
+      " burst is enough. The overspend is how far the expected losses of the latest stretch add up to more than the threshold" +
+      ` allows, and a burn claims that it passed the allowance. The chance that any of these claims is ever wrong is at most ${percent}.` +
+      " An onset is an estimate, and resolving proves nothing."],
     exists(status.variation_upper) && ["[M] and ⟨M⟩", `These measure how much the losses vary: about ${plain(status.quadratic_variation)}` +
-      ` and ${plain(status.predictable_variation)}, both estimates. A second, looser bound on the risk of all samples, the [M] + ⟨M⟩ bound, is` +
-      ` ${upperText(status.variation_upper)}. No alert uses it.`],
+      ` and ${plain(status.predictable_variation)}, both estimates. A second, looser bound, the [M] + ⟨M⟩ bound, puts the risk of all samples at` +
+      ` ${exists(status.variation_lower) ? intervalText(status.variation_lower, status.variation_upper) : `most ${upperText(status.variation_upper)}`}. No alert uses it.`],
     (series.segments?.length > 0 || typeof status.segment === "string") &&
       ["Segments", "A monitor's segments share one chance of being wrong, so their ranges are wider than the monitor's."],
-    series.models?.length > 0 && ["Verdicts", "They compare a challenger with the champion on the same samples, over all of those" +
-      " since the two were paired."],
+    series.models?.length > 0 && ["Challengers", "Each is compared with the champion on the same samples, over all of those" +
+      " since the two were paired. A better one is promotable unless its recent samples or its holes speak against that."],
     status.posteriors.length > 0 && ["Certificates", "Each is about a randomised predictor over its covered samples: the later" +
       " part of its training samples, and all since its activation. It never replaces your model or clears its alerts."],
   ];

@@ -1,8 +1,10 @@
 // One series over its samples: the recent interval as a band, the threshold, the certificates, and a lane for each kind of alert.
 
-const ALERT_KINDS = ["breach", "spike", "uncertified", "certificate", "assumption", "stale"];
+const ALERT_KINDS = ["burn", "breach", "spike", "doubt", "uncertified", "certificate", "assumption", "stale"];
+const CRITICAL_KINDS = ["burn", "breach"];
 const LANE = 17;
 const AXIS = 40;
+const NARROWEST = 160;
 
 /** What the reader has chosen, and where the pointer is. */
 const viewing = { windows: Infinity, pointer: null };
@@ -138,7 +140,8 @@ function plot(frame) {
   const label = `The true ${riskName(status)} over ${count(status.n, "sample")}`;
   return svg("svg", { class: "plot", width, height: foot + AXIS, role: "img", "aria-label": label },
     svg("clipPath", { id: "inside" }, svg("rect", { x: left, y: top, width: right - left, height: bottom - top })),
-    spans.filter((span) => span.kind === "breach" && span.count === 1).map((span) => bar(frame, span, { class: "breach", y: top, height: bottom - top })),
+    svg("g", { class: "breach" }, spans.filter((span) => CRITICAL_KINDS.includes(span.kind) && span.count === 1)
+      .map((span) => bar(frame, span, { y: top, height: bottom - top }))),
     axes(frame),
     svg("g", { "clip-path": "url(#inside)" }, interval(frame), certificates(frame)),
     onsets(frame), threshold(frame), latest(frame), alertLanes(frame),
@@ -151,7 +154,7 @@ function legend({ status, points, spans }) {
     key("band", "proven range"),
     key("mean", "observed"),
     exists(status.threshold) && key("threshold", "threshold"),
-    spans.some((span) => span.kind === "breach") && key("breach", "breached"),
+    spans.some((span) => CRITICAL_KINDS.includes(span.kind)) && key("breach", "breached"),
     spans.some((span) => exists(span.onset)) && key("onset", "estimated onset"),
     points.some((point) => exists(point.certificate)) &&
       key("certificate", "certificate of a retrained model (randomised predictor, over its covered samples)"));
@@ -191,8 +194,8 @@ function showPointer(frame) {
 function showChart(series, live) {
   if (!series?.points.length) return show("chart");
   const { status } = series;
-  const frame = frameOf(series, byId("chart").clientWidth - 34);
-  show("chart", html("section", { class: series.stale ? "card stale" : "card" },
+  const frame = frameOf(series, Math.max(NARROWEST, byId("chart").clientWidth - 34));
+  show("chart", html("section", { class: isOld(series) ? "card stale" : "card" },
     html("div", { class: "heading" }, html("h3", {}, `The true ${riskName(status)} of the recent samples`), zoomButtons(frame, live)),
     html("div", { id: "canvas" }, plot(frame), html("div", { id: "tip", hidden: "" })),
     legend(frame),

@@ -27,7 +27,9 @@ function count(number, noun) {
   return noun ? `${digits} ${noun}${number === 1 ? "" : "s"}` : digits;
 }
 
-const breaches = (number) => (number === 1 ? "1 breach" : `${count(number)} breaches`);
+/** Such as "2 breaches and 1 burn". */
+const criticalText = (breaches = 0, burns = 0) =>
+  [breaches > 0 && (breaches === 1 ? "1 breach" : `${count(breaches)} breaches`), burns > 0 && count(burns, "burn")].filter(Boolean).join(" and ");
 
 function duration(seconds) {
   const [size, unit] = [[86400, "day"], [3600, "hour"], [60, "minute"]].find(([each]) => seconds >= 2 * each) ?? [1, "second"];
@@ -43,6 +45,12 @@ function dateAndTime(second) {
 }
 
 const timeText = (second) => dateAndTime(second)?.concat("UTC").join(" ") ?? "";
+
+/** From one time to another, with the date once if they share it. */
+function spanText(from, to) {
+  const [start, end] = [from, to].map((time) => dateAndTime(secondOf(time)));
+  return start && end && `${start.join(" ")} to ${start[0] === end[0] ? end[1] : end.join(" ")} UTC`;
+}
 
 const words = (label) => label.replaceAll("_", " ");
 

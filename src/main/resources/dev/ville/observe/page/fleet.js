@@ -1,27 +1,35 @@
 // The counts in the header, and the list of monitors.
 
-const STATES_WORST_FIRST = ["breached", "stale", "unreadable", "uncertified", "warming_up", "no_threshold", "certified"];
+const VERDICTS_WORST_FIRST = ["breached", "stale", "unreadable", "doubtful", "uncertified", "warming_up", "no_threshold", "certified"];
+
+/** What a stale series' verdict leaves unsaid. */
+const staleText = (row) => row.was && (row.verdict === "stale" ? `state was ${words(row.was)}` : "labels have stopped");
 
 function fleetRow(row, selected) {
-  const others = (row.firing ?? []).filter((kind) => !["breach", "uncertified", "stale"].includes(kind));
+  const firing = row.firing ?? [];
+  const said = ["breach", "uncertified", "stale", "doubt", firing.includes("burn") && "spike"];
+  const others = firing.filter((kind) => !said.includes(kind));
+  const standing = (row.verdict === "breached" ? 1 : 0) + (row.breached_segments ?? 0);
   const trouble = [
-    row.was && `was ${words(row.was)}`,
+    staleText(row),
+    row.far_behind && "far behind",
+    row.verdict === "doubtful" && row.holes && count(row.holes, "hole"),
     row.breached_segments && `${count(row.breached_segments, "segment")} breached`,
-    row.breaches > (row.state === "breached" ? 1 : 0) + (row.breached_segments ?? 0) && `${breaches(row.breaches)} in all`,
+    Math.max(row.breaches ?? 0, row.burns ?? 0) > standing && `${criticalText(row.breaches, row.burns)} in all`,
     others.length > 0 && `${others.join(", ")} alert`,
   ].filter(Boolean);
   return html("a", { class: "row", href: linkTo(row.name), "aria-current": row.name === selected && "true" },
-    named(row.name), pill(row.state),
+    named(row.name), pill(row.verdict),
     html("span", { class: "faint" }, exists(row.lower) && intervalText(row.lower, row.upper), row.clipped && " (clipped)"),
     gauge(row) ?? html("span", {}),
     trouble.length > 0 && html("span", { class: "trouble" }, trouble.join(" · ")));
 }
 
 function showFleet(fleet, filter, selected) {
-  show("counts", STATES_WORST_FIRST.filter((state) => fleet.counts[state] > 0 || state === filter.state).map((state) =>
-    html("button", { type: "button", class: "pill", "data-state": state, "aria-pressed": String(state === filter.state) },
-      `${count(fleet.counts[state] ?? 0)} ${words(state)}`)));
-  byId("fleet").hidden = fleet.total <= 1 && !filter.text && !filter.state;
+  show("counts", VERDICTS_WORST_FIRST.filter((verdict) => fleet.verdicts[verdict] > 0 || verdict === filter.verdict).map((verdict) =>
+    html("button", { type: "button", class: "pill", "data-state": verdict, "aria-pressed": String(verdict === filter.verdict) },
+      `${count(fleet.verdicts[verdict] ?? 0)} ${words(verdict)}`)));
+  byId("fleet").hidden = fleet.total <= 1 && !filter.text && !filter.verdict;
   show("rows", fleet.rows.map((row) => fleetRow(row, selected)), fleet.matched === 0 && note("No monitor matches."));
   const more = byId("more");
   more.hidden = fleet.matched <= fleet.rows.length;

@@ -41,7 +41,7 @@ function secondAt(points, n) {
 function gauge(row) {
   if (!exists(row.threshold) || !exists(row.lower)) return null;
   const x = (value) => linear(0, 2 * row.threshold, 2, 86)(Math.min(value ?? Infinity, 2 * row.threshold));
-  return svg("svg", { class: "gauge", width: 88, height: 14, "data-state": row.state, "aria-hidden": "true" },
+  return svg("svg", { class: "gauge", width: 88, height: 14, "data-state": row.verdict, "aria-hidden": "true" },
     svg("line", { class: "track", x1: 2, x2: 86, y1: 7, y2: 7 }),
     svg("line", { class: "span", x1: x(row.lower), x2: x(row.upper), y1: 7, y2: 7 }),
     svg("line", { class: "mark", x1: 44, x2: 44, y1: 0, y2: 14 }));

@@ -17,9 +17,9 @@ function serverSource() {
 
 function reportSource({ fleet, series }) {
   return {
-    async fleet({ text, state, rows }) {
-      const matches = fleet.rows.filter((row) => (!state || row.state === state) && row.name.toLowerCase().includes(text.toLowerCase()));
-      return { ...fleet, matched: text || state ? matches.length : fleet.total, rows: matches.slice(0, rows) };
+    async fleet({ text, verdict, rows }) {
+      const matches = fleet.rows.filter((row) => (!verdict || row.verdict === verdict) && row.name.toLowerCase().includes(text.toLowerCase()));
+      return { ...fleet, matched: text || verdict ? matches.length : fleet.total, rows: matches.slice(0, rows) };
     },
     async series(monitor, segment) {
       return series.find(({ status }) => status.monitor === monitor && status.segment === segment) ?? null;

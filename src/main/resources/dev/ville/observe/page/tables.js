@@ -4,14 +4,14 @@ const faint = (...children) => html("div", { class: "faint" }, children);
 
 const alertPills = (kinds = []) => kinds.map((kind) => pill(kind));
 
-const stateCell = (row) => [pill(row.state), row.was && html("span", { class: "faint" }, `was ${words(row.was)}`)];
+const verdictCell = (row) => [pill(row.verdict), html("span", { class: "faint" }, staleText(row))];
 
 function segmentsCard({ status, segments = [], segment_count: total }) {
   return segments.length > 0 && card("Segments, worst first",
-    table(["Segment", "State", "Against the threshold", "True recent risk", "Observed", "Samples", "Alerts", "Incidents"],
+    table(["Segment", "Verdict", "Against the threshold", "True recent risk", "Observed", "Samples", "Holes", "Alerts", "Incidents"],
       segments.map((row) => [
         html("a", { href: linkTo(status.monitor, row.name) }, named(row.name)),
-        stateCell(row), gauge(row), intervalText(row.lower, row.upper), plain(row.mean), count(row.n),
+        verdictCell(row), gauge(row), intervalText(row.lower, row.upper), plain(row.mean), count(row.n), count(row.holes ?? 0),
         alertPills(row.firing), count(row.incidents),
       ])),
     total > segments.length && note(`These are the worst ${count(segments.length)} of ${count(total)}.`),
@@ -21,19 +21,23 @@ function segmentsCard({ status, segments = [], segment_count: total }) {
 
 const VERDICTS = new Map([["better", "proven better"], ["worse", "proven worse"]]);
 
-function modelsCard({ status, models = [] }) {
+const challengerPill = ({ verdict, promotable }) =>
+  (verdict === "better" && promotable === false ? pill("doubtful", "not promotable") : pill(verdict, VERDICTS.get(verdict)));
+
+function modelsCard({ status, models = [], objections = [] }) {
   const { champion, challengers = [], best, gibbs } = status.comparison ?? {};
   return models.length > 0 && card("Champion and challengers",
-    table(["Model", "Verdict", "True risk minus the champion's", "True risk", "Observed", "Samples"],
+    table(["Model", "Verdict", "True risk minus the champion's", "Recent difference", "True risk", "Observed", "Samples", "Holes"],
       models.map((model) => {
         const pair = challengers.find((each) => each.model === model.model);
         return [
           named(model.model),
-          model.model === champion ? "champion" : pair && pill(pair.verdict, VERDICTS.get(pair.verdict)),
-          pair && intervalText(pair.lower, pair.upper),
-          intervalText(model.lower, model.upper), plain(model.mean), count(model.n),
+          model.model === champion ? "champion" : pair && challengerPill(pair),
+          pair && intervalText(pair.lower, pair.upper), pair && plain(pair.recent_difference),
+          intervalText(model.lower, model.upper), plain(model.mean), count(model.n), count(pair?.holes ?? model.holes),
         ];
       })),
+    objections.map((objection) => html("p", { class: "remark" }, "Do not promote: ", named(objection), ".")),
     best && note("Allowing for its having been picked, the true risk of the best so far, ", named(best.model),
       `, is at most ${upperText(best.certificate)}. That of drawing a model for each sample, the better ones more often,`,
       ` is at most ${upperText(gibbs.certificate)}.`),
@@ -54,7 +58,7 @@ function incidentsCard({ status, incidents, history, segments = [] }) {
         [pill(incident.kind), incident.epoch !== status.epoch && faint(`epoch ${incident.epoch}`)],
         at(incident.start),
         incident.end ? at(incident.end) : html("b", {}, "still firing"),
-        exists(incident.onset) && `sample ${count(incident.onset)}`,
+        exists(incident.onset) && at([incident.onset, secondOf(incident.onset_time)]),
         html("div", { class: "prose" },
           incident.count > 1 && html("b", {}, `${count(incident.count, "incident")} in this stretch. The first: `),
           incident.message, incident.ending && faint(incident.ending)),
@@ -78,11 +82,17 @@ const COUNTS = [
   ["samples", "measured"],
   ["unlabelled", "without a label"],
   ["waiting", "waiting for a label"],
+  ["held", "waiting for earlier predictions"],
   ["late", "labelled too late"],
   ["unmatched", "labels with no prediction"],
+  ["orphaned", "of those look like samples that lack one"],
+  ["earlier_epoch", "predicted in an earlier epoch"],
+  ["unasked", "answered only by challengers"],
+  ["unusable", "unusable outputs of single models"],
   ["unscored", "with no prediction to measure"],
   ["excluded", "outside the loss's condition"],
   ["duplicates", "repeats of an id"],
+  ["corrections", "of those with another label"],
   ["ignored", "with no sample"],
 ];
 
@@ -92,15 +102,18 @@ const tallies = (pairs) =>
 const rejections = (byReason) => Object.entries(byReason).map(([reason, number]) => [number, `rejected: ${words(reason)}`]);
 
 function recordsCard({ status }) {
+  const counts = { ...status, held: status.pending - (status.waiting ?? 0) };
   return exists(status.samples) && card("What became of the records",
     tallies([
-      ...COUNTS.filter(([field]) => field === "samples" || status[field] > 0).map(([field, text]) => [status[field], text]),
+      ...COUNTS.filter(([field]) => field === "samples" || counts[field] > 0).map(([field, text]) => [counts[field], text]),
       ...rejections(status.rejected),
     ]),
     exists(status.label_delay_mean_seconds) &&
       note(`Labels came after ${duration(status.label_delay_mean_seconds)} on average, and`,
         ` ${duration(status.label_delay_max_seconds)} at most.`));
 }
+
+const remarksCard = (texts) => texts.length > 0 && card("Remarks on this replay", texts.map((text) => html("p", {}, named(text))));
 
 function inputCard({ files, counts, rejected, examples }) {
   const total = Object.values(rejected).reduce((sum, number) => sum + number, 0);
@@ -110,6 +123,6 @@ function inputCard({ files, counts, rejected, examples }) {
     total > 0 && [
       tallies(rejections(rejected)),
       html("ul", { class: "examples" }, examples.map((example) => html("li", {}, named(example)))),
-      note(total > examples.length && `These are the first ${examples.length}. `, "No bound says anything about a rejected row."),
+      note(total > examples.length && `These are the first ${examples.length}. `, "A rejected row is in no bound. Where its monitor is known, it counts as a hole or a missing loss there."),
     ]);
 }

@@ -147,7 +147,8 @@ class BoundedMemoryTest {
             statuses.put(Statuses.key(segment), Statuses.bytes(segment));
         }
         assertThat(statuses.parts(statuses.monitor("m"), "segment")).hasSizeBetween(5, 15);
-        assertThat(statuses.worstFirst(Instant.EPOCH).get(0).breachedSegments()).isOne();
+        assertThat(statuses.worstFirst(Instant.EPOCH, monitor -> null).get(0).breachedSegments())
+                .isOne();
     }
 
     @Test

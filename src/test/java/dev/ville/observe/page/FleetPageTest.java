@@ -10,10 +10,15 @@ import dev.ville.Browser;
 import dev.ville.Configurations;
 import dev.ville.HostileNames;
 import dev.ville.Run;
+import dev.ville.codec.OutputFormat;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.Rig;
 import dev.ville.observe.HttpRoutes;
+import dev.ville.report.Backlog;
 import dev.ville.report.Figures;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.Reasons;
+import dev.ville.report.VariedMonitors;
 import dev.ville.report.Wording;
 import java.io.IOException;
 import java.net.URI;
@@ -26,6 +31,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -88,6 +94,17 @@ class FleetPageTest {
         }
     }
 
+    private void take(Rig rig) {
+        MonitorStatus status = rig.monitor.status();
+        page.take(rig.monitor.name(), OutputFormat.status(status));
+        status.parts()
+                .forEach(part -> page.take(OutputFormat.statusKey(part.bound().name()), OutputFormat.status(part)));
+    }
+
+    private JsonNode json(String path) throws IOException, InterruptedException {
+        return Run.parse(get(path).body());
+    }
+
     private HttpResponse<String> get(String path) throws IOException, InterruptedException {
         return HttpClient.newHttpClient()
                 .send(HttpRequest.newBuilder(URI.create(address + path)).build(), HttpResponse.BodyHandlers.ofString());
@@ -109,14 +126,25 @@ class FleetPageTest {
                 Statuses.of("nearer", "certified").put("recent_mean", 0.3),
                 Statuses.of("new", "warming_up"),
                 spiking,
-                Statuses.of("unsure", "uncertified"),
+                Statuses.of("unsure", "uncertified").put("recent_mean", 0.45),
+                Statuses.judged("with holes", "doubtful"),
                 Statuses.of("quiet", "certified").put("stale", true),
                 Statuses.of("split", "certified"),
                 Statuses.segment("split", "x", "breached"),
                 Statuses.segment("a", "of another epoch", "breached").put("epoch", 7),
                 Statuses.of("worst", "breached"));
         assertThat(api())
-                .containsExactly("worst", "split", "split [x]", "quiet", "unsure", "spiking", "new", "nearer", "a");
+                .containsExactly(
+                        "worst",
+                        "split",
+                        "split [x]",
+                        "quiet",
+                        "with holes",
+                        "unsure",
+                        "spiking",
+                        "new",
+                        "nearer",
+                        "a");
 
         page.take("split\tsegment\tx", null);
         assertThat(api()).endsWith("nearer", "a", "split");
@@ -161,6 +189,109 @@ class FleetPageTest {
         assertThat(browser.texts("[data-state=certified]")).isEmpty();
         assertThat(Run.parse(get("api/v1/monitors").body()).findValuesAsText("stale"))
                 .containsExactly("true", "true", "true");
+    }
+
+    @Test
+    void theStateKeepsItsFieldsAndItsFilterBesideTheVerdict() throws Exception {
+        take(
+                Statuses.judged("burning", "breached"),
+                Statuses.judged("holed", "doubtful"),
+                Statuses.of("quiet", "breached").put("stale", true),
+                Statuses.of("released", "certified").without(List.of("verdict", "reasons")));
+        JsonNode fleet = json("page/fleet");
+        assertThat(fleet.get("rows"))
+                .extracting(row -> Stream.of("name", "verdict", "state", "was")
+                        .map(field -> row.path(field).asText())
+                        .toList())
+                .containsExactly(
+                        List.of("burning", "breached", "certified", ""),
+                        List.of("quiet", "breached", "stale", "breached"),
+                        List.of("holed", "doubtful", "certified", ""),
+                        List.of("released", "certified", "certified", ""));
+        assertThat(fleet.get("counts")).isEqualTo(Run.parse("{\"certified\": 3, \"stale\": 1}"));
+        assertThat(json("page/fleet?state=certified").findValuesAsText("name"))
+                .containsExactly("burning", "holed", "released");
+        assertThat(json("page/fleet?verdict=certified").findValuesAsText("name"))
+                .containsExactly("released");
+
+        open();
+        assertThat(browser.texts("#counts button")).containsExactly("2 breached", "1 doubtful", "1 certified");
+        assertThat(
+                        browser.evaluate(
+                                "[...document.querySelectorAll('#counts button')].map(e => getComputedStyle(e).getPropertyValue('--tone'))"))
+                .doesNotHaveDuplicates();
+        browser.click("#counts [data-state=certified]");
+        browser.awaitText("#summary .heading", "released\ncertified");
+        assertThat(browser.texts("#rows .name")).containsExactly("released");
+    }
+
+    @Test
+    void aBacklogIsSaidAtOnceAndPutsTheVerdictInDoubtAfterFiveMinutes() throws Exception {
+        take(Statuses.of("a", "certified"), Statuses.segment("a", "x", "certified"), Statuses.of("b", "certified"));
+        var backlog = new Backlog(65_000, now);
+        page.readBacklogsFrom(monitor -> monitor.equals("a") ? backlog : null);
+        now = now.plus(Backlog.LIMIT);
+        page.completeAsOf(now);
+        open();
+        assertThat(browser.text("#source"))
+                .contains("1 monitor: 65,000 records behind, as of 2026-03-01 12:00:00 UTC")
+                .doesNotContain("live");
+        assertThat(browser.text("#summary"))
+                .contains("certified", Reasons.behind(backlog, now))
+                .doesNotContain("last label");
+
+        now = now.plusSeconds(1);
+        page.completeAsOf(now);
+        browser.awaitText(
+                "#summary",
+                "doubtful",
+                "since 2026-03-01 12:05:00 UTC",
+                Reasons.LONG_BACKLOG,
+                Reasons.behind(backlog, now));
+        browser.awaitText("#segments", "doubtful");
+        browser.awaitText("#counts", "1 doubtful", "1 certified");
+        JsonNode records = json("api/v1/monitors");
+        assertThat(records.findValuesAsText("verdict")).containsExactly("doubtful", "doubtful", "certified");
+        assertThat(records.findValuesAsText("state")).containsOnly("certified");
+        assertThat(records.at("/0/backlog/records").asInt()).isEqualTo(65_000);
+        assertThat(json("page/series?monitor=a&segment=x").at("/status/verdict").asText())
+                .isEqualTo("doubtful");
+
+        page.readBacklogsFrom(monitor -> null);
+        browser.awaitText("#source", "live");
+        browser.awaitText("#counts", "2 certified");
+    }
+
+    @Test
+    void theListGivesTheVerdictOfTheRecordWhateverItsAgeAndBacklog() {
+        for (String verdict : List.of("breached", "doubtful", "uncertified", "warming_up", "certified")) {
+            for (int flags = 0; flags < 8; flags++) {
+                ObjectNode record = Statuses.judged("a", verdict).put("stale", (flags & 1) > 0);
+                if ((flags & 2) > 0) {
+                    record.putObject("backlog").put("records", 9).put("as_of", "2026-03-01T11:00:00Z");
+                }
+                var found = new Backlog(5, now.minusSeconds((flags & 4) > 0 ? 600 : 1));
+                page.readBacklogsFrom(monitor -> found);
+                take(record, Statuses.segment("a", "x", "certified").put("verdict", verdict));
+                JsonNode series = page.series("a", null).orElseThrow();
+                assertThat(List.of(
+                                Run.parse(page.fleet("", "", "", 1).toString()).at("/rows/0/verdict"),
+                                series.at("/segments/0/verdict"),
+                                page.series("a", "x").orElseThrow().at("/status/verdict")))
+                        .as("%s, %d", verdict, flags)
+                        .containsOnly(series.at("/status/verdict"));
+            }
+        }
+    }
+
+    @Test
+    void aBreachOutlastsItsLabels() throws Exception {
+        take(VariedMonitors.losses("threshold: 0.2, window: 100", 100, 1));
+        now = now.plus(Duration.ofDays(2));
+        page.completeAsOf(now);
+        open();
+        assertThat(browser.text("#summary")).contains("m\nbreached", "is at least", Wording.STALE);
+        assertThat(browser.texts("#counts button")).containsExactly("1 breached");
     }
 
     @Test

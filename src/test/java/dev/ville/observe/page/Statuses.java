@@ -24,7 +24,12 @@ final class Statuses {
 
     /** It goes stale a day after {@link Rig#START}. */
     public static ObjectNode of(String monitor, String state) {
-        return CERTIFIED.deepCopy().put("monitor", monitor).put("state", state);
+        return CERTIFIED.deepCopy().put("monitor", monitor).put("state", state).put("verdict", state);
+    }
+
+    /** Its state is certified, and its verdict is not. */
+    static ObjectNode judged(String monitor, String verdict) {
+        return of(monitor, "certified").put("verdict", verdict);
     }
 
     static ObjectNode segment(String monitor, String segment, String state) {
