@@ -184,7 +184,10 @@ class ComposeIT {
     @Order(Integer.MAX_VALUE)
     void aDriftPagesWithItsFiguresAndARunbookAndThenResolves() throws Exception {
         assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
-        JsonNode page = awaitPage("firing");
+        JsonNode page = RUNNING.get("alertmanager")
+                .awaiting()
+                .until(() -> pages("firing"), found -> !found.isEmpty())
+                .get(0);
         // The breach pages only if no scrape fell between it and the burn.
         String name = page.at("/labels/alertname").asText();
         assertThat(name).isIn("VilleBurning", "VilleBreached");
@@ -199,26 +202,25 @@ class ComposeIT {
                 .contains("## " + name);
 
         Run.of(demo(7000).toArray()).succeeded();
-        assertThat(awaitPage("resolved").get("fingerprint")).isEqualTo(page.get("fingerprint"));
-        assertThat(PAGES)
+        // The notice of the end also lists the breach that was muted.
+        RUNNING.get("alertmanager")
+                .awaiting()
+                .untilAsserted(() -> assertThat(pages("resolved"))
+                        .anyMatch(each -> each.get("fingerprint").equals(page.get("fingerprint"))));
+        assertThat(pages("firing"))
                 .as("one incident is one page")
-                .filteredOn(each -> !each.get("labels").has("segment"))
                 .allMatch(each -> each.get("fingerprint").equals(page.get("fingerprint")));
         assertThat(PAGES)
                 .as("the models that are warming up paged nobody")
                 .allMatch(each -> each.at("/labels/monitor").asText().equals("demo"));
     }
 
-    private static JsonNode awaitPage(String status) {
-        return RUNNING.get("alertmanager")
-                .awaiting()
-                .until(
-                        () -> PAGES.stream()
-                                .filter(page -> page.get("status").asText().equals(status)
-                                        && !page.get("labels").has("segment"))
-                                .toList(),
-                        found -> !found.isEmpty())
-                .get(0);
+    /** Of whole monitors. */
+    private static List<JsonNode> pages(String status) {
+        return PAGES.stream()
+                .filter(page -> page.get("status").asText().equals(status)
+                        && !page.get("labels").has("segment"))
+                .toList();
     }
 
     @Test

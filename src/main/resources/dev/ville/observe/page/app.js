@@ -41,7 +41,7 @@ function liveness(fleet, problem) {
   if (problem || !fleet.current) return html("span", {}, problem ? "out of date" : "starting");
   if (!behind) return html("span", { class: "pulse" }, "live");
   return html("span", { class: behind.long && "far-behind", title: behind.text },
-    behind.monitors > 1 ? `The furthest of ${count(behind.monitors)}: ` : fleet.total > 1 && "1 monitor: ",
+    behind.monitors > 1 ? `Worst of ${count(behind.monitors, "monitor")}: ` : fleet.total > 1 && "1 monitor: ",
     behind.records > 0 && `${count(behind.records, "record")} behind, `, `as of ${timeText(secondOf(behind.as_of))}`);
 }
 
