@@ -39,6 +39,8 @@ final class MonitorProcess implements AutoCloseable {
             closers.push(cluster::close);
             service = new MonitorService(cluster, folder, fleet);
             closers.push(service::close);
+            fleet.readBacklogsFrom(service::backlog);
+            page.readBacklogsFrom(service::backlog);
             closers.push(new PageFeed(cluster, page)::close);
             closers.push(new Watchdog(cluster)::close);
             closers.push(new PipelineWatch(cluster, service::state, new PipelineMeters(routes.registry()))::close);

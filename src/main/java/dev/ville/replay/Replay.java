@@ -81,12 +81,22 @@ public final class Replay implements Output, AutoCloseable {
         return new SampleSink() {
             @Override
             public void take(Sample.Kind kind, Sample sample) {
-                give(turn -> turn.take(kind, sample));
+                give(turn -> {
+                    try {
+                        turn.take(kind, sample);
+                    } catch (UnusableRecord e) {
+                        turn.countRejected(e.reason());
+                        throw e;
+                    }
+                });
             }
 
             @Override
             public void lose(Sample.Kind kind, Sample remains, UnusableRecord why) {
-                give(turn -> turn.lose(kind, remains, why));
+                give(turn -> {
+                    turn.lose(kind, remains, why);
+                    turn.countRejected(why.reason());
+                });
             }
 
             private void give(Consumer<Host.Turn> row) {

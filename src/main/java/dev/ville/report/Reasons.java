@@ -16,8 +16,8 @@ public final class Reasons {
 
     public static String burn(BoundRecord record) {
         String proven = record.overspend() > 0
-                ? "the expected losses of its latest samples exceed what that allows by at least "
-                        + Figures.lower(record.overspend()) + (Wording.countsErrors(record) ? " errors." : " in all.")
+                ? "its latest samples are over the threshold's budget by at least " + Figures.lower(record.overspend())
+                        + (Wording.countsErrors(record) ? " errors." : " in all.")
                 : "no whole block of samples has averaged within it since.";
         return "The " + Wording.risk(record) + " has been above " + Wording.threshold(record)
                 + " for long enough to use up the allowance: " + proven;

@@ -58,6 +58,13 @@ class HolesTest {
     }
 
     @Test
+    void aStrayRecordRaisesNoAlertAsTheBoundFirstPassesTheThreshold() {
+        Rig rig = rig("").offer("{not json").offer(0, 2000, VerdictTest::healthy);
+
+        assertThat(rig.alerts).isEmpty();
+    }
+
+    @Test
     void holesLeaveWithTheirBlockAndTheDoubtResolvesOnce() {
         Rig rig = rig("").offer(0, 1000, i -> sample(i, 1)).offer(0, 500, i -> "{not json");
 

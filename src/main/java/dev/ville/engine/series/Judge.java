@@ -69,16 +69,25 @@ final class Judge implements Stored {
 
     private boolean isInDoubt() {
         Charges charges = charges();
-        return holesMatter(charges)
-                || breaksAssumption(charges)
-                || matters(around.held())
+        return holesMatter(charges) || breaksAssumption(charges) || isInDoubtBesidesHoles();
+    }
+
+    private boolean isInDoubtBesidesHoles() {
+        return matters(around.held())
                 || matters(around.outOfStep())
                 || !around.warnings().isEmpty();
     }
 
-    /** Whether a doubt is the series' own, and not one that it shares with its monitor. */
-    boolean hasOwnDoubt() {
-        return name.isWhole() || holesMatter(holes.own()) || breaksAssumption(holes.own());
+    /**
+     * Whether a doubt is worth an alert. One that a segment shares with its monitor is the monitor's to raise. In the first
+     * window the bound has only just come down to the threshold, where any stray record tips it.
+     */
+    boolean isWorthAnAlert() {
+        RiskSeries now = series.get();
+        Charges own = holes.own();
+        boolean warm = now.n() >= now.settings().window();
+        boolean byHoles = holesMatter(own) && (warm || isAbove(own.added(now, now.recentMean())));
+        return byHoles || breaksAssumption(own) || (name.isWhole() && isInDoubtBesidesHoles());
     }
 
     /** Whether a doubt could come and go with single samples. */

@@ -140,7 +140,7 @@ public final class WatchedSeries {
         if (!pages()) {
             return;
         }
-        if (verdict == Verdict.DOUBTFUL && judge.hasOwnDoubt()) {
+        if (verdict == Verdict.DOUBTFUL && judge.isWorthAnAlert()) {
             incidents.raise(Alert.Kind.DOUBT, time, record -> judge.reasons(verdict, record));
         } else if (verdict == Verdict.CERTIFIED && name.isWhole() && around.isBehind()) {
             incidents.raise(Alert.Kind.DOUBT, time, record -> List.of(Reasons.LONG_BACKLOG));
