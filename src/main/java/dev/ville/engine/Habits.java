@@ -2,10 +2,12 @@ package dev.ville.engine;
 
 import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
+import dev.ville.state.Section;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -18,6 +20,9 @@ final class Habits implements Stored {
     private final Set<String> labelled = new TreeSet<>();
     private boolean shareAClass;
     private int width;
+
+    /** How many samples in a row only other models have answered. */
+    private long withoutChampion;
 
     /** Refuses an array of features whose length is not that of the first. Its places would mean other things. */
     void check(Sample sample) {
@@ -47,6 +52,14 @@ final class Habits implements Stored {
         }
     }
 
+    void noteChampion(boolean asked) {
+        withoutChampion = asked ? 0 : withoutChampion + 1;
+    }
+
+    long withoutChampion() {
+        return withoutChampion;
+    }
+
     List<String> warnings() {
         if (predicted.size() + labelled.size() <= 2) {
             return List.of();
@@ -62,6 +75,9 @@ final class Habits implements Stored {
     @Override
     public void save(StateWriter out) {
         out.whole(width).flag(shareAClass).list(predicted, out::text).list(labelled, out::text);
+        if (withoutChampion > 0) {
+            out.section(Section.UNASKED, to -> to.whole(withoutChampion));
+        }
     }
 
     @Override
@@ -70,5 +86,6 @@ final class Habits implements Stored {
         shareAClass = in.flag();
         predicted.addAll(in.list(in::text));
         labelled.addAll(in.list(in::text));
+        withoutChampion = Objects.requireNonNullElse(in.optional(Section.UNASKED, StateReader::whole), 0L);
     }
 }

@@ -22,11 +22,11 @@ import java.time.Instant;
  *
  * <p>A record goes one way: the {@link LabelJoin} says which sample it makes, the {@link Measurer} works out that sample's
  * losses, and the scoreboard takes them and sends what follows. Only the measuring refuses values, and the join's step is
- * committed after it, so a record that is refused has changed nothing until {@link Refusals} hears of it.
+ * committed after it, so a record that is refused has changed nothing until {@link Rejections} hears of it.
  */
 final class Intake {
     final LabelJoin join;
-    final Refusals refusals;
+    final Rejections rejections;
     private final Setup setup;
     private final Scoreboard board;
 
@@ -54,7 +54,7 @@ final class Intake {
         measurer = new Measurer(setup.settings());
         var leaks = new Leaks(setup, board, () -> measurer, this::join);
         join = new LabelJoin(ids, writer, counts, setup.settings(), leaks, finite);
-        refusals = new Refusals(setup, board, () -> measurer, join, counts, finite);
+        rejections = new Rejections(setup, board, () -> measurer, join, counts, finite);
     }
 
     private LabelJoin join() {
@@ -237,6 +237,9 @@ final class Intake {
             if (gaveUp && (!labels.worstCase() || !ofThisEpoch)) {
                 counts.add(Count.UNLABELLED);
             }
+            if (gaveUp) {
+                rejections.gaveUp(waited);
+            }
             if (!ofThisEpoch) {
                 takeEarlier(sample);
             } else if (!gaveUp || !labels.leavesOut()) {
@@ -248,7 +251,7 @@ final class Intake {
     private void takeInTurn(Sample sample, boolean wasHeld, Instant now) {
         Measured measured;
         try {
-            measured = Refusals.isStandIn(sample) ? refusals.measureStandIn(sample) : measure(sample);
+            measured = Rejections.isStandIn(sample) ? rejections.measureStandIn(sample) : measure(sample);
         } catch (UnusableRecord e) {
             // The settings changed while it waited, or its default label takes its loss out of range.
             rejected.add(e.reason());
@@ -258,7 +261,7 @@ final class Intake {
             board.release(measured);
         }
         if (measured.champion() == null && measured.own().fault() != null) {
-            refusals.takeInTurn(measured, now);
+            rejections.takeInTurn(measured, now);
         } else {
             if (!wasHeld && join.isOutOfStep() && measured.own().applies() && !measured.isOfOthersOnly()) {
                 board.balance.defaulted();

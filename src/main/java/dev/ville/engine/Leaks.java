@@ -100,6 +100,11 @@ final class Leaks implements Witness {
     }
 
     @Override
+    public void unpaired(Sample sample) {
+        series.addPairHoles(measured(sample));
+    }
+
+    @Override
     public boolean orphaned(Sample answer) {
         if (!setup.settings().limitedLoss().unlimited().applies(Served.NOTHING, answer.label())) {
             return false;

@@ -71,7 +71,7 @@ public final class Monitor {
 
     /** Enters a record that was refused as a hole, or as a missing loss. */
     void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Moment moment) {
-        intake.refusals.lose(kind, remains, why, moment.now());
+        intake.rejections.lose(kind, remains, why, moment.now());
     }
 
     /** Counts a record that holds no sample, such as a tombstone. */
@@ -110,7 +110,7 @@ public final class Monitor {
     /** No more will come. The monitor is stale if its predictions went on long after its last label. */
     void endInput(@Nullable Instant asOf, Instant now) {
         endWaits(asOf, now);
-        board.series.whole().review(null);
+        board.endInput();
         if (settings().labels() != null) {
             Duration allowed = settings()
                     .get(Keys.STALE_AFTER)

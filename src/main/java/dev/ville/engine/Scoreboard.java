@@ -3,6 +3,7 @@ package dev.ville.engine;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.config.Key;
 import dev.ville.config.Keys;
+import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Balance;
 import dev.ville.engine.holes.Charges;
@@ -28,6 +29,7 @@ import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Epoch;
 import dev.ville.report.Hole;
+import dev.ville.report.Reasons;
 import dev.ville.report.SeriesName;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
@@ -38,16 +40,21 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives measured samples to a monitor's series and its posteriors, and starts their epochs. */
 final class Scoreboard implements Circumstances {
+    private static final int STRAY_LABELS = 10;
+
     final SeriesSet series;
     final Held held = new Held();
     final Balance balance;
     private final Setup setup;
     private final Tally<Count> counts;
     private final Training training;
+    private final boolean finite;
+    private boolean awaitsEnd;
 
     /** The epoch's. */
     private Habits habits = new Habits();
@@ -58,6 +65,8 @@ final class Scoreboard implements Circumstances {
     Scoreboard(String monitor, Setup setup, Entries entries, Surroundings around, Tally<Count> counts) {
         this.setup = setup;
         this.counts = counts;
+        finite = around.finite();
+        awaitsEnd = finite;
         series = new SeriesSet(monitor, setup::settings, entries, this, around.output());
         balance = new Balance(series.whole()::series);
         training = new Training(monitor, around.posteriors(), around.output());
@@ -82,6 +91,7 @@ final class Scoreboard implements Circumstances {
         Score own = measured.own();
         adopt(own.hasLoss(), now);
         habits.noteFeatures(sample);
+        habits.noteChampion(!measured.isOfOthersOnly() || !hasServedSubject());
         String prediction = own.output().prediction();
         if (setup.settings().limitedLoss().unlimited().input() == Loss.Input.CLASS
                 && prediction != null
@@ -99,6 +109,7 @@ final class Scoreboard implements Circumstances {
             add(ofPosterior, sample);
         } else if (measured.isOfOthersOnly()) {
             counts.add(Count.UNASKED);
+            series.whole().review(sample.time());
         } else {
             addUnscored(measured);
         }
@@ -298,7 +309,34 @@ final class Scoreboard implements Circumstances {
 
     @Override
     public List<String> warnings() {
-        return habits.warnings();
+        List<String> warnings = habits.warnings();
+        if (habits.withoutChampion() > setup.settings().series().window()) {
+            warnings = with(warnings, Reasons.championIsGone(habits.withoutChampion()));
+        }
+        // A file's labels may all come before its predictions.
+        long unmatched = awaitsEnd ? 0 : counts.count(Count.UNMATCHED);
+        if (unmatched > STRAY_LABELS + counts.count(Count.LABELLED)
+                && counts.count(Count.UNLABELLED) > 0
+                && setup.settings().labelsOrDefaults().defaultLabel() != null) {
+            warnings = with(warnings, Reasons.unmatched(unmatched));
+        }
+        return warnings;
+    }
+
+    private static List<String> with(List<String> warnings, String more) {
+        return Stream.concat(warnings.stream(), Stream.of(more)).toList();
+    }
+
+    /** A finite source has ended. */
+    void endInput() {
+        awaitsEnd = false;
+        series.whole().review(null);
+    }
+
+    @Override
+    public long awaitingDefaults() {
+        LabelSettings labels = setup.settings().labelsOrDefaults();
+        return finite || labels.defaultLabel() == null || labels.inPredictionOrder() ? 0 : counts.count(Count.WAITING);
     }
 
     @Override

@@ -31,7 +31,7 @@ public record ComparisonReport(
      * @param recentDifference as observed over the pair's recent range
      * @param spike whether the challenger was proven worse for a while, and has not been seen to recover
      * @param holes the recent samples that the pair lacks
-     * @param promotable whether it is better, and neither the recent samples nor the holes speak against that
+     * @param promotable whether it is better, and neither the recent samples, its own series nor the holes speak against that
      */
     public record Challenger(
             String model,

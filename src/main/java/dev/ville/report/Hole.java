@@ -3,6 +3,7 @@ package dev.ville.report;
 /** Why a series lacks the loss of a sample that its monitor heard of, or has a wrong one. */
 public enum Hole {
     REJECTED("rejected record", ""),
+    REJECTED_LABEL("prediction", " whose label may have been among the rejected"),
     UNUSABLE("sample", " whose prediction was missing or unusable"),
     ORPHAN("labelled record", " whose prediction has not come"),
     ABOVE_MAX_LOSS("sample", " with a loss above max-loss"),

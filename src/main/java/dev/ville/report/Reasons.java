@@ -14,13 +14,33 @@ public final class Reasons {
 
     private Reasons() {}
 
+    /** A burn outlasts its overspend, and the threshold under which it fired. */
     public static String burn(BoundRecord record) {
-        String proven = record.overspend() > 0
-                ? "its latest samples are over the threshold's budget by at least " + Figures.lower(record.overspend())
-                        + (Wording.countsErrors(record) ? " errors." : " in all.")
-                : "no whole block of samples has averaged within it since.";
+        if (!(record.overspend() > 0)) {
+            return "The " + Wording.risk(record)
+                    + " used up its allowance earlier, and no whole block of samples has since" + " averaged within "
+                    + Wording.threshold(record) + ".";
+        }
         return "The " + Wording.risk(record) + " has been above " + Wording.threshold(record)
-                + " for long enough to use up the allowance: " + proven;
+                + " for long enough to use up the allowance: its latest samples are over the threshold's budget by at least "
+                + Figures.lower(record.overspend()) + (Wording.countsErrors(record) ? " errors." : " in all.");
+    }
+
+    public static String defaultsToCome(long waiting) {
+        return "Real labels count at once, and " + Figures.count(waiting, "prediction")
+                + " may still get the default label."
+                + " If the labels came in a batch, the figures look too bad until then; order: prediction avoids that.";
+    }
+
+    public static String championIsGone(long samples) {
+        return "Only other models have answered the last " + Figures.count(samples, "sample")
+                + ", so the champion's figures are old. If it was replaced, name the new one with --champion, or reset the monitor.";
+    }
+
+    public static String unmatched(long labels) {
+        return "Most labels, " + Figures.count(labels)
+                + " of them, have found no prediction, while predictions get the default"
+                + " label. Check that both sides spell the ids alike, and cover the same period.";
     }
 
     /** What the recent interval says, while a burn stands and the state is no breach. */
@@ -103,7 +123,7 @@ public final class Reasons {
         if (challenger.spike() || challenger.recentDifference() >= 0) {
             return Optional.of(verdict + " over the whole epoch, but has not been lately");
         }
-        return Optional.of(verdict + " on the samples that counted, but " + Figures.count(challenger.holes())
-                + " recent ones that did not could reverse that");
+        return Optional.of(
+                verdict + " on the samples that were compared, but its other recent samples could reverse that");
     }
 }

@@ -60,7 +60,8 @@ public enum Section {
     OUTPUTS(38),
     ORPHAN(39),
     CARRIED(40),
-    BALANCE(41);
+    BALANCE(41),
+    UNASKED(42);
 
     final byte tag;
 

@@ -93,7 +93,11 @@ final class FaultAudit implements AutoCloseable {
                 .forEach(record -> expected.merge(series(record), digest(record), (sofar, next) -> 31 * sofar + next));
         assertThat(digests).containsAllEntriesOf(expected);
         for (String series : expected.keySet()) {
-            assertThat(told.getOrDefault(series, List.of()))
+            // A doubt about samples that are held back depends on when their labels came, and a file has them all
+            // first.
+            assertThat(told.getOrDefault(series, List.of()).stream()
+                            .filter(alert -> !alert.get("kind").asText().equals("doubt"))
+                            .toList())
                     .as(series)
                     .isEqualTo(replayedAlerts
                             .valueStream()

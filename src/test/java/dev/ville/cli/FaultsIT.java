@@ -247,9 +247,9 @@ class FaultsIT {
                 .asLong();
     }
 
-    /** With each added monitor, the threshold of {@code tuned} changes too. */
+    /** With each added monitor, the window of {@code tuned} changes too. */
     private void configure() throws IOException {
-        ville.configure((MONITORS + "  tuned: {threshold: 0." + (20 + added.size()) + "}\n"
+        ville.configure((MONITORS + "  tuned: {window: " + (200 + 5 * added.size()) + "}\n"
                         + added.stream()
                                 .map(name -> "  " + name + ": {topic: PREFIX." + name + "}\n")
                                 .collect(Collectors.joining()))
@@ -294,7 +294,7 @@ class FaultsIT {
         assertThat(audit.count("tuned")).isEqualTo(steps);
         assertThat(audit.epochReasons)
                 .hasSize(added.size())
-                .allMatch(reason -> reason.startsWith("tuned: threshold changed"));
+                .allMatch(reason -> reason.startsWith("tuned: window changed"));
         System.out.printf(
                 "%d faults: %,d bound records, %,d incidents and %,d posteriors, with no gap or repeat%n",
                 FAULTS, audit.records(), audit.incidents(), audit.versions.size());

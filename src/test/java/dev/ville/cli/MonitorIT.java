@@ -58,7 +58,7 @@ class MonitorIT {
             assertThat(ville.read("bounds", "churn"))
                     .isEqualTo(ville.run("replay", file, "--format=jsonl").lines());
             assertThat(ville.read("alerts", "churn"))
-                    .hasSize(3)
+                    .hasSize(4)
                     .containsExactlyElementsOf(
                             ville.run("replay", file, "--format=json").json().get("alerts"));
             second.awaitMetric("ville_samples_total{monitor=\"churn\"} 9000.0");

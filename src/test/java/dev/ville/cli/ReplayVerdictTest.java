@@ -104,7 +104,21 @@ class ReplayVerdictTest {
         Path predictions = file("id,prediction", 6000, i -> i + ",1");
         Path labels = file("id,label", 6000, i -> i + (i % 4 == 0 ? ",0,disputed" : ",1"));
 
+        Path strays = file("id,label", 6000, i -> i + (i % 30 == 0 ? ",0,disputed" : ",1"));
+
         replay(predictions, "--labels", labels, "--gate").failedWith(3, "doubtful");
+        replay(predictions, "--labels", strays, "--gate").succeeded();
+    }
+
+    @Test
+    void labelsThatFindNoPredictionPutDefaultLabelsInDoubt() throws IOException {
+        Path predictions = file("id,prediction", 3000, i -> i + ",0");
+        Path labels = file("id,label", 3000, i -> i % 5 < 2 ? "order-" + i + ",1" : null);
+
+        Run run = replay(predictions, "--labels", labels, "--missing-label=0", "--gate");
+
+        run.failedWith(3, "doubtful");
+        assertThat(run.out()).contains("Most labels, 1,200 of them");
     }
 
     @Test
@@ -122,6 +136,8 @@ class ReplayVerdictTest {
         Path predictions = file("id,time,prediction", 10_000, i -> i + "," + time(i) + "," + i % 2);
         IntFunction<Integer> truth = i -> i % 11 == 0 ? 1 - i % 2 : i % 2;
         Path timed = file("id,time,label", 7000, i -> i + "," + time(i + 3000) + "," + truth.apply(i));
+        Path misdated =
+                file("id,time,label", 7000, i -> i + "," + time(i == 100 ? 20_000 : i + 3000) + "," + truth.apply(i));
         Path untimed = file("id,label", 7000, i -> i + "," + truth.apply(i));
         List<Object> common = List.of(predictions, "--wait=30d", "--missing-label=0", "--format=json", "--labels");
         Function<List<Object>, JsonNode> run = more ->
@@ -132,6 +148,7 @@ class ReplayVerdictTest {
             assertThat(result.at("/series/0/mean").asDouble()).isEqualTo(637 / 7000.0);
             assertThat(result.get("warnings")).isEmpty();
         }
+        assertThat(run.apply(List.of(misdated)).get("pending").asLong()).isEqualTo(3000);
         assertThat(run.apply(List.of(untimed)).at("/warnings/0").asText())
                 .contains("3,000 predictions had no label", "--as-of");
         replay(predictions, "--as-of=soon").failedWith(2, "--as-of is 'soon'");

@@ -50,6 +50,8 @@ class TrafficIT {
                         labels: {topic: outcomes, wait: 15s, missing: {label: 0}, fields: {id: order_id, label: charged_back}}
                         segment-by: [country]
                         threshold: 0.5
+                        # In order of arrival the chargebacks all count first, which would be a burn.
+                        allowance: 1000
                     """);
             // Every fifth order is charged back, each is reported twice, and the champion never expects it.
             for (int order = 0; order < SAMPLES; order++) {

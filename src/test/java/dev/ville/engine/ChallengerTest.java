@@ -122,6 +122,43 @@ class ChallengerTest {
         assertThat(challenger().promotable()).isEqualTo(promotable);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "'NaN'"})
+    void aChallengerThatFailsWhereTheChampionIsNotAskedIsKeptBack(String failure) {
+        rig.offer(0, 3000, i -> both(erring(i, 10), 1));
+        assertThat(challenger().promotable()).isTrue();
+
+        rig.offer(0, 500, i -> "{'predictions': {'v2': " + (i % 5 < 3 ? failure : 1) + "}, 'label': 1}");
+        assertThat(challenger().promotable()).isFalse();
+    }
+
+    @Test
+    void aShadowModelsAnswersThatFollowTheLabelAreHolesOfTheComparison() {
+        for (int id = 0; id < 3000; id++) {
+            String shadow = "{'id': " + id + ", 'predictions': {'v2': " + erring(id + 50, 11) + "}}";
+            String label = "{'id': " + id + ", 'label': 1}";
+            boolean slow = erring(id + 50, 11) == 0;
+            rig.offer(
+                    "{'id': " + id + ", 'prediction': " + erring(id, 10) + "}",
+                    slow ? label : shadow,
+                    slow ? shadow : label);
+        }
+
+        assertThat(challenger().verdict()).isEqualTo(ComparisonReport.Verdict.BETTER);
+        assertThat(challenger().holes()).isPositive();
+        assertThat(challenger().promotable()).isFalse();
+    }
+
+    @Test
+    void aChampionThatNoLongerAnswersIsInDoubtAfterAWindow() {
+        rig.offer(0, 1000, i -> both(1, 1)).offer(0, 1000, i -> "{'predictions': {'v2': 0}, 'label': 1}");
+        assertThat(rig.restart().verdict()).isEqualTo(Verdict.CERTIFIED);
+
+        assertThat(rig.offer("{'predictions': {'v2': 0}, 'label': 1}").verdict())
+                .isEqualTo(Verdict.DOUBTFUL);
+        assertThat(rig.offer(both(1, 1)).verdict()).isEqualTo(Verdict.CERTIFIED);
+    }
+
     @Test
     void recordsThatAChallengerMayHaveSpoiledKeepItBack() {
         rig.offer(0, 5000, i -> i % 5 < 2 ? "{'predictions': {'champion': 1, 'v2': oops" : both(erring(i / 5, 20), 1));

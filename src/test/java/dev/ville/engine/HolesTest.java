@@ -257,6 +257,7 @@ class HolesTest {
 
         rig.offer(0, 4000, i -> i % 5 < 2 ? label(i, 1) : null);
         assertThat(rig.verdict()).isEqualTo(Verdict.BREACHED);
+        assertThat(rig.judgement().message()).contains("2,400 predictions may still get the default label");
         rig.pass(Duration.ofDays(7));
         assertThat(rig.last().series().mean()).isEqualTo(0.4);
         assertDoubtful(rig, "Many default labels came at once");

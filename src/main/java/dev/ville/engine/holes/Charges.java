@@ -81,6 +81,10 @@ public final class Charges {
         return counts;
     }
 
+    public long count(Hole kind) {
+        return sum(kind).count();
+    }
+
     public boolean has(Hole kind) {
         return byKind.containsKey(kind);
     }

@@ -19,13 +19,10 @@ public final class Holes implements Stored {
     public enum Ageing {
         FROM_NOW,
         /** It is the newest thing known until a prediction follows it, which then {@linkplain Carried carries} it. */
-        FROM_NEXT_PREDICTION,
-        /** There is no telling where it belongs. */
-        NEVER
+        FROM_NEXT_PREDICTION
     }
 
     private static final long UNTIL_NEXT_PREDICTION = Long.MAX_VALUE;
-    private static final long FOR_EVER = Long.MAX_VALUE - 1;
 
     private final Supplier<RiskSeries> series;
     private final Map<Lot.Key, Lot> lots = new LinkedHashMap<>(0);
@@ -47,11 +44,7 @@ public final class Holes implements Stored {
 
     /** Returns the hole as it was entered. */
     public Lot add(Gap gap, Ageing ageing) {
-        long block = switch (ageing) {
-            case FROM_NOW -> currentBlock(series.get());
-            case FROM_NEXT_PREDICTION -> UNTIL_NEXT_PREDICTION;
-            case NEVER -> FOR_EVER;
-        };
+        long block = ageing == Ageing.FROM_NOW ? currentBlock(series.get()) : UNTIL_NEXT_PREDICTION;
         boolean known = !Double.isNaN(gap.loss());
         var lot = new Lot(new Lot.Key(block, gap.kind(), known, gap.reach()), 1, known ? gap.loss() : 0);
         orphans += gap.kind() == Hole.ORPHAN ? 1 : 0;

@@ -64,7 +64,7 @@ public final class LabelJoin {
     private LabelDelay delay = LabelDelay.NONE;
 
     /** These two are for a source that ends, and is not saved. */
-    private long latestLabel = Ledger.NO_TIME;
+    private final LatestLabels latestLabels = new LatestLabels();
 
     private boolean sawDefaultLabel;
 
@@ -186,6 +186,7 @@ public final class LabelJoin {
             Step step = inTurn(sample, now);
             return new Step(sample, step.outcome(), () -> {
                 step.commit().run();
+                witness.unpaired(sample.withOutputsOf(first));
                 ledger.put(id, known.with(Phase.SETTLED, first.withOutputsOf(record)));
             });
         }
@@ -300,8 +301,8 @@ public final class LabelJoin {
 
     private void heardLabel(Sample record, long now) {
         queue.heard(time(record), false, now);
-        if (record.lacksOutputs() && ownTime(record) <= now) {
-            latestLabel = Math.max(latestLabel, ownTime(record));
+        if (finite && record.lacksOutputs() && ownTime(record) <= now) {
+            latestLabels.add(ownTime(record));
         }
         sawDefaultLabel |= finite && Objects.equals(record.label(), labels.defaultLabel());
     }
@@ -343,8 +344,10 @@ public final class LabelJoin {
      * @param asOf when they were exported; if null, the latest one's time stands in where a missing label would count
      */
     public void endWaits(@Nullable Instant asOf, WaitQueue.Receiver due) {
-        boolean guessed = latestLabel != Ledger.NO_TIME && !labels.leavesOut();
-        long time = asOf != null ? asOf.toEpochMilli() : guessed ? latestLabel : WaitQueue.UNKNOWN;
+        long guess = labels.leavesOut()
+                ? WaitQueue.UNKNOWN
+                : latestLabels.exported(labels.patience().toMillis());
+        long time = asOf == null ? guess : asOf.toEpochMilli();
         // Where the default label only ever comes as silence, the labels that are in are all of the other kind.
         boolean oneSided = labels.defaultLabel() != null && !sawDefaultLabel;
         queue.endWaits(time, labels.inPredictionOrder() || oneSided, due);

@@ -27,6 +27,9 @@ public interface Witness {
     /** The waits have ended up to a sample that counted when its label came. */
     void countedBefore(Sample sample);
 
+    /** Several models' outputs have come apart, and too late to be compared. The sample holds them all. */
+    void unpaired(Sample sample);
+
     /** A label has come that looks like a sample whose prediction is missing. Returns whether that is a hole. */
     boolean orphaned(Sample answer);
 

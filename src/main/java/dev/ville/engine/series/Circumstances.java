@@ -24,6 +24,9 @@ public interface Circumstances {
     /** The labelled samples that counted before the recent range's default labels, and belong with them. */
     Extra outOfStep();
 
+    /** How many predictions may get the default label after the real labels around them have counted. */
+    long awaitingDefaults();
+
     /** Whether the monitor has a long backlog. */
     boolean isBehind();
 }

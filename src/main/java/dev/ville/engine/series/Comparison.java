@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.ObjDoubleConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,13 +145,15 @@ final class Comparison implements Stored {
         ensemble = new Ensemble(settings.range(), members.size(), settings.delta() / 2 * share);
     }
 
-    ComparisonReport report(Charges inherited) {
+    /** {@code failsAlone} says whether a model's own series speaks against it. */
+    ComparisonReport report(Charges inherited, Predicate<String> failsAlone) {
         List<ComparisonReport.Challenger> challengers = new ArrayList<>();
-        pairs.forEach((model, pair) -> challengers.add(challenger(model, pair, inherited)));
+        pairs.forEach((model, pair) -> challengers.add(challenger(model, pair, inherited, failsAlone)));
         return new ComparisonReport(champion, challengers, ensemble == null ? null : choice(ensemble));
     }
 
-    private ComparisonReport.Challenger challenger(String model, Pair pair, Charges inherited) {
+    private ComparisonReport.Challenger challenger(
+            String model, Pair pair, Charges inherited, Predicate<String> failsAlone) {
         SeriesReport report = pair.series.report();
         ComparisonReport.Verdict otherwise =
                 report.lower() > EQUAL ? ComparisonReport.Verdict.WORSE : ComparisonReport.Verdict.UNDECIDED;
@@ -168,7 +171,7 @@ final class Comparison implements Stored {
                 difference(report.recentMean()),
                 report.spike(),
                 holes.count(),
-                better && stillBetter);
+                better && stillBetter && !failsAlone.test(model));
     }
 
     private double difference(double paired) {

@@ -155,6 +155,9 @@ final class Judge implements Stored {
         if (record.burn() && !byWindow) {
             reasons.add(Reasons.besideBurn(record));
         }
+        if (verdict == Verdict.BREACHED && around.awaitingDefaults() > 0) {
+            reasons.add(Reasons.defaultsToCome(around.awaitingDefaults()));
+        }
         if (charges.count() > 0) {
             reasons.add(
                     verdict == Verdict.CERTIFIED

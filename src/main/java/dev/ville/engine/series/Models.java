@@ -1,14 +1,15 @@
 package dev.ville.engine.series;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.bounds.RiskSeries;
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
-import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Gap;
 import dev.ville.engine.holes.Holes;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
 import dev.ville.report.SeriesName;
+import dev.ville.report.Verdict;
 import dev.ville.state.Entries;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
@@ -96,20 +97,25 @@ public final class Models implements Stored {
 
     /** Takes a sample that does not count, although its losses are known. */
     void addHole(Hole kind, Measured measured) {
-        Map<String, Double> losses = new LinkedHashMap<>();
         eachWithRoom(measured, true, (series, score) -> {
+            double loss = score.hasLoss() ? settings.limitedLoss().capped(score.loss()) : Double.NaN;
             series.addHole(
-                    new Gap(
-                            kind,
-                            score.hasLoss() ? settings.limitedLoss().capped(score.loss()) : Double.NaN,
-                            Gap.Reach.OWN),
+                    new Gap(kind, loss, Gap.Reach.OWN),
                     Holes.Ageing.FROM_NOW,
                     measured.sample().time());
-            losses.put(Objects.requireNonNull(series.name.model()), paired(score));
+        });
+        addPairHoles(kind, measured);
+    }
+
+    void addPairHoles(Hole kind, Measured measured) {
+        Map<String, Double> losses = new LinkedHashMap<>();
+        measured.models().forEach((model, score) -> {
+            if (score.hasLoss() || score.fault() != null) {
+                losses.put(model, paired(score));
+            }
         });
         if (comparison != null && losses.containsKey(champion)) {
             comparison.addHole(kind, losses);
-            entries.changed(Entries.COMPARISON, comparison);
         }
     }
 
@@ -154,10 +160,26 @@ public final class Models implements Stored {
         return shelf.all();
     }
 
-    /** Takes the monitor's holes that may have held any model's output. */
+    /** Takes the monitor's own series, which is the champion's. */
     @Nullable
-    ComparisonReport report(Charges inherited) {
-        return comparison == null ? null : comparison.report(inherited);
+    ComparisonReport report(WatchedSeries whole) {
+        return comparison == null
+                ? null
+                : comparison.report(whole.holes.ofAnyModel(), model -> failsAlone(model, whole));
+    }
+
+    /** A challenger's own series also has the samples on which the champion was not asked, as in a canary release. */
+    private boolean failsAlone(String model, WatchedSeries whole) {
+        double ofChampion =
+                whole.holes.own().added(whole.series(), whole.series().recentUpper());
+        WatchedSeries own = Objects.requireNonNull(shelf.find(model));
+        RiskSeries series = own.series();
+        return own.holes.own().added(series, series.recentMean()) > ofChampion
+                || (isBreached(series) && !isBreached(whole.series()));
+    }
+
+    private static boolean isBreached(RiskSeries series) {
+        return Verdict.of(series.state(), series.burn(), false) == Verdict.BREACHED;
     }
 
     @Override

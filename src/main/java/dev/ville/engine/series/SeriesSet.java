@@ -115,6 +115,11 @@ public final class SeriesSet {
         }
     }
 
+    /** Gives each comparison a hole, for a sample whose models count each in its own series. */
+    public void addPairHoles(Measured measured) {
+        models.addPairHoles(Hole.LATE, measured);
+    }
+
     /**
      * Gives a hole to the monitor's own series and to the sample's segment, or to all segments if that is not known.
      *
@@ -163,6 +168,11 @@ public final class SeriesSet {
             segment.holes.renew(holes.ofSegment());
             segment.review(prediction.time());
         }
+    }
+
+    /** How many holes of the kind the monitor's own recent range has. */
+    public long holes(Hole kind) {
+        return whole.holes.own().count(kind);
     }
 
     public void closeOrphan() {
@@ -217,6 +227,6 @@ public final class SeriesSet {
     }
 
     public @Nullable ComparisonReport comparison() {
-        return models.champion() == null ? null : models.report(whole.holes.ofAnyModel());
+        return models.report(whole);
     }
 }

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 
 /** Accounts for the records that were rejected: as holes, or under {@code worst-case} as missing losses. */
-final class Refusals {
+final class Rejections {
     private final Setup setup;
     private final Scoreboard board;
     private final Supplier<Measurer> measurer;
@@ -26,7 +26,10 @@ final class Refusals {
     private final Tally<Count> counts;
     private final boolean finite;
 
-    Refusals(
+    /** The labels of a finite source that were rejected before any prediction came. */
+    private long unplacedLabels;
+
+    Rejections(
             Setup setup,
             Scoreboard board,
             Supplier<Measurer> measurer,
@@ -64,9 +67,22 @@ final class Refusals {
         }
         if (prediction != null) {
             join.ids.carry(remains, hole(refused, Holes.Ageing.FROM_NOW));
+        } else if (finite && counts.count(Count.PREDICTIONS) == 0) {
+            unplacedLabels++;
         } else {
-            boolean beforeAllPredictions = finite && counts.count(Count.PREDICTIONS) == 0;
-            var unused = hole(refused, beforeAllPredictions ? Holes.Ageing.NEVER : join.ageingOfLabel());
+            var unused = hole(refused, join.ageingOfLabel());
+        }
+    }
+
+    /** A prediction has got no label. Any rejected one may have been its own, but the recent range lacks no more than all. */
+    void gaveUp(Sample prediction) {
+        if (unplacedLabels > 0 && board.series.holes(Hole.REJECTED_LABEL) < unplacedLabels) {
+            Measured refused = measurer.get()
+                    .remains(prediction.answered(null, null), new UnusableRecord(UnusableRecord.Reason.MALFORMED, ""));
+            if (refused.own().applies()) {
+                var unused =
+                        board.series.addHole(Hole.REJECTED_LABEL, Double.NaN, prediction, true, Holes.Ageing.FROM_NOW);
+            }
         }
     }
 
