@@ -176,7 +176,7 @@ final class Intake {
         if (step.outcome() == LabelJoin.Outcome.READY) {
             count(measured, now);
         } else {
-            board.hold(measured);
+            board.caveats.hold(measured);
         }
         // Neither a posterior nor a challenger speaks for the user's model, so they do not keep it fresh.
         if (measurer.isAnswered(measured.sample())
@@ -258,13 +258,13 @@ final class Intake {
             measured = measurer.remains(sample, e);
         }
         if (wasHeld) {
-            board.release(measured);
+            board.caveats.release(measured);
         }
         if (measured.champion() == null && measured.own().fault() != null) {
             rejections.takeInTurn(measured, now);
         } else {
             if (!wasHeld && join.isOutOfStep() && measured.own().applies() && !measured.isOfOthersOnly()) {
-                board.balance.defaulted();
+                board.caveats.balance.defaulted();
             }
             count(measured, now);
         }

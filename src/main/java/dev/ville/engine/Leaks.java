@@ -92,7 +92,7 @@ final class Leaks implements Witness {
         Score own = measured.own();
         if (own.applies() && !measured.isOfOthersOnly()) {
             LimitedLoss limited = setup.settings().limitedLoss();
-            board.balance.passed(
+            board.caveats.balance.passed(
                     own.hasLoss()
                             ? limited.capped(own.loss())
                             : Charges.top(setup.settings().series()));

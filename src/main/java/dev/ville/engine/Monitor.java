@@ -98,7 +98,7 @@ public final class Monitor {
     int tick(Moment moment, boolean caughtUp, @Nullable Backlog backlog, int budget) {
         Instant now = moment.now();
         int steps = queue.advanceWhenIdle(moment.read(), budget, intake.due(now));
-        steps += board.noteBacklog(backlog != null && backlog.isLong(now) ? backlog : null, now) ? 1 : 0;
+        steps += board.caveats.noteBacklog(backlog != null && backlog.isLong(now) ? backlog : null, now) ? 1 : 0;
         return steps + (caughtUp && now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
     }
 
@@ -110,7 +110,7 @@ public final class Monitor {
     /** No more will come. The monitor is stale if its predictions went on long after its last label. */
     void endInput(@Nullable Instant asOf, Instant now) {
         endWaits(asOf, now);
-        board.endInput();
+        board.caveats.endInput();
         if (settings().labels() != null) {
             Duration allowed = settings()
                     .get(Keys.STALE_AFTER)
@@ -145,7 +145,7 @@ public final class Monitor {
 
     private void leavePendingBehind() {
         queue.startEpoch();
-        board.held.clear();
+        board.caveats.held.clear();
     }
 
     public String name() {
@@ -174,9 +174,9 @@ public final class Monitor {
                 counted,
                 rejected.counts(),
                 joins ? intake.join.delay() : null,
-                board.warnings(),
+                board.caveats.warnings(),
                 silence.lastArrival(),
                 new Freshness(whole.incidents.isFiring(Alert.Kind.STALE), staleAt()),
-                board.backlog());
+                board.caveats.backlog());
     }
 }

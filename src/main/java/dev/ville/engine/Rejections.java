@@ -136,7 +136,7 @@ final class Rejections {
         if (step.outcome() == LabelJoin.Outcome.READY) {
             takeInTurn(measureStandIn(standIn), now);
         } else {
-            board.hold(measureStandIn(standIn));
+            board.caveats.hold(measureStandIn(standIn));
         }
     }
 

@@ -3,14 +3,8 @@ package dev.ville.engine;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.config.Key;
 import dev.ville.config.Keys;
-import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
-import dev.ville.engine.holes.Balance;
-import dev.ville.engine.holes.Charges;
-import dev.ville.engine.holes.Extra;
-import dev.ville.engine.holes.Held;
 import dev.ville.engine.holes.Holes;
-import dev.ville.engine.series.Circumstances;
 import dev.ville.engine.series.Measured;
 import dev.ville.engine.series.Models;
 import dev.ville.engine.series.Score;
@@ -24,13 +18,10 @@ import dev.ville.model.LossSettings;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.report.Alert;
-import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Epoch;
 import dev.ville.report.Hole;
-import dev.ville.report.Reasons;
-import dev.ville.report.SeriesName;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
@@ -40,44 +31,38 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives measured samples to a monitor's series and its posteriors, and starts their epochs. */
-final class Scoreboard implements Circumstances {
-    private static final int STRAY_LABELS = 10;
+final class Scoreboard {
 
     final SeriesSet series;
-    final Held held = new Held();
-    final Balance balance;
+    final Caveats caveats;
+
     private final Setup setup;
     private final Tally<Count> counts;
     private final Training training;
-    private final boolean finite;
-    private boolean awaitsEnd;
 
     /** The epoch's. */
     private Habits habits = new Habits();
 
-    /** Null unless it is long. It is found anew after a restart. */
-    private @Nullable Backlog backlog;
-
     Scoreboard(String monitor, Setup setup, Entries entries, Surroundings around, Tally<Count> counts) {
         this.setup = setup;
         this.counts = counts;
-        finite = around.finite();
-        awaitsEnd = finite;
-        series = new SeriesSet(monitor, setup::settings, entries, this, around.output());
-        balance = new Balance(series.whole()::series);
+        caveats = new Caveats(setup, counts, this::series, () -> habits, around.finite());
+        series = new SeriesSet(monitor, setup::settings, entries, this::describe, caveats, around.output());
         training = new Training(monitor, around.posteriors(), around.output());
+    }
+
+    private SeriesSet series() {
+        return series;
     }
 
     void storeIn(Sections head) {
         series.storeIn(head);
         head.with(Section.HABITS, Stored.of(out -> habits.save(out), in -> habits.load(in)))
-                .with(Section.JOBS, training)
-                .with(Section.HELD, held)
-                .with(Section.BALANCE, balance);
+                .with(Section.JOBS, training);
+        caveats.storeIn(head);
     }
 
     /** Throws if the sample is unlike the epoch's others in a way that would make it mean something else. */
@@ -134,27 +119,6 @@ final class Scoreboard implements Circumstances {
                     false,
                     Holes.Ageing.FROM_NOW);
         }
-    }
-
-    /** Takes note of a sample that must wait for earlier predictions. */
-    void hold(Measured measured) {
-        held.add(heldLoss(measured.own()));
-        series.whole().review(measured.sample().time());
-    }
-
-    /** It is that sample's turn. */
-    void release(Measured measured) {
-        held.release(heldLoss(measured.own()));
-    }
-
-    /** What a sample will add to the upper bound's sum; NaN if nothing. */
-    private double heldLoss(Score own) {
-        if (!own.asked() || !own.applies()) {
-            return Double.NaN;
-        }
-        LimitedLoss limited = setup.settings().limitedLoss();
-        double loss = own.hasLoss() ? own.loss() : limited.most(own.usableOutput());
-        return Double.isFinite(loss) ? limited.capped(loss) : Double.NaN;
     }
 
     /** Takes a labelled sample that belongs to no series of this epoch. The posteriors outlive epochs. */
@@ -268,30 +232,11 @@ final class Scoreboard implements Circumstances {
         series.end(now, "epoch " + epoch.number() + " began: " + reason);
         setup.set(next, epoch);
         habits = new Habits();
-        balance.clear();
+        caveats.balance.clear();
         series.restart(now);
     }
 
-    /** Takes the backlog if it is long, and else null. Returns whether that changed the monitor's status. */
-    boolean noteBacklog(@Nullable Backlog next, Instant now) {
-        boolean changed = (next == null) != (backlog == null);
-        backlog = next;
-        if (changed && next == null) {
-            series.whole().recover(now);
-        }
-        if (changed) {
-            series.whole().review(now);
-        }
-        return changed;
-    }
-
-    @Nullable
-    Backlog backlog() {
-        return backlog;
-    }
-
-    @Override
-    public BoundRecord describe(WatchedSeries one) {
+    private BoundRecord describe(WatchedSeries one) {
         Epoch epoch = setup.epoch();
         LimitedLoss loss = setup.settings().limitedLoss();
         LossSettings named = loss.settings();
@@ -300,58 +245,6 @@ final class Scoreboard implements Circumstances {
         return one.name.isWhole()
                 ? one.record(epoch, named.name(), clip, training.reports(), series.comparison())
                 : one.record(epoch, named.name(), clip, List.of(), null);
-    }
-
-    @Override
-    public Charges inheritedBy(SeriesName name) {
-        return series.inheritedBy(name);
-    }
-
-    @Override
-    public List<String> warnings() {
-        List<String> warnings = habits.warnings();
-        if (habits.withoutChampion() > setup.settings().series().window()) {
-            warnings = with(warnings, Reasons.championIsGone(habits.withoutChampion()));
-        }
-        // A file's labels may all come before its predictions.
-        long unmatched = awaitsEnd ? 0 : counts.count(Count.UNMATCHED);
-        if (unmatched > STRAY_LABELS + counts.count(Count.LABELLED)
-                && counts.count(Count.UNLABELLED) > 0
-                && setup.settings().labelsOrDefaults().defaultLabel() != null) {
-            warnings = with(warnings, Reasons.unmatched(unmatched));
-        }
-        return warnings;
-    }
-
-    private static List<String> with(List<String> warnings, String more) {
-        return Stream.concat(warnings.stream(), Stream.of(more)).toList();
-    }
-
-    /** A finite source has ended. */
-    void endInput() {
-        awaitsEnd = false;
-        series.whole().review(null);
-    }
-
-    @Override
-    public long awaitingDefaults() {
-        LabelSettings labels = setup.settings().labelsOrDefaults();
-        return finite || labels.defaultLabel() == null || labels.inPredictionOrder() ? 0 : counts.count(Count.WAITING);
-    }
-
-    @Override
-    public Extra held() {
-        return held.among(counts.count(Count.WAITING));
-    }
-
-    @Override
-    public Extra outOfStep() {
-        return balance.lacking();
-    }
-
-    @Override
-    public boolean isBehind() {
-        return backlog != null;
     }
 
     boolean hasServedSubject() {

@@ -13,6 +13,7 @@ import dev.ville.report.SeriesStatus;
 import dev.ville.report.Verdict;
 import dev.ville.report.Wording;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -144,6 +145,18 @@ class VerdictTest {
         rig.pass(Duration.ofSeconds(1));
         assertThat(rig.verdict()).isEqualTo(Verdict.CERTIFIED);
         assertThat(rig.judgement().since()).isEqualTo(rig.now);
+        assertThat(rig.alerts(Alert.Kind.DOUBT)).containsExactly("firing 2000", "resolved 2000");
+    }
+
+    @Test
+    void aBacklogThatIsGoneAfterARestartResolvesItsDoubt() {
+        var rig = new Rig("threshold: 0.15").offer(0, 2000, VerdictTest::healthy);
+        rig.backlog = new Backlog(65_000, Instant.EPOCH);
+        rig.pass(Duration.ZERO);
+        rig.backlog = null;
+
+        rig.restart().pass(Duration.ZERO);
+
         assertThat(rig.alerts(Alert.Kind.DOUBT)).containsExactly("firing 2000", "resolved 2000");
     }
 

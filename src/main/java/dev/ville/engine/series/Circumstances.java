@@ -2,15 +2,11 @@ package dev.ville.engine.series;
 
 import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Extra;
-import dev.ville.report.BoundRecord;
 import dev.ville.report.SeriesName;
 import java.util.List;
 
 /** What a series needs to know of its monitor. */
 public interface Circumstances {
-
-    /** The series' bound record. */
-    BoundRecord describe(WatchedSeries series);
 
     /** The monitor's holes that may be this segment's or model's. */
     Charges inheritedBy(SeriesName name);

@@ -10,6 +10,7 @@ import dev.ville.engine.holes.Holes;
 import dev.ville.engine.holes.Lot;
 import dev.ville.model.Sample;
 import dev.ville.model.SegmentNames;
+import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
 import dev.ville.report.SeriesName;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,7 @@ public final class SeriesSet {
     private final String monitor;
     private final Supplier<MonitorSettings> settings;
     private final Entries entries;
+    private final Function<WatchedSeries, BoundRecord> describe;
     private final Circumstances around;
     private final SeriesOutput output;
     private final WatchedSeries whole;
@@ -42,15 +45,17 @@ public final class SeriesSet {
             String monitor,
             Supplier<MonitorSettings> settings,
             Entries entries,
+            Function<WatchedSeries, BoundRecord> describe,
             Circumstances around,
             SeriesOutput output) {
+        this.describe = describe;
         this.monitor = monitor;
         this.settings = settings;
         this.entries = entries;
         this.around = around;
         this.output = output;
         whole = new WatchedSeries(
-                SeriesName.of(monitor), monitor, settings.get().series(), around, output);
+                SeriesName.of(monitor), monitor, settings.get().series(), describe, around, output);
         segments = new Segments(monitor, entries, this::startPart);
         models = new Models(monitor, settings.get(), entries, this::startPart);
     }
@@ -63,7 +68,12 @@ public final class SeriesSet {
 
     private WatchedSeries startPart(SeriesName name, long serial, double share) {
         return new WatchedSeries(
-                name, monitor + ":segment-" + serial, settings.get().series().withShare(share), around, output);
+                name,
+                monitor + ":segment-" + serial,
+                settings.get().series().withShare(share),
+                describe,
+                around,
+                output);
     }
 
     /** Gives a loss to the monitor's own series. Returns whether a breach began. */

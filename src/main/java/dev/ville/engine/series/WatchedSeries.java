@@ -21,6 +21,7 @@ import dev.ville.state.Stored;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +44,13 @@ public final class WatchedSeries {
             SeriesName name,
             String incidentPrefix,
             SeriesSettings settings,
+            Function<WatchedSeries, BoundRecord> describe,
             Circumstances around,
             SeriesOutput output) {
         this.name = name;
         this.output = output;
         this.around = around;
-        this.figures = () -> around.describe(this);
+        this.figures = () -> describe.apply(this);
         this.incidents = new Incidents(incidentPrefix, figures, output);
         this.series = new RiskSeries(settings);
         this.judge = new Judge(name, this::series, holes, around);
