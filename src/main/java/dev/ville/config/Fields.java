@@ -20,6 +20,9 @@ public record Fields(Map<Role, String> named, Set<Role> borrowed, DateOrder date
     /** Stands for a Kafka record's key. */
     public static final String KEY = "@key";
 
+    /** The field that an envelope adds to a row whose id is unique only among the rows of one source. */
+    public static final String SOURCE = "@source";
+
     /** How to read {@code 01/02/2026}. */
     public enum DateOrder {
         UNKNOWN,

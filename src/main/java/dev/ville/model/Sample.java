@@ -33,6 +33,8 @@ public record Sample(
         LABEL,
         /** A model server's request, whose prediction comes in a record of its own. */
         REQUEST,
+        /** A model server's response, which holds no label. */
+        RESPONSE,
         /** A database row that changed, and so may have been seen before. */
         UPDATE,
         /** A database row that a snapshot read, perhaps not for the first time. */

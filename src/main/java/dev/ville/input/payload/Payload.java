@@ -16,6 +16,8 @@ public record Payload(Kind kind, List<ObjectNode> rows) {
         SNAPSHOT,
         /** What a model was asked, as {@code id}, {@code row}, {@code time} and {@code features}. */
         REQUESTS,
+        /** What a model answered. Nothing in it is the truth, whatever its fields are called. */
+        RESPONSES,
         /** A sound record with no sample in it, such as a delete or a heartbeat. */
         IGNORED
     }

@@ -70,6 +70,7 @@ public final class JsonRow implements Row {
             case UPDATE -> Sample.Kind.UPDATE;
             case SNAPSHOT -> Sample.Kind.SNAPSHOT;
             case REQUESTS -> Sample.Kind.REQUEST;
+            case RESPONSES -> Sample.Kind.RESPONSE;
         };
         List<JsonRow> rows = new ArrayList<>(payload.rows().size());
         payload.rows().forEach(row -> rows.add(new JsonRow(row, kind)));

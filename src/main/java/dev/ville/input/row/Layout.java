@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which column plays which role, for rows with one list of names. */
@@ -35,7 +36,9 @@ final class Layout {
     Layout(List<String> names, Fields fields, List<String> segmentBy) {
         this.names = names;
         this.folded = names.stream().map(Names::fold).toList();
-        columns(Role.MONITOR).forEach(taken::set);
+        Stream.of(Role.MONITOR, Fields.KEY, Fields.SOURCE)
+                .flatMapToInt(this::columns)
+                .forEach(taken::set);
         fields.named().forEach(this::placeNamed);
         BitSet named = (BitSet) taken.clone();
         for (Role role : Role.values()) {

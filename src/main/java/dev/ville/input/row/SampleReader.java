@@ -179,6 +179,29 @@ public final class SampleReader {
                 Cells.outcome(layout.name(Role.LABEL), label));
     }
 
+    /** The row's own time; null if it has none. Throws {@link UnusableRecord} if it cannot be read. */
+    public @Nullable Instant time(Row row) {
+        Layout layout = layout(row.names());
+        return times.parse(layout.name(Role.TIME), layout.value(row, Role.TIME));
+    }
+
+    /** A sentence for each field that the user named and the row lacks, with the nearest that it has. */
+    public List<String> absent(Row row) {
+        Layout layout = layout(row.names());
+        return fields.named().entrySet().stream()
+                .filter(named -> isRequired(named.getKey(), named.getValue())
+                        && layout.value(row, named.getKey()).isMissingNode())
+                .map(named -> NearestField.sentence(named.getValue(), named.getKey(), row))
+                .toList();
+    }
+
+    private boolean isRequired(Role role, String field) {
+        boolean optional = ofLabels
+                ? fields.borrowed().contains(role) && role != Role.ID && role != Role.LABEL
+                : labelsComeApart && role == Role.LABEL;
+        return !field.equals(Fields.NONE) && !optional;
+    }
+
     /** Row 0 goes by the id alone, so that the label of a request with one row needs no number. */
     private static @Nullable String id(Row row, Layout layout, JsonNode number) {
         String id = Cells.id(layout.name(Role.ID), layout.value(row, Role.ID));
@@ -215,10 +238,7 @@ public final class SampleReader {
             throw new InputException(file + ": " + e.detail(), e);
         }
         fields.named().forEach((role, field) -> {
-            boolean optional = ofLabels
-                    ? fields.borrowed().contains(role) && role != Role.ID && role != Role.LABEL
-                    : labelsComeApart && role == Role.LABEL;
-            if (!field.equals(Fields.NONE) && !layout.has(role) && !optional) {
+            if (isRequired(role, field) && !layout.has(role)) {
                 throw noColumn(file, field, "the " + role.key(), names);
             }
         });
