@@ -160,6 +160,16 @@ groups:
           description: They are probably spelled differently, so that every prediction counts as wrong.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeclassmismatch'
 
+      - alert: VilleInputMisread
+        expr: max without (instance, pod) (ville_input_warning - ville_class_mismatch) == 1
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The input of {{ $labels.monitor }} looks misread.
+          description: Its figures may be wrong. The command ville status names the likely cause, and the setting that mends it.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeinputmisread'
+
   # Labels often come in batches, so these rules look at a day. As in the next group, they subtract earlier counts.
   - name: ville-labels
     interval: 2m

@@ -189,6 +189,24 @@ tests:
               description: They are probably spelled differently, so that every prediction counts as wrong.
               runbook_url: docs/alerts.md#villeclassmismatch
 
+  - name: a warning about the input fires unless it is the class mismatch
+    interval: 1m
+    input_series:
+      - {series: 'ville_input_warning{monitor="fraud"}', values: 0x4 1x25}
+      - {series: 'ville_class_mismatch{monitor="fraud"}', values: 0x30}
+      - {series: 'ville_input_warning{monitor="churn"}', values: 1x30}
+      - {series: 'ville_class_mismatch{monitor="churn"}', values: 1x30}
+    alert_rule_test:
+      - {eval_time: 18m, alertname: VilleInputMisread, exp_alerts: []}
+      - eval_time: 25m
+        alertname: VilleInputMisread
+        exp_alerts:
+          - exp_labels: {severity: warning, monitor: fraud}
+            exp_annotations:
+              summary: The input of fraud looks misread.
+              description: Its figures may be wrong. The command ville status names the likely cause, and the setting that mends it.
+              runbook_url: docs/alerts.md#villeinputmisread
+
   - name: a new model that is warming up, with a loose bound and certificate, raises nothing
     interval: 1m
     input_series:

@@ -36,6 +36,7 @@ class ArchitectureTest {
             report
             config           org.apache.commons.text
             state
+            engine.fit
             engine.holes
             engine.join
             engine.series

@@ -44,6 +44,14 @@ public record Fields(Map<Role, String> named, Set<Role> borrowed, DateOrder date
         return new Fields(merged, lent, dateOrder);
     }
 
+    /** With the role turned off. */
+    public Fields without(Role role) {
+        Map<Role, String> others = new EnumMap<>(Role.class);
+        others.putAll(named);
+        others.put(role, NONE);
+        return new Fields(others, borrowed, dateOrder);
+    }
+
     /** Whether a column of this name would get a role, which marks its line as a file's header. */
     public boolean recognises(String name) {
         String folded = Names.fold(name);

@@ -128,6 +128,21 @@ public final class Keys {
     public static final Key<String> LABEL_TOPIC = add(Key.of("labels.topic", READING, Parsers::topic));
     static final Key<String> DATE_ORDER = add(Key.of("date-order", READING, Parsers.oneOf("dmy", "mdy"))
             .flag("ORDER", "dmy or mdy, for dates such as 01/02/2026"));
+    static final Key<List<String>> CLASSES = add(Key.of("classes", READING, Parsers::classNames)
+            .flag("CLASSES", "The classes that the places of an array stand for, such as 1,2,3 (default: 0,1,...)")
+            .orElse(List.of()));
+    static final Key<List<String>> PREDICTED_AS = add(Key.of("predicted-as", READING, Parsers::renamings)
+            .flag("PAIRS", "What the labels call each of the model's classes, such as 0=no,1=yes")
+            .orElse(List.of()));
+    static final Key<String> PROBABILITY_IS =
+            add(Key.of("probability-is", READING, Parsers.oneOf("probability", "percent", "logit", "confidence"))
+                    .orElse("probability")
+                    .flag("KIND", "probability, percent, logit, or confidence in the predicted class"));
+    static final Key<String> LISTS = add(Key.of("lists", READING, Parsers.oneOf("rows", "one-hot", "set"))
+            .flag("KIND", "What a list in a label means: rows of a request, one-hot, or a set of classes"));
+    static final Key<List<String>> NULL_VALUES = add(Key.of("null-values", READING, Parsers::classNames)
+            .flag("WORDS", "Further labels and predictions that stand for no value, such as None,-1")
+            .orElse(List.of()));
     static final Map<Role, Key<String>> FIELDS = addEach(
             List.of(Role.values()),
             role -> Key.of("fields." + role.key(), READING, Setting::asText)

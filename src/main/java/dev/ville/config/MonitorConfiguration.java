@@ -56,6 +56,10 @@ public record MonitorConfiguration(
         }
     }
 
+    public Spelling spelling() {
+        return Spelling.of(given);
+    }
+
     /** The defaults, without the limits that the monitor's own loss or limits replace. */
     private static Setting inherited(Setting defaults, Setting own) {
         boolean ownLimit = LIMITS.stream().anyMatch(key -> own.get(key).isPresent());

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -146,6 +147,41 @@ final class Parsers {
             throw setting.wrong("the name of a class");
         }
         return name;
+    }
+
+    static List<String> classNames(Setting setting) {
+        List<String> names =
+                setting.asTexts().stream().map(name -> className(setting, name)).toList();
+        if (Set.copyOf(names).size() < names.size()) {
+            throw setting.error("names a class twice");
+        }
+        return names;
+    }
+
+    /** Pairs such as {@code 0=no}, from a section or from a list. */
+    static List<String> renamings(Setting setting) {
+        List<String> pairs = setting.isSection()
+                ? setting.entries().entrySet().stream()
+                        .map(pair -> pair.getKey() + "=" + pair.getValue().asText())
+                        .toList()
+                : setting.asTexts();
+        Map<String, String> renamed = new LinkedHashMap<>();
+        for (String pair : pairs) {
+            String[] sides = pair.split("=", 2);
+            if (sides.length < 2) {
+                throw setting.error("needs pairs of the model's class and the label's, such as 0=no,1=yes");
+            }
+            if (renamed.put(className(setting, sides[0]), className(setting, sides[1])) != null) {
+                throw setting.error("names a class twice");
+            }
+        }
+        return renamed.entrySet().stream()
+                .map(pair -> pair.getKey() + "=" + pair.getValue())
+                .toList();
+    }
+
+    private static String className(Setting within, String name) {
+        return className(Setting.text(within.place(), Names.strip(name)));
     }
 
     static String topic(Setting setting) {

@@ -1,6 +1,9 @@
 package dev.ville.engine;
 
+import dev.ville.bounds.RiskSeries;
 import dev.ville.config.LabelSettings;
+import dev.ville.engine.fit.InputWatch;
+import dev.ville.engine.fit.Suspicion;
 import dev.ville.engine.holes.Balance;
 import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Extra;
@@ -14,7 +17,6 @@ import dev.ville.model.LimitedLoss;
 import dev.ville.report.Alert;
 import dev.ville.report.Backlog;
 import dev.ville.report.Count;
-import dev.ville.report.Reasons;
 import dev.ville.report.SeriesName;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
@@ -22,39 +24,36 @@ import dev.ville.state.Tally;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What may put a monitor's verdicts in doubt besides each series' own holes. */
 final class Caveats implements Circumstances {
-    /** So many labels without a prediction say nothing about the join. */
-    private static final int STRAY_LABELS = 10;
 
     final Held held = new Held();
     final Balance balance;
+    final InputWatch watch;
     private final Setup setup;
     private final Tally<Count> counts;
     private final Supplier<SeriesSet> series;
-    private final Supplier<Habits> habits;
+
     private final boolean finite;
-    private boolean ended;
 
     /** Null unless it is long. It is not stored, so the first look after a restart may end a doubt. */
     private @Nullable Backlog backlog;
 
     private boolean hasLooked;
 
-    Caveats(Setup setup, Tally<Count> counts, Supplier<SeriesSet> series, Supplier<Habits> habits, boolean finite) {
+    Caveats(Setup setup, Tally<Count> counts, Supplier<SeriesSet> series, boolean finite) {
         this.setup = setup;
         this.counts = counts;
         this.series = series;
-        this.habits = habits;
+        watch = new InputWatch(setup::settings, counts, this::couldOverturn, finite);
         this.finite = finite;
         balance = new Balance(() -> series.get().whole().series());
     }
 
     void storeIn(Sections head) {
-        head.with(Section.HELD, held).with(Section.BALANCE, balance);
+        head.with(Section.HELD, held).with(Section.BALANCE, balance).with(Section.MATCHING, watch.matching());
     }
 
     /** Takes note of a sample that must wait for earlier predictions. */
@@ -101,7 +100,7 @@ final class Caveats implements Circumstances {
 
     /** A finite source has ended. */
     void endInput() {
-        ended = true;
+        watch.endInput();
         series.get().whole().review(null);
     }
 
@@ -110,25 +109,30 @@ final class Caveats implements Circumstances {
         return series.get().inheritedBy(name);
     }
 
-    @Override
-    public List<String> warnings() {
-        List<String> warnings = habits.get().warnings();
-        long withoutChampion = habits.get().withoutChampion();
-        if (withoutChampion > setup.settings().series().window()) {
-            warnings = with(warnings, Reasons.championIsGone(withoutChampion));
-        }
-        // A file's labels may all come before its predictions.
-        long unmatched = finite && !ended ? 0 : counts.count(Count.UNMATCHED);
-        if (unmatched > STRAY_LABELS + counts.count(Count.LABELLED)
-                && counts.count(Count.UNLABELLED) > 0
-                && setup.settings().labelsOrDefaults().defaultLabel() != null) {
-            warnings = with(warnings, Reasons.unmatched(unmatched));
-        }
-        return warnings;
+    private boolean couldOverturn(double share) {
+        RiskSeries whole = series.get().whole().series();
+        Double threshold = whole.settings().threshold();
+        return threshold != null && whole.recentUpper() + share * Charges.top(whole.settings()) > threshold;
     }
 
-    private static List<String> with(List<String> warnings, String more) {
-        return Stream.concat(warnings.stream(), Stream.of(more)).toList();
+    /** Sentences about input that looks misread. */
+    List<String> warnings() {
+        return watch.suspicions().stream()
+                .map(suspicion -> suspicion.sentence().get())
+                .toList();
+    }
+
+    @Override
+    public boolean mayBeMisread() {
+        return watch.hidesErrors();
+    }
+
+    @Override
+    public List<String> misreadings() {
+        return watch.suspicions().stream()
+                .filter(Suspicion::hidesErrors)
+                .map(suspicion -> suspicion.sentence().get())
+                .toList();
     }
 
     @Override

@@ -195,7 +195,7 @@ final class Intake {
     }
 
     private Measured measure(Sample sample) {
-        Measured measured = measurer.measure(sample, board.champion(sample));
+        Measured measured = measurer.measure(board.caveats.watch.reconciled(sample), board.champion(sample));
         board.requireFit(sample);
         return measured;
     }

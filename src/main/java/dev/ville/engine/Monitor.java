@@ -2,6 +2,7 @@ package dev.ville.engine;
 
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.fit.InputWatch;
 import dev.ville.engine.join.WaitQueue;
 import dev.ville.engine.series.WatchedSeries;
 import dev.ville.engine.training.Candidate;
@@ -58,7 +59,9 @@ public final class Monitor {
     }
 
     /** Takes a record: a prediction, its label, or both. If it throws {@link UnusableRecord}, the record has been lost. */
-    void take(Sample.Kind kind, Sample record, Moment moment) {
+    void take(Sample.Kind kind, Sample given, Moment moment) {
+        Sample record = intake.join.ids.asStored(given);
+        InputWatch.Before before = board.caveats.watch.before();
         try {
             intake.take(kind, record, moment.now());
         } catch (UnusableRecord e) {
@@ -66,12 +69,18 @@ public final class Monitor {
             throw e;
         }
         counts.add(Count.RECORDS);
+        if (board.caveats.watch.taken(kind, record, before, moment.now())) {
+            board.series.whole().review(record.time());
+        }
         queue.advance(moment.read(), WORK_PER_RECORD, intake.due(moment.now()));
     }
 
     /** Enters a record that was refused as a hole, or as a missing loss. */
     void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Moment moment) {
-        intake.rejections.lose(kind, remains, why, moment.now());
+        if (kind != Sample.Kind.REQUEST) {
+            board.caveats.watch.refused(remains, why);
+        }
+        intake.rejections.lose(kind, intake.join.ids.asStored(remains), why, moment.now());
     }
 
     /** Counts a record that holds no sample, such as a tombstone. */

@@ -13,7 +13,6 @@ import dev.ville.engine.series.WatchedSeries;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.Training;
 import dev.ville.model.LimitedLoss;
-import dev.ville.model.Loss;
 import dev.ville.model.LossSettings;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
@@ -43,13 +42,10 @@ final class Scoreboard {
     private final Tally<Count> counts;
     private final Training training;
 
-    /** The epoch's. */
-    private Habits habits = new Habits();
-
     Scoreboard(String monitor, Setup setup, Entries entries, Surroundings around, Tally<Count> counts) {
         this.setup = setup;
         this.counts = counts;
-        caveats = new Caveats(setup, counts, this::series, () -> habits, around.finite());
+        caveats = new Caveats(setup, counts, this::series, around.finite());
         series = new SeriesSet(monitor, setup::settings, entries, this::describe, caveats, around.output());
         training = new Training(monitor, around.posteriors(), around.output());
     }
@@ -60,14 +56,18 @@ final class Scoreboard {
 
     void storeIn(Sections head) {
         series.storeIn(head);
-        head.with(Section.HABITS, Stored.of(out -> habits.save(out), in -> habits.load(in)))
+        head.with(
+                        Section.HABITS,
+                        Stored.of(
+                                out -> caveats.watch.habits().save(out),
+                                in -> caveats.watch.habits().load(in)))
                 .with(Section.JOBS, training);
         caveats.storeIn(head);
     }
 
     /** Throws if the sample is unlike the epoch's others in a way that would make it mean something else. */
     void requireFit(Sample sample) {
-        habits.check(sample);
+        caveats.watch.habits().check(sample);
     }
 
     /** Takes a sample that has its label or its loss. */
@@ -75,14 +75,7 @@ final class Scoreboard {
         Sample sample = measured.sample();
         Score own = measured.own();
         adopt(own.hasLoss(), now);
-        habits.noteFeatures(sample);
-        habits.noteChampion(!measured.isOfOthersOnly() || !hasServedSubject());
-        String prediction = own.output().prediction();
-        if (setup.settings().limitedLoss().unlimited().input() == Loss.Input.CLASS
-                && prediction != null
-                && sample.label() != null) {
-            habits.noteClasses(prediction, sample.label());
-        }
+        caveats.watch.counted(sample, own.output(), !measured.isOfOthersOnly() || !hasServedSubject());
         double ofPosterior = train(sample);
         addModels(measured, true);
         if (own.asked() && !own.applies()) {
@@ -231,7 +224,7 @@ final class Scoreboard {
         Epoch epoch = setup.epoch().next(reason);
         series.end(now, "epoch " + epoch.number() + " began: " + reason);
         setup.set(next, epoch);
-        habits = new Habits();
+        caveats.watch.startEpoch();
         caveats.balance.clear();
         series.restart(now);
     }

@@ -57,9 +57,14 @@ public sealed interface Loss permits GivenLoss, ConditionalLoss, TrainableLoss {
         return true;
     }
 
-    /** Refuses probabilities that are none. */
+    /** Refuses probabilities that are none, if the loss reads them. The likeliest class follows from any scores. */
     default void check(Served served) {
-        Probabilities.check(served);
+        if (input() == Input.PROBABILITY
+                || (input() == Input.CLASS
+                        && served.prediction() == null
+                        && served.probabilities().isEmpty())) {
+            Probabilities.check(served);
+        }
     }
 
     /** The range without the user's limits. */

@@ -94,9 +94,20 @@ public record LossSettings(
         if (positiveClass != null) {
             return label.equals(positiveClass);
         }
-        if (label.equals("1") || label.equals("0") || label.equals("-1")) {
-            return label.equals("1");
+        String bit = Values.asBit(label);
+        if (bit.equals("1") || bit.equals("0") || bit.equals("-1")) {
+            return bit.equals("1");
         }
-        throw UnusableRecord.invalid(field, label, "0 or 1, unless you name the positive class with --positive-class");
+        throw UnusableRecord.invalid(
+                field,
+                label,
+                field.equals("prediction") && Values.isFraction(label)
+                        ? "a class; if it is a score, name its field with --probability"
+                        : "0 or 1, unless you name the positive class with --positive-class");
+    }
+
+    /** Whether the loss is about the positive class against the rest, whatever the model gives. */
+    public boolean isRate() {
+        return unlimited() instanceof ConditionalLoss;
     }
 }

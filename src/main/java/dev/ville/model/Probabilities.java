@@ -3,9 +3,11 @@ package dev.ville.model;
 import java.util.Map;
 
 /** Class probabilities: those that a served model reports, and those that scores imply. */
-final class Probabilities {
+public final class Probabilities {
     /** Rounded probabilities may add up to a little more than 1. */
     private static final double LARGEST_SUM = 1.05;
+
+    private static final String LOGITS = "; give --probability-is logit for logits";
 
     private Probabilities() {}
 
@@ -20,13 +22,16 @@ final class Probabilities {
             sum += entry.getValue();
         }
         if (sum > LARGEST_SUM) {
-            throw UnusableRecord.invalid("the sum of the probabilities", sum, "at most 1");
+            throw UnusableRecord.invalid("the sum of the probabilities", sum, "at most 1" + LOGITS);
         }
     }
 
     private static void check(String field, double probability) {
         if (!(probability >= 0 && probability <= 1)) {
-            throw UnusableRecord.invalid(field, probability, "between 0 and 1");
+            throw UnusableRecord.invalid(
+                    field,
+                    probability,
+                    "between 0 and 1" + LOGITS + (probability > 1 ? ", or percent for percentages" : ""));
         }
     }
 
@@ -51,7 +56,7 @@ final class Probabilities {
         return sharpness * top + Math.log(sum);
     }
 
-    static void softmax(double[] scores, double sharpness, double[] into) {
+    public static void softmax(double[] scores, double sharpness, double[] into) {
         double normaliser = logNormaliser(scores, sharpness);
         for (int k = 0; k < scores.length; k++) {
             into[k] = Math.exp(sharpness * scores[k] - normaliser);

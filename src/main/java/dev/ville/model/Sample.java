@@ -3,6 +3,7 @@ package dev.ville.model;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param width the length of the features, if they came as an array; else 0
  * @param segment null unless the monitor has segments
  * @param models the outputs of several models, by name; usually empty
+ * @param context only a record has one, and no sample that is made from it
  */
 public record Sample(
         @Nullable String id,
@@ -23,7 +25,20 @@ public record Sample(
         @Nullable String segment,
         Served served,
         Map<String, Served> models,
-        @Nullable String label) {
+        @Nullable String label,
+        Ids.Context context) {
+    public Sample(
+            @Nullable String id,
+            @Nullable Instant time,
+            boolean timed,
+            Map<String, Feature> features,
+            int width,
+            @Nullable String segment,
+            Served served,
+            Map<String, Served> models,
+            @Nullable String label) {
+        this(id, time, timed, features, width, segment, served, models, label, Ids.Context.NONE);
+    }
 
     /** What a record is, as far as its topic or its envelope tells. */
     public enum Kind {
@@ -48,6 +63,17 @@ public record Sample(
 
     public Sample withoutId() {
         return new Sample(null, time, timed, features, width, segment, served, models, label);
+    }
+
+    public Sample withId(String newId, Ids.Context newContext) {
+        return new Sample(newId, time, timed, features, width, segment, served, models, label, newContext);
+    }
+
+    /** With each model's output changed alike. */
+    public Sample withOutputs(UnaryOperator<Served> change) {
+        Map<String, Served> changed = new LinkedHashMap<>(models);
+        changed.replaceAll((name, output) -> change.apply(output));
+        return new Sample(id, time, timed, features, width, segment, change.apply(served), changed, label);
     }
 
     public Sample at(@Nullable Instant newTime) {

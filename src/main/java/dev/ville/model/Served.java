@@ -50,9 +50,12 @@ public record Served(
         return new Served(null, null, Map.of(), loss);
     }
 
+    public Served withPrediction(@Nullable String other) {
+        return new Served(other, probability, probabilities, loss, fault);
+    }
+
     /** The prediction, or else the likeliest of the classes that each have a probability. */
-    @Nullable
-    String predictedClass() {
+    public @Nullable String predictedClass() {
         return prediction != null || probabilities.isEmpty()
                 ? prediction
                 : Collections.max(probabilities.entrySet(), Map.Entry.comparingByValue())

@@ -9,10 +9,73 @@ import org.jspecify.annotations.Nullable;
 /** What a value's text means, the same in files and on Kafka. */
 public final class Values {
     private static final Set<String> MISSING = Set.of("", "null", "nan", "na", "n/a", "#n/a", "<na>", "\\n");
+    private static final String BASE_64 =
+            "; for a decimal in base64, set Kafka Connect's decimal.format=NUMERIC or Debezium's decimal.handling.mode=double";
     private static final int LONGEST_MISSING = 4;
     private static final int LONGEST_NUMBER = 400;
 
+    /** What tools print for no value, and no class is called. Features have their own, shorter list. */
+    private static final Set<String> PRINTED_NULLS = Set.of(
+            "(null)",
+            "<null>",
+            "[null]",
+            "<nil>",
+            "<none>",
+            "#null!",
+            "#div/0!",
+            "#value!",
+            "#ref!",
+            "#num!",
+            "#name?",
+            "na_character_",
+            "na_integer_",
+            "na_real_",
+            "pd.na",
+            "np.nan",
+            "-nan");
+
+    /** Languages' words for no value, each of which could also be a class. */
+    private static final Set<String> NULL_WORDS =
+            Set.of("none", "nil", "undefined", "missing", "nothing", "nat", "?", "-");
+
+    private static final int LONGEST_NULL = 13;
+
     private Values() {}
+
+    /** Whether a label or a prediction is some tool's mark for no value. */
+    public static boolean isPrintedNull(String text) {
+        return isAmong(PRINTED_NULLS, text);
+    }
+
+    /** Whether the text means no value, unless it is a class. */
+    public static boolean isNullWord(String text) {
+        return isAmong(NULL_WORDS, text);
+    }
+
+    private static boolean isAmong(Set<String> words, String text) {
+        return !text.isEmpty()
+                && text.length() <= LONGEST_NULL
+                && !isDigit(text, 0)
+                && words.contains(text.toLowerCase(Locale.ROOT));
+    }
+
+    /** {@code 1} for {@code t} and {@code 0} for {@code f}, as PostgreSQL and R write them; any other class as it is. */
+    public static String asBit(String name) {
+        return switch (name) {
+            case "t", "T" -> "1";
+            case "f", "F" -> "0";
+            default -> name;
+        };
+    }
+
+    /** Whether a canonical value is a number that is not whole. */
+    public static boolean isFraction(String canonical) {
+        if (canonical.length() < 3 || (canonical.indexOf('.') < 0 && canonical.indexOf('E') < 0)) {
+            return false;
+        }
+        double number = number(canonical);
+        return Double.isFinite(number) && number != Math.rint(number);
+    }
 
     public static boolean isMissing(String text) {
         return text.length() <= LONGEST_MISSING && MISSING.contains(text.toLowerCase(Locale.ROOT));
@@ -51,7 +114,7 @@ public final class Values {
     public static double finite(String field, String text) {
         double number = number(text);
         if (!Double.isFinite(number)) {
-            throw UnusableRecord.invalid(field, text, "a finite number");
+            throw UnusableRecord.invalid(field, text, "a finite number" + (text.endsWith("=") ? BASE_64 : ""));
         }
         return number;
     }

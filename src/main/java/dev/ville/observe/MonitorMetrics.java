@@ -9,6 +9,7 @@ import dev.ville.report.LabelDelay;
 import dev.ville.report.Lateness;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.PosteriorReport;
+import dev.ville.report.Reasons;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Verdict;
@@ -54,6 +55,11 @@ final class MonitorMetrics {
         out.flag(
                 "class_mismatch",
                 "Whether predictions and labels have shared no class.",
+                monitor,
+                status.warnings().stream().anyMatch(warning -> warning.contains(Reasons.SHARE_NO_CLASS)));
+        out.flag(
+                "input_warning",
+                "Whether the monitor warns that its input looks misread.",
                 monitor,
                 !status.warnings().isEmpty());
         describeSeries(status.whole(), status.stale(), List.of(Alert.Kind.values()), monitor, out);

@@ -12,6 +12,9 @@ public final class Reasons {
     public static final String LONG_BACKLOG = "The monitor is more than " + Figures.duration(Backlog.LIMIT)
             + " behind its input, so the figures may be out of date. Check that it runs, and that it keeps up.";
 
+    /** The words by which a warning of that kind is known. */
+    public static final String SHARE_NO_CLASS = " share no class";
+
     private Reasons() {}
 
     /** A burn outlasts its overspend, and the threshold under which it fired. */
@@ -35,12 +38,6 @@ public final class Reasons {
     public static String championIsGone(long samples) {
         return "Only other models have answered the last " + Figures.count(samples, "sample")
                 + ", so the champion's figures are old. If it was replaced, name the new one with --champion, or reset the monitor.";
-    }
-
-    public static String unmatched(long labels) {
-        return "Most labels, " + Figures.count(labels)
-                + " of them, have found no prediction, while predictions get the default"
-                + " label. Check that both sides spell the ids alike, and cover the same period.";
     }
 
     /** What the recent interval says, while a burn stands and the state is no breach. */

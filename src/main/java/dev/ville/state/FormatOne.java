@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class FormatOne {
     private static final List<String> PHASES = List.of("EARLY", "WAITING", "SETTLED");
 
+    /** Stands in for the digest of an id's source, and so marks an id that is spelled as format 1 did. */
+    public static final long SOURCE = -1;
+
     private FormatOne() {}
 
     /** What is known of an id. */
@@ -30,6 +33,7 @@ public final class FormatOne {
                 Section.ID, to -> to.text(PHASES.get(phase)).whole(in.getLong()).whole(in.getLong()));
         sample(in, Section.ANSWER, out);
         sample(in, Section.REQUEST, out);
+        out.section(Section.SOURCE, to -> to.whole(SOURCE));
     }
 
     /** A slot of the queue. Its flag comes last. */

@@ -106,12 +106,7 @@ final class FormatOneMonitor {
         out.section(Section.OWN_SERIES, to -> watched(in, to));
         out.section(Section.SEGMENTS, this::segments);
         out.section(Section.MODELS, this::models);
-        out.section(
-                Section.HABITS,
-                to -> to.whole(in.getInt())
-                        .flag(flag(in))
-                        .list(texts(in), to::text)
-                        .list(texts(in), to::text));
+        out.section(Section.HABITS, to -> to.whole(in.getInt()).section(Section.CLASSES, this::classes));
         out.section(Section.JOBS, to -> {
             wholes(5, to);
             for (int left = in.get(); left > 0; left--) {
@@ -217,5 +212,16 @@ final class FormatOneMonitor {
     private static void copy(ByteBuffer from, int length, StateWriter out) {
         byte[] bytes = FormatOne.bytes(from, length);
         out.embedded(length, to -> to.put(bytes));
+    }
+
+    /** Format 1 kept the classes only until one was shared. The samples are taken to be too many for one to tell anything. */
+    private void classes(StateWriter out) {
+        boolean shared = flag(in);
+        List<String> predicted = texts(in);
+        List<String> labelled = texts(in);
+        out.whole(1000).whole(predicted.size() + labelled.size());
+        predicted.forEach(name -> out.text(name).whole(1).whole(-1).whole(0));
+        labelled.forEach(name -> out.text(name).whole(-1).whole(1).whole(0));
+        out.flag(shared).flag(false).flag(false).whole(0).whole(0).whole(0);
     }
 }

@@ -61,7 +61,15 @@ public enum Section {
     ORPHAN(39),
     CARRIED(40),
     BALANCE(41),
-    UNASKED(42);
+    UNASKED(42),
+    // What the input has looked like: within the head's habits, beside them, and with an id.
+    CLASSES(43),
+    SCORES(44),
+    CHRONOLOGY(45),
+    LABEL_CHRONOLOGY(46),
+    AMBIGUITY(47),
+    MATCHING(48),
+    SOURCE(49);
 
     final byte tag;
 

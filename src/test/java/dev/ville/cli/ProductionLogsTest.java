@@ -105,7 +105,7 @@ class ProductionLogsTest {
             {'probability': 0.5, 'label': 1} {'probability': 0.49, 'label': 1}    | zero-one | 0.0 1.0
             {'probability_a': 0.5, 'probability_b': 0.5, 'probability_c': 0, 'label': 'a'} | brier | 0.25
             {'probability': 0, 'label': 1} {'probability': 1, 'label': 1}         | log      | 6.907755278982137 0.0
-            {'features': [1, 2], 'loss': 1} {'features': [1], 'loss': 2} {'loss': -1} {'loss': 1e999} | given | 1.0
+            {'features': [1, 2], 'loss': 1} {'features': [1], 'loss': 2} {'loss': -1} {'loss': 1e999} | given | 1.0 2.0
             """)
     void valuesMeanWhatTheyShould(String rows, String loss, String expected) throws IOException {
         assertThat(String.join(" ", losses(file(rows.replace("} {", "}\n{")), "--loss=" + loss)))

@@ -118,7 +118,7 @@ class ReplayVerdictTest {
         Run run = replay(predictions, "--labels", labels, "--missing-label=0", "--gate");
 
         run.failedWith(3, "doubtful");
-        assertThat(run.out()).contains("Most labels, 1,200 of them");
+        assertThat(run.out()).contains("Most labels have found no prediction: 1,200 have not");
     }
 
     @Test

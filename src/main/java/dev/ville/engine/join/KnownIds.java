@@ -3,7 +3,9 @@ package dev.ville.engine.join;
 import dev.ville.engine.holes.Carried;
 import dev.ville.engine.join.Ledger.Known;
 import dev.ville.engine.join.Ledger.Phase;
+import dev.ville.model.Ids;
 import dev.ville.model.Sample;
+import dev.ville.state.FormatOne;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,15 @@ public final class KnownIds {
 
     private @Nullable Known of(Sample record) {
         return record.id() == null ? null : ledger.known(record.id());
+    }
+
+    /** The record under the spelling of its id that format 1 stored, if it did. */
+    public Sample asStored(Sample record) {
+        String former = record.context().former();
+        Known known = former == null ? null : ledger.known(former);
+        return former != null && known != null && known.source() == FormatOne.SOURCE
+                ? record.withId(former, Ids.Context.NONE)
+                : record;
     }
 
     /** Whether a prediction, a label or a request has come. */

@@ -7,6 +7,7 @@ import dev.ville.engine.holes.Holes;
 import dev.ville.engine.join.Ledger.Known;
 import dev.ville.engine.join.Ledger.Phase;
 import dev.ville.engine.join.Ledger.Slot;
+import dev.ville.model.Ids;
 import dev.ville.model.Sample;
 import dev.ville.report.Count;
 import dev.ville.report.LabelDelay;
@@ -149,7 +150,7 @@ public final class LabelJoin {
             counts.add(outcome == Outcome.WAITS ? Count.WAITING : Count.LABELLED);
             long slot = enqueue(sample, outcome, now);
             if (id != null) {
-                var waiting = new Known(Phase.WAITING, slot, ownTime(sample), early, null, null, false);
+                var waiting = Known.waiting(known, slot, ownTime(sample), record);
                 Known entry = outcome == Outcome.WAITS
                         ? waiting
                         : waiting.answered(sample.answer(), false).with(Phase.SETTLED, sample);
@@ -189,6 +190,12 @@ public final class LabelJoin {
                 witness.unpaired(sample.withOutputsOf(first));
                 ledger.put(id, known.with(Phase.SETTLED, first.withOutputsOf(record)));
             });
+        }
+        String source = record.context().source();
+        if (source != null && known.isOfOtherSource(record) && !(answered && known.answer() == null)) {
+            return answered
+                    ? prediction(record.withId(Ids.ofSource(id, source), Ids.Context.NONE), true, now)
+                    : Step.without(() -> repeats.sharedId(known, record));
         }
         return answered ? label(record, false, now) : Step.without(() -> repeats.again(known, record, false));
     }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger implements Stored {
     public static final long NO_TIME = Long.MIN_VALUE;
     static final long NO_SLOT = -1;
+    private static final long NO_SOURCE = 0;
 
     enum Phase {
         /** A label or a request has come, and the prediction has not. */
@@ -38,6 +39,7 @@ public final class Ledger implements Stored {
      * @param outputs what the models said, to work out what a later label would have cost; null while the slot has them, or
      *     if they are large. While the phase is early, they are those of a record that had neither output nor label.
      * @param orphan whether its label stands as a hole until its prediction comes
+     * @param source a digest of the source within which its prediction's id is unique, if there is one
      */
     record Known(
             Phase phase,
@@ -46,22 +48,39 @@ public final class Ledger implements Stored {
             @Nullable Sample answer,
             @Nullable Sample request,
             @Nullable Sample outputs,
-            boolean orphan) {
-
+            boolean orphan,
+            long source) {
         static Known early(long slot, long time) {
-            return new Known(Phase.EARLY, slot, time, null, null, null, false);
+            return new Known(Phase.EARLY, slot, time, null, null, null, false, NO_SOURCE);
         }
 
         Known answered(Sample first, boolean isOrphan) {
-            return new Known(phase, slot, time, first, request, outputs, isOrphan);
+            return new Known(phase, slot, time, first, request, outputs, isOrphan, source);
         }
 
         Known requested(Sample next) {
-            return new Known(phase, slot, time, answer, next, outputs, orphan);
+            return new Known(phase, slot, time, answer, next, outputs, orphan, source);
         }
 
         Known with(Phase next, Sample prediction) {
-            return new Known(next, slot, time, answer, request, StoredSamples.smallOutputs(prediction), orphan);
+            return new Known(next, slot, time, answer, request, StoredSamples.smallOutputs(prediction), orphan, source);
+        }
+
+        /** Whether the id was first used by another source than this record's. */
+        boolean isOfOtherSource(Sample record) {
+            long other = digest(record);
+            return source > NO_SOURCE && other > NO_SOURCE && other != source;
+        }
+
+        /** What is known once its prediction has come. */
+        static Known waiting(@Nullable Known early, long slot, long time, Sample record) {
+            long source = early != null && early.source == FormatOne.SOURCE ? early.source : digest(record);
+            return new Known(Phase.WAITING, slot, time, early == null ? null : early.answer, null, null, false, source);
+        }
+
+        private static long digest(Sample record) {
+            String source = record.context().source();
+            return source == null ? NO_SOURCE : 1 + Integer.toUnsignedLong(source.hashCode());
         }
     }
 
@@ -109,7 +128,14 @@ public final class Ledger implements Stored {
                     Known bare = in.section(
                             Section.ID,
                             from -> new Known(
-                                    from.constant(Phase.class), from.whole(), from.whole(), null, null, null, false));
+                                    from.constant(Phase.class),
+                                    from.whole(),
+                                    from.whole(),
+                                    null,
+                                    null,
+                                    null,
+                                    false,
+                                    NO_SOURCE));
                     return new Known(
                             bare.phase(),
                             bare.slot(),
@@ -117,7 +143,8 @@ public final class Ledger implements Stored {
                             in.optional(Section.ANSWER, StoredSamples::load),
                             in.optional(Section.REQUEST, StoredSamples::load),
                             in.optional(Section.OUTPUTS, StoredSamples::load),
-                            in.optional(Section.ORPHAN, empty -> true) != null);
+                            in.optional(Section.ORPHAN, empty -> true) != null,
+                            Objects.requireNonNullElse(in.optional(Section.SOURCE, StateReader::whole), NO_SOURCE));
                 });
     }
 
@@ -131,6 +158,9 @@ public final class Ledger implements Stored {
             StoredSamples.save(out, Section.OUTPUTS, known.outputs());
             if (known.orphan()) {
                 out.section(Section.ORPHAN, empty -> {});
+            }
+            if (known.source() != NO_SOURCE) {
+                out.section(Section.SOURCE, to -> to.whole(known.source()));
             }
         }));
     }

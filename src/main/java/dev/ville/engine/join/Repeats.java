@@ -58,6 +58,12 @@ final class Repeats {
         }
     }
 
+    /** Another source's prediction has this id, and labels name no source. */
+    void sharedId(Known known, Sample record) {
+        counts.add(Count.DUPLICATES);
+        report(Hole.SHARED_ID, known, pending(known), record);
+    }
+
     /** A prediction has brought a label of its own, and another had come before it. Only one of them counts. */
     void twoLabels(Known known, Sample prediction, Sample leftOut) {
         counts.add(Count.DUPLICATES);

@@ -11,8 +11,11 @@ public interface Circumstances {
     /** The monitor's holes that may be this segment's or model's. */
     Charges inheritedBy(SeriesName name);
 
-    /** Sentences about input that looks misread. */
-    List<String> warnings();
+    /** Whether input looks misread in a way that could hide errors. */
+    boolean mayBeMisread();
+
+    /** Sentences about that. */
+    List<String> misreadings();
 
     /** The samples that wait for earlier predictions. */
     Extra held();

@@ -73,9 +73,7 @@ final class Judge implements Stored {
     }
 
     private boolean isInDoubtBesidesHoles() {
-        return matters(around.held())
-                || matters(around.outOfStep())
-                || !around.warnings().isEmpty();
+        return matters(around.held()) || matters(around.outOfStep()) || around.mayBeMisread();
     }
 
     /**
@@ -181,7 +179,7 @@ final class Judge implements Stored {
             doubts.add(Reasons.outOfStep(
                     record, around.outOfStep().count(), around.outOfStep().added(now)));
         }
-        doubts.addAll(around.warnings());
+        doubts.addAll(around.misreadings());
         return doubts;
     }
 

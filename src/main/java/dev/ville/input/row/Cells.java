@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads single values. A number means the same whether it comes as JSON or as text. */
 final class Cells {
     private static final int MOST_FEATURES = 10_000;
-    private static final int MOST_CLASSES = 10_000;
 
     /** Together with the number of features, this keeps a sample for the trainer within one Kafka record. */
     private static final int MOST_FEATURE_CHARACTERS = 100_000;
@@ -39,12 +38,9 @@ final class Cells {
         return value.isNull() || value.isMissingNode() ? "" : Names.strip(value.asText());
     }
 
-    /** A label or a prediction. */
-    static @Nullable String outcome(String field, JsonNode value) {
-        if (value instanceof MissingNode) {
-            return null;
-        }
-        return Values.canonical(Names.limited(field, text(field, value)));
+    /** A value in its canonical spelling; null if it is missing. */
+    static @Nullable String name(String field, JsonNode value) {
+        return value instanceof MissingNode ? null : Values.canonical(Names.limited(field, text(field, value)));
     }
 
     /** A table tool turns whole ids into {@code 17.0} as soon as one is missing. */
@@ -56,7 +52,12 @@ final class Cells {
         if (value.isFloatingPointNumber() || (text.endsWith(".0") && !Double.isNaN(Values.number(text)))) {
             return Values.canonical(text);
         }
-        return Values.isMissing(text) ? null : text;
+        return Values.isMissing(text) || isNull(text) ? null : text;
+    }
+
+    /** For a field that holds no class, where a word for no value can mean nothing else. */
+    static boolean isNull(String text) {
+        return Values.isNullWord(text) || Values.isPrintedNull(text);
     }
 
     static @Nullable Double number(String field, JsonNode value) {
@@ -70,30 +71,30 @@ final class Cells {
         if (Double.isFinite(Values.number(text))) {
             return Values.number(text);
         }
-        String canonical = Values.canonical(text);
-        return canonical == null ? null : Values.finite(field, canonical);
-    }
-
-    /** A cell of a table may hold a JSON array or object as text. */
-    static JsonNode unquoted(JsonNode value) {
-        String text = value.isTextual() ? value.textValue() : "";
-        return text.startsWith("[") || text.startsWith("{") ? JsonRow.parseValue(text) : value;
-    }
-
-    /** An object by class, or an array whose classes are 0, 1, …. */
-    static Map<String, Double> probabilities(String field, JsonNode container) {
-        if (container.size() > MOST_CLASSES) {
-            throw tooLarge(field + " has more than " + MOST_CLASSES + " classes");
+        JsonNode printed = Printed.read(text);
+        if (printed != null) {
+            return number(field, printed);
         }
-        Map<String, Double> probabilities = new LinkedHashMap<>();
-        members(container).forEach((name, value) -> {
-            Double probability = number(field + " of class " + UnusableRecord.quote(name), value);
-            String canonical = Values.canonical(Names.limited("the class", Names.strip(name)));
-            if (probability != null && canonical != null) {
-                probabilities.put(canonical, probability);
-            }
-        });
-        return probabilities;
+        String canonical = Values.canonical(text);
+        return canonical == null || isNull(text) ? null : Values.finite(field, canonical);
+    }
+
+    /** A cell may hold an array or an object as text: as JSON, or as a program printed it. */
+    static JsonNode unquoted(JsonNode value) {
+        JsonNode read = printed(value);
+        String text = read.isTextual() ? read.textValue() : "";
+        return (text.startsWith("[") || text.startsWith("{")) && !Values.isPrintedNull(text)
+                ? Vectors.dense(JsonRow.parseValue(text))
+                : read;
+    }
+
+    /** The same, but text that is in no known form stays text. */
+    static JsonNode printed(JsonNode value) {
+        if (!value.isTextual()) {
+            return value.isObject() ? Vectors.dense(value) : value;
+        }
+        JsonNode read = Printed.read(value.textValue());
+        return read == null ? value : Vectors.dense(read);
     }
 
     /** Nested members are named by their path, such as {@code user.age} or {@code embedding.3}. */
@@ -109,7 +110,7 @@ final class Cells {
         int characters = 0;
         for (Map.Entry<String, JsonNode> member : members.entrySet()) {
             String name = Names.limited("the feature", path.isEmpty() ? member.getKey() : path + member.getKey());
-            JsonNode value = member.getValue();
+            JsonNode value = numbers(member.getValue());
             if (value.isContainerNode()) {
                 characters += addFeatures(name + ".", members(value), into);
                 continue;
@@ -127,6 +128,26 @@ final class Cells {
             }
         }
         return characters;
+    }
+
+    /** A feature may be a printed number or vector. Other text is a category, whatever it looks like. */
+    private static JsonNode numbers(JsonNode value) {
+        if (!value.isTextual()) {
+            return printed(value);
+        }
+        try {
+            JsonNode read = printed(value);
+            return !read.equals(value) && isNumeric(read) ? read : value;
+        } catch (UnusableRecord e) {
+            return value;
+        }
+    }
+
+    /** Whether the value is a number, or an array of nothing else. */
+    static boolean isNumeric(JsonNode value) {
+        return value.isArray()
+                ? value.valueStream().allMatch(Cells::isNumeric)
+                : value.isBoolean() || !Double.isNaN(Values.number(value.asText()));
     }
 
     /** Free text is no reason to lose a sample, so a category is cut to length. */
@@ -147,7 +168,7 @@ final class Cells {
         return members;
     }
 
-    private static UnusableRecord tooLarge(String detail) {
+    static UnusableRecord tooLarge(String detail) {
         return new UnusableRecord(UnusableRecord.Reason.TOO_LARGE, detail);
     }
 }

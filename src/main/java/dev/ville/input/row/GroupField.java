@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.config.Fields;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
+import dev.ville.model.Loss;
 import dev.ville.model.UnusableRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,7 @@ public final class GroupField {
     public String of(Row row) {
         for (String spelling : spellings) {
             JsonNode value = layout(row.names()).segment(row, spelling);
-            String group = Cells.outcome(name, value);
+            String group = Cells.name(name, value);
             if (group != null) {
                 return group;
             }
@@ -65,8 +66,8 @@ public final class GroupField {
     }
 
     private Layout layout(List<String> columns) {
-        if (last == null || !last.names().equals(columns)) {
-            last = new Layout(columns, fields, spellings);
+        if (last == null || !last.isOf(columns, false)) {
+            last = new Layout(columns, new Layout.Purpose(fields, spellings, true, Loss.Input.CLASS), false);
         }
         return last;
     }

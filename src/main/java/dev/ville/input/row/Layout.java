@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.config.Fields;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
+import dev.ville.model.Loss;
 import dev.ville.model.UnusableRecord;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -21,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Which column plays which role, for rows with one list of names. */
 final class Layout {
+    /** What model servers also call a prediction, and its score. */
+    private static final List<String> ANSWERS =
+            List.of("predicted_label", "predicted_class", "label", "class", "classes");
+
+    private static final List<String> SCORES = List.of("score", "scores", "logits");
+
     private record Place(int column, JsonPointer within) {}
 
     private final List<String> names;
@@ -32,8 +39,23 @@ final class Layout {
     private final Map<String, Place> segments = new LinkedHashMap<>();
     private final BitSet taken = new BitSet();
     private final boolean bareLabel;
+    private final boolean response;
+    private final int source;
 
-    Layout(List<String> names, Fields fields, List<String> segmentBy) {
+    /**
+     * What is asked of the rows.
+     *
+     * @param withFeatures whether anything reads the features
+     * @param input what the loss reads
+     */
+    record Purpose(Fields fields, List<String> segmentBy, boolean withFeatures, Loss.Input input) {}
+
+    /** With {@code response}, the rows are a model's own answers: no field of theirs is the truth. */
+    Layout(List<String> names, Purpose purpose, boolean response) {
+        Fields fields = response ? purpose.fields().without(Role.LABEL) : purpose.fields();
+        fields = response && purpose.input() != Loss.Input.LOSS ? fields.without(Role.LOSS) : fields;
+        this.response = response;
+        source = names.indexOf(Fields.SOURCE);
         this.names = names;
         this.folded = names.stream().map(Names::fold).toList();
         Stream.of(Role.MONITOR, Fields.KEY, Fields.SOURCE)
@@ -44,7 +66,10 @@ final class Layout {
         for (Role role : Role.values()) {
             String field = fields.named().get(role);
             if (field == null || (fields.borrowed().contains(role) && !field.equals(Fields.NONE) && !has(role))) {
-                placeByAlias(role, named);
+                placeByAlias(
+                        role,
+                        named,
+                        role == Role.ID || role == Role.TIME || (role == Role.FEATURES && !purpose.withFeatures()));
             }
         }
         if (!places.containsKey(Role.ID) && places.containsKey(Role.ROW)) {
@@ -58,7 +83,13 @@ final class Layout {
                 }
             }
         }
-        segmentBy.forEach(this::placeSegment);
+        if (response) {
+            placeAnswer(Role.PREDICTION, ANSWERS, fields);
+            if (!has(Role.PREDICTION) || purpose.input() == Loss.Input.PROBABILITY) {
+                placeAnswer(Role.PROBABILITY, SCORES, fields);
+            }
+        }
+        purpose.segmentBy().forEach(this::placeSegment);
         bareLabel = has(Role.ID)
                 && has(Role.LABEL)
                 && !has(Role.LOSS)
@@ -75,7 +106,21 @@ final class Layout {
         }
     }
 
+    private void placeAnswer(Role role, List<String> usualNames, Fields fields) {
+        if (!has(role) && !fields.named().containsKey(role)) {
+            usualNames.stream()
+                    .flatMapToInt(this::columns)
+                    .filter(column -> !taken.get(column))
+                    .findFirst()
+                    .ifPresent(column -> placeNamed(role, names.get(column)));
+        }
+    }
+
+    /** A name, a JSON Pointer, or {@code @key} and a pointer into the key. */
     private @Nullable Place find(String field) {
+        if (field.startsWith(Fields.KEY + "/")) {
+            return find("/" + field);
+        }
         JsonPointer pointer = field.startsWith("/") && !names.contains(field) ? JsonPointer.compile(field) : null;
         String name = pointer == null ? field : pointer.getMatchingProperty();
         int column = names.contains(name) ? names.indexOf(name) : folded.indexOf(Names.fold(name));
@@ -94,7 +139,7 @@ final class Layout {
     }
 
     /** The standard name wins over its aliases. Two aliases of a role that decides the loss are ambiguous. */
-    private void placeByAlias(Role role, BitSet named) {
+    private void placeByAlias(Role role, BitSet named, boolean harmless) {
         int[] found = role.aliases().stream()
                 .flatMapToInt(this::columns)
                 .filter(column -> !named.get(column))
@@ -103,7 +148,6 @@ final class Layout {
             return;
         }
         boolean standard = folded.get(found[0]).equals(role.key());
-        boolean harmless = role == Role.ID || role == Role.TIME;
         if (found.length > 1 && !harmless && (!standard || folded.get(found[1]).equals(role.key()))) {
             throw new UnusableRecord(
                     UnusableRecord.Reason.AMBIGUOUS,
@@ -140,8 +184,14 @@ final class Layout {
                 .filter(column -> folded.get(column).equals(foldedName));
     }
 
-    List<String> names() {
-        return names;
+    boolean isOf(List<String> otherNames, boolean otherResponse) {
+        return response == otherResponse && names.equals(otherNames);
+    }
+
+    /** Null unless an envelope lent the row its id. */
+    @Nullable
+    String source(Row row) {
+        return source < 0 ? null : row.value(source).textValue();
     }
 
     boolean has(Role role) {

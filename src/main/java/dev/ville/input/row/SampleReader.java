@@ -3,6 +3,7 @@ package dev.ville.input.row;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Fields;
@@ -13,7 +14,7 @@ import dev.ville.config.Names;
 import dev.ville.config.Role;
 import dev.ville.error.InputException;
 import dev.ville.model.Feature;
-import dev.ville.model.Loss;
+import dev.ville.model.Ids;
 import dev.ville.model.Sample;
 import dev.ville.model.SampleSink;
 import dev.ville.model.SegmentNames;
@@ -24,14 +25,20 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows as one monitor's samples, alike from files and from Kafka. Not safe for use by several threads. */
 public final class SampleReader {
     private static final int MOST_LAYOUTS = 64;
     private static final String NO_VALUE = "(missing)";
+    private static final Pattern ADVICE = Pattern.compile(" \\(name its field with ([^)]*)\\)");
 
     private final Fields fields;
     private final boolean ofLabels;
@@ -39,10 +46,14 @@ public final class SampleReader {
     private final boolean labelsComeApart;
     private final boolean withKey;
     private final List<String> segmentBy;
-    private final Loss.Input input;
+    private final Layout.Purpose purpose;
+    private final Outcomes outcomes;
+    private final ServedReader outputs;
     private final Times times;
-    private final Map<List<String>, Layout> layouts = new HashMap<>();
+    private final Map<Shape, Layout> layouts = new HashMap<>();
     private @Nullable Layout last;
+
+    private record Shape(List<String> names, boolean response) {}
 
     public SampleReader(MonitorConfiguration configuration) {
         this(configuration, false);
@@ -55,9 +66,12 @@ public final class SampleReader {
         fields = ofLabels ? configuration.labelFields() : configuration.fields();
         withFeatures = !ofLabels && settings.trainer() != null;
         labelsComeApart = settings.labels() != null;
-        withKey = fields.named().containsValue(Fields.KEY);
+        withKey = fields.named().values().stream().anyMatch(field -> field.startsWith(Fields.KEY));
         segmentBy = ofLabels ? List.of() : settings.get(Keys.SEGMENT_BY);
-        input = settings.loss().unlimited().input();
+        purpose = new Layout.Purpose(
+                fields, segmentBy, withFeatures, settings.loss().unlimited().input());
+        outcomes = new Outcomes(configuration.spelling(), settings.loss());
+        outputs = new ServedReader(configuration, outcomes);
         times = new Times(fields.dateOrder());
     }
 
@@ -79,11 +93,11 @@ public final class SampleReader {
         int count = 1;
         List<Sample> samples;
         try {
-            Layout layout = layout(row.names());
+            Layout layout = layout(row);
             kind = layout.isBareLabel() ? Sample.Kind.LABEL : kind;
-            JsonNode labels = layout.value(row, Role.LABEL);
-            boolean listed = (ofLabels || layout.isBareLabel()) && labels.isArray() && !layout.has(Role.ROW);
-            count = listed ? Math.max(1, labels.size()) : 1;
+            boolean mayList = (ofLabels || layout.isBareLabel()) && !layout.has(Role.ROW);
+            JsonNode labels = mayList ? outcomes.rows(layout.value(row, Role.LABEL)) : layout.value(row, Role.LABEL);
+            count = mayList && labels.isArray() ? Math.max(1, labels.size()) : 1;
             samples = count == 1
                     ? List.of(read(row, fallbackTime, layout.value(row, Role.ROW), labels))
                     : IntStream.range(0, count)
@@ -96,7 +110,39 @@ public final class SampleReader {
             }
             throw e;
         }
-        takeAll(kind, samples, sink);
+        try {
+            takeAll(kind, samples, sink);
+        } catch (UnusableRecord e) {
+            throw withCause(e, row);
+        }
+    }
+
+    /** Advice to name a field that the user did name gives way to what is wrong with that field. */
+    private UnusableRecord withCause(UnusableRecord refusal, Row row) {
+        Matcher advice = ADVICE.matcher(refusal.detail());
+        if (refusal.reason() != UnusableRecord.Reason.MISSING_FIELD || !advice.find()) {
+            return refusal;
+        }
+        Layout layout = layout(row);
+        List<String> flags = List.of(advice.group(1).split(" or ", -1));
+        String causes = Stream.of(Role.values())
+                .filter(role -> flags.contains(role.flag())
+                        && (layout.has(role) || fields.named().containsKey(role)))
+                .map(role -> cause(role, row, layout))
+                .collect(Collectors.joining(", and "));
+        return causes.isEmpty()
+                ? refusal
+                : new UnusableRecord(refusal.reason(), advice.replaceFirst("") + ", but " + causes);
+    }
+
+    private String cause(Role role, Row row, Layout layout) {
+        String field = fields.named().get(role);
+        if (Fields.NONE.equals(field)) {
+            return "the " + role.key() + " is set to " + Fields.NONE;
+        }
+        return field != null && layout.value(row, role).isMissingNode()
+                ? NearestField.sentence(field, role, row)
+                : UnusableRecord.quote(layout.name(role)) + " has no value";
     }
 
     /** Tells the sink of a row of which nothing can be read. */
@@ -121,21 +167,23 @@ public final class SampleReader {
 
     /** Those fields of a row that say where it would have counted, as far as each can be read. */
     private Sample remains(Row row, @Nullable Instant fallbackTime) {
-        Layout layout = readable(() -> layout(row.names()));
+        Layout layout = readable(() -> layout(row));
         if (layout == null) {
             return Sample.unreadable(fallbackTime);
         }
-        Instant time = readable(() -> times.parse(layout.name(Role.TIME), layout.value(row, Role.TIME)));
-        return new Sample(
-                readable(() -> id(row, layout, layout.value(row, Role.ROW))),
+        Instant time = readable(() -> time(row));
+        var remains = new Sample(
+                null,
                 time == null ? fallbackTime : time,
                 time != null,
                 Map.of(),
                 0,
                 segmentBy.isEmpty() ? null : readable(() -> segment(row, layout)),
-                ServedReader.orUnusable(() -> ServedReader.served(row, layout)),
+                ServedReader.orUnusable(() -> outputs.served(row, layout)),
                 Map.of(),
-                readable(() -> Cells.outcome(layout.name(Role.LABEL), layout.value(row, Role.LABEL))));
+                readable(() -> outcomes.label(layout.name(Role.LABEL), layout.value(row, Role.LABEL))));
+        return Objects.requireNonNullElse(
+                readable(() -> identified(remains, row, layout, layout.value(row, Role.ROW))), remains);
     }
 
     private static <T> @Nullable T readable(Supplier<@Nullable T> field) {
@@ -153,41 +201,39 @@ public final class SampleReader {
      * @throws UnusableRecord with the field and the value that are wrong
      */
     public Sample read(Row row, @Nullable Instant fallbackTime) {
-        Layout layout = layout(row.names());
+        Layout layout = layout(row);
         return read(row, fallbackTime, layout.value(row, Role.ROW), layout.value(row, Role.LABEL));
     }
 
     private Sample read(Row row, @Nullable Instant fallbackTime, JsonNode number, JsonNode label) {
-        Layout layout = layout(row.names());
+        Layout layout = layout(row);
         Instant time = times.parse(layout.name(Role.TIME), layout.value(row, Role.TIME));
-        JsonNode features =
-                withFeatures ? Cells.unquoted(layout.value(row, Role.FEATURES)) : layout.value(row, Role.FEATURES);
-        return new Sample(
-                id(row, layout, number),
+        JsonNode features = withFeatures ? Cells.unquoted(layout.value(row, Role.FEATURES)) : MissingNode.getInstance();
+        var sample = new Sample(
+                null,
                 time == null ? fallbackTime : time,
                 time != null,
                 withFeatures ? features(row, layout, features) : Map.of(),
                 features.isArray() ? features.size() : 0,
                 segmentBy.isEmpty() ? null : segment(row, layout),
-                ServedReader.served(row, layout),
+                outputs.served(row, layout),
                 layout.has(Role.PREDICTIONS)
-                        ? ServedReader.models(
-                                layout.name(Role.PREDICTIONS),
-                                Cells.unquoted(layout.value(row, Role.PREDICTIONS)),
-                                input)
+                        ? outputs.models(
+                                layout.name(Role.PREDICTIONS), Cells.unquoted(layout.value(row, Role.PREDICTIONS)))
                         : Map.of(),
-                Cells.outcome(layout.name(Role.LABEL), label));
+                outcomes.label(layout.name(Role.LABEL), label));
+        return identified(sample, row, layout, number);
     }
 
     /** The row's own time; null if it has none. Throws {@link UnusableRecord} if it cannot be read. */
     public @Nullable Instant time(Row row) {
-        Layout layout = layout(row.names());
+        Layout layout = layout(row);
         return times.parse(layout.name(Role.TIME), layout.value(row, Role.TIME));
     }
 
     /** A sentence for each field that the user named and the row lacks, with the nearest that it has. */
     public List<String> absent(Row row) {
-        Layout layout = layout(row.names());
+        Layout layout = layout(row);
         return fields.named().entrySet().stream()
                 .filter(named -> isRequired(named.getKey(), named.getValue())
                         && layout.value(row, named.getKey()).isMissingNode())
@@ -202,11 +248,20 @@ public final class SampleReader {
         return !field.equals(Fields.NONE) && !optional;
     }
 
-    /** Row 0 goes by the id alone, so that the label of a request with one row needs no number. */
-    private static @Nullable String id(Row row, Layout layout, JsonNode number) {
+    private static Sample identified(Sample sample, Row row, Layout layout, JsonNode number) {
         String id = Cells.id(layout.name(Role.ID), layout.value(row, Role.ID));
-        String place = number.isMissingNode() ? null : Cells.outcome(layout.name(Role.ROW), number);
-        return id == null || place == null || place.equals("0") ? id : id + "#" + place;
+        if (id == null) {
+            return sample;
+        }
+        String place = Cells.name(layout.name(Role.ROW), number);
+        String own = Ids.of(id, place);
+        String former = Ids.former(id, place);
+        String source = layout.source(row);
+        return sample.withId(
+                own,
+                source == null && former.equals(own)
+                        ? Ids.Context.NONE
+                        : new Ids.Context(source, former.equals(own) ? null : former));
     }
 
     /** Values are spelled as classes are, so 1 and 1.0 are one segment. */
@@ -223,7 +278,9 @@ public final class SampleReader {
         if (!layout.has(Role.FEATURES)) {
             return Cells.features(layout.rest(row));
         }
-        if (!features.isContainerNode() && !Values.isMissing(Cells.text(Role.FEATURES.key(), features))) {
+        if (!features.isContainerNode()
+                && !Values.isMissing(Cells.text(Role.FEATURES.key(), features))
+                && !Cells.isNull(features.asText())) {
             throw UnusableRecord.invalid(layout.name(Role.FEATURES), features.asText(), "an array or an object");
         }
         return Cells.features(Cells.members(features));
@@ -233,7 +290,7 @@ public final class SampleReader {
     public void checkColumns(String file, List<String> names) {
         Layout layout;
         try {
-            layout = layout(names);
+            layout = layout(names, false);
         } catch (UnusableRecord e) {
             throw new InputException(file + ": " + e.detail(), e);
         }
@@ -274,7 +331,7 @@ public final class SampleReader {
         for (int column = 0; column < row.names().size(); column++) {
             record.set(row.names().get(column), row.value(column));
         }
-        Layout layout = layout(row.names());
+        Layout layout = layout(row);
         if (layout.has(Role.TIME) && record.has(layout.name(Role.TIME))) {
             record.set(layout.name(Role.TIME), layout.value(row, Role.TIME));
         }
@@ -297,7 +354,7 @@ public final class SampleReader {
 
     /** Only what a label says, under the standard names. A monitor knows such a record for a label on any topic. */
     public ObjectNode toBareLabel(Row row) {
-        Layout layout = layout(row.names());
+        Layout layout = layout(row);
         ObjectNode record = JsonNodeFactory.instance.objectNode();
         Arrays.stream(Role.values())
                 .filter(layout::has)
@@ -305,12 +362,16 @@ public final class SampleReader {
         return record;
     }
 
-    private Layout layout(List<String> names) {
-        if (last == null || !last.names().equals(names)) {
+    private Layout layout(Row row) {
+        return layout(row.names(), !ofLabels && row.kind() == Sample.Kind.RESPONSE);
+    }
+
+    private Layout layout(List<String> names, boolean response) {
+        if (last == null || !last.isOf(names, response)) {
             if (layouts.size() >= MOST_LAYOUTS) {
                 layouts.clear();
             }
-            last = layouts.computeIfAbsent(names, unused -> new Layout(names, fields, segmentBy));
+            last = layouts.computeIfAbsent(new Shape(names, response), unused -> new Layout(names, purpose, response));
         }
         return last;
     }

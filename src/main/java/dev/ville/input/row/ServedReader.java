@@ -2,28 +2,54 @@ package dev.ville.input.row;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.ville.config.Fields;
+import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
+import dev.ville.config.Spelling;
 import dev.ville.model.Loss;
+import dev.ville.model.LossSettings;
+import dev.ville.model.Probabilities;
+import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what a row says of the served model, or of several. */
 final class ServedReader {
     private static final int MOST_MODELS = 16;
 
-    private ServedReader() {}
+    private final Outcomes outcomes;
+    private final Spelling.Score scoreIs;
+    private final Loss.Input input;
+    private final String positiveClass;
+
+    /** Whether a model server's bare number may be a probability, as a sigmoid's is. */
+    private final boolean takesSigmoids;
+
+    ServedReader(MonitorConfiguration configuration, Outcomes outcomes) {
+        LossSettings loss = configuration.settings().loss();
+        this.outcomes = outcomes;
+        scoreIs = configuration.spelling().probabilityIs();
+        input = loss.unlimited().input();
+        positiveClass = Objects.requireNonNullElse(loss.positiveClass(), "1");
+        takesSigmoids = (input == Loss.Input.CLASS || input == Loss.Input.PROBABILITY)
+                && !Fields.NONE.equals(configuration.fields().named().get(Role.PROBABILITY));
+    }
 
     /** Beside other models' outputs, one that cannot be read is no reason to lose the row. */
-    static Served served(Row row, Layout layout) {
+    Served served(Row row, Layout layout) {
+        boolean sigmoid = takesSigmoids && row.kind() == Sample.Kind.RESPONSE;
         return layout.has(Role.PREDICTIONS)
-                ? orUnusable(() -> served(role -> layout.value(row, role), layout::name))
-                : served(role -> layout.value(row, role), layout::name);
+                ? orUnusable(() -> served(role -> layout.value(row, role), layout::name, sigmoid))
+                : served(role -> layout.value(row, role), layout::name, sigmoid);
     }
 
     static Served orUnusable(Supplier<Served> reading) {
@@ -35,7 +61,7 @@ final class ServedReader {
     }
 
     /** The models by name. A bare value is what the loss reads: a class or a number, a probability, or a loss. */
-    static Map<String, Served> models(String field, JsonNode byName, Loss.Input input) {
+    Map<String, Served> models(String field, JsonNode byName) {
         if (!byName.isObject()) {
             if (Values.isMissing(byName.isArray() ? byName.toString() : Cells.text(field, byName))) {
                 return Map.of();
@@ -56,7 +82,7 @@ final class ServedReader {
         };
         Map<String, Served> models = new LinkedHashMap<>();
         byName.forEachEntry((name, cell) -> {
-            JsonNode output = Cells.unquoted(cell);
+            JsonNode output = cell.asText().startsWith("{") ? Cells.unquoted(cell) : Cells.printed(cell);
             boolean described = output.has(Role.PREDICTION.key())
                     || output.has(Role.PROBABILITY.key())
                     || output.has(Role.LOSS.key());
@@ -64,32 +90,41 @@ final class ServedReader {
                     ? output
                     : JsonNodeFactory.instance
                             .objectNode()
-                            .set(output.size() > 1 ? Role.PROBABILITY.key() : bare.key(), output);
+                            .set(output.isObject() && output.size() > 1 ? Role.PROBABILITY.key() : bare.key(), cell);
             models.put(
                     Names.printable("a model's name", Names.strip(name)),
-                    orUnusable(() -> served(role -> roles.path(role.key()), role -> field + "." + name)));
+                    orUnusable(() -> served(role -> roles.path(role.key()), role -> field + "." + name, false)));
         });
         return models;
     }
 
-    private static Served served(Function<Role, JsonNode> value, Function<Role, String> name) {
-        JsonNode probability = Cells.unquoted(value.apply(Role.PROBABILITY));
-        boolean byClass = probability.isObject() || probability.size() > 1;
+    private Served served(Function<Role, JsonNode> value, Function<Role, String> name, boolean sigmoid) {
+        JsonNode prediction = value.apply(Role.PREDICTION);
+        JsonNode probability = Cells.single(Cells.unquoted(value.apply(Role.PROBABILITY)));
         JsonNode loss = value.apply(Role.LOSS);
         if (isNan(loss)) {
             throw UnusableRecord.invalid(name.apply(Role.LOSS), loss.asText(), "a finite number");
         }
+        Role scored = Role.PROBABILITY;
+        JsonNode read = Cells.single(Cells.printed(prediction));
+        if (probability.isMissingNode() && (outcomes.areScores(read) || (sigmoid && isSigmoid(read)))) {
+            scored = Role.PREDICTION;
+            probability = read;
+            prediction = MissingNode.getInstance();
+        }
+        // The best of the scores that are numbers need not be the best.
+        boolean byClass = probability.isObject() || probability.size() > 1;
+        boolean spoilt = byClass && isNan(probability) && probability.isArray();
         var served = new Served(
-                Cells.outcome(name.apply(Role.PREDICTION), value.apply(Role.PREDICTION)),
-                byClass ? null : Cells.number(name.apply(Role.PROBABILITY), probability),
-                byClass ? Cells.probabilities(name.apply(Role.PROBABILITY), probability) : Map.of(),
+                isNan(read) ? null : outcomes.prediction(name.apply(Role.PREDICTION), prediction),
+                byClass ? null : Cells.number(name.apply(scored), probability),
+                byClass && !spoilt ? outcomes.scores(name.apply(scored), probability) : Map.of(),
                 Cells.number(name.apply(Role.LOSS), loss));
         if (!served.equals(Served.NOTHING)) {
-            return served;
+            return scoreIs == Spelling.Score.PROBABILITY ? served : converted(served);
         }
         // An empty field may be that of a model which was not asked. NaN is an answer.
-        Role failed =
-                isNan(value.apply(Role.PREDICTION)) ? Role.PREDICTION : isNan(probability) ? Role.PROBABILITY : null;
+        Role failed = isNan(read) ? Role.PREDICTION : isNan(probability) ? Role.PROBABILITY : null;
         return failed == null
                 ? served
                 : Served.unusable(new UnusableRecord(
@@ -97,9 +132,56 @@ final class ServedReader {
                         name.apply(failed) + " is NaN, so the prediction is unusable"));
     }
 
+    private boolean isSigmoid(JsonNode prediction) {
+        double number = Values.number(prediction.asText());
+        if (scoreIs != Spelling.Score.PROBABILITY) {
+            return !Double.isNaN(number);
+        }
+        return input == Loss.Input.PROBABILITY ? number >= 0 && number <= 1 : number > 0 && number < 1;
+    }
+
+    /** With probabilities in place of the scores that the user declared. */
+    private Served converted(Served served) {
+        double[] scores = served.probabilities().values().stream()
+                .mapToDouble(score -> scoreIs == Spelling.Score.PERCENT ? score / 100 : score)
+                .toArray();
+        if (scoreIs == Spelling.Score.LOGIT) {
+            Probabilities.softmax(scores, 1, scores);
+        }
+        Map<String, Double> byClass = new LinkedHashMap<>();
+        served.probabilities().keySet().forEach(name -> byClass.put(name, scores[byClass.size()]));
+        Double single = served.probability();
+        return new Served(
+                served.prediction(),
+                single == null ? null : converted(single, served.prediction()),
+                byClass,
+                served.loss());
+    }
+
+    private double converted(double score, @Nullable String prediction) {
+        return switch (scoreIs) {
+            case PROBABILITY -> score;
+            case PERCENT -> score / 100;
+            case LOGIT -> 1 / (1 + Math.exp(-score));
+            case CONFIDENCE -> {
+                if (prediction == null) {
+                    throw new UnusableRecord(
+                            UnusableRecord.Reason.MISSING_FIELD,
+                            "a confidence needs the class that was predicted (name its field with --prediction)");
+                }
+                yield positiveClass.equals(prediction) || positiveClass.equals(Values.asBit(prediction))
+                        ? score
+                        : 1 - score;
+            }
+        };
+    }
+
     private static boolean isNan(JsonNode value) {
-        return value.isContainerNode()
-                ? value.valueStream().anyMatch(ServedReader::isNan)
-                : Names.strip(value.asText()).equalsIgnoreCase("nan");
+        if (value.isContainerNode()) {
+            return value.valueStream().anyMatch(ServedReader::isNan);
+        }
+        return value.isTextual()
+                ? Names.strip(value.textValue()).equalsIgnoreCase("nan")
+                : value.isFloatingPointNumber() && Double.isNaN(value.doubleValue());
     }
 }

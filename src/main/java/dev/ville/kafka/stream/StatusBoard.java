@@ -72,7 +72,9 @@ final class StatusBoard {
         gone.keySet().forEach(part -> output.status(part, null));
         output.status(status.bound().name(), OutputFormat.status(status));
         fleet.update(status);
-        if (before == null || before.status().warnings().isEmpty()) {
+        // A warning's figures change with every record, so only a further one is logged.
+        if (before == null
+                || before.status().warnings().size() < status.warnings().size()) {
             status.warnings().forEach(warning -> LOG.warn("{}: {}", name, warning));
         }
         return sent + gone.size();

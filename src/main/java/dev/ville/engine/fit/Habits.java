@@ -1,0 +1,148 @@
+package dev.ville.engine.fit;
+
+import dev.ville.model.Loss;
+import dev.ville.model.Sample;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
+import dev.ville.model.Values;
+import dev.ville.report.Reasons;
+import dev.ville.state.Section;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What an epoch's records have looked like, to notice a mistake in them that would pass for a good model or a bad one. */
+public final class Habits implements Stored {
+    private final ClassFit classes = new ClassFit();
+    private final ScoreFit scores = new ScoreFit();
+    private final Chronology predictions = new Chronology();
+    private final Chronology labels = new Chronology();
+    private int width;
+
+    /** How many samples in a row only other models have answered. */
+    private long withoutChampion;
+
+    /** Why the last ambiguous record was refused, and for how many more samples that stands. */
+    private String ambiguity = "";
+
+    private long ambiguityLeft;
+
+    /** Refuses an array of features whose length is not that of the first. Its places would mean other things. */
+    public void check(Sample sample) {
+        if (width > 0 && sample.width() > 0 && sample.width() != width) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.INVALID_VALUE,
+                    "features has " + sample.width() + " values, but this monitor's samples have " + width
+                            + "; if the model's inputs have changed, reset the monitor");
+        }
+    }
+
+    /** The sample with the spellings made one that are plainly the same. */
+    Sample reconciled(Sample sample, Reading reading) {
+        boolean byLetter =
+                reading.isNamed() && !Values.asBit(reading.positive()).equals(reading.positive());
+        return byLetter || reading.input() == Loss.Input.NUMBER ? sample : classes.reconciled(sample);
+    }
+
+    /** Takes a sample that counts, with the served model's output. */
+    void noteSample(Sample sample, Served output, Reading reading) {
+        width = width == 0 ? sample.width() : width;
+        ambiguityLeft = Math.max(0, ambiguityLeft - 1);
+        if (sample.label() != null && !output.equals(Served.NOTHING)) {
+            classes.note(output, sample.label(), reading);
+            scores.note(output, sample.label(), reading);
+        }
+    }
+
+    /** The values that were refused may be the ones that show how the others were misread. */
+    void noteRefusal(Sample remains, UnusableRecord why, Reading reading) {
+        if (why.reason() == UnusableRecord.Reason.AMBIGUOUS) {
+            ambiguity = why.detail();
+            ambiguityLeft = reading.window();
+        } else if (why.reason() == UnusableRecord.Reason.INVALID_VALUE
+                && !reading.isNamed()
+                && (remains.label() != null || remains.served().prediction() != null)) {
+            classes.note(remains.served(), remains.label(), reading);
+        }
+    }
+
+    /** Takes the own time of a prediction, or of a label that made its sample count. */
+    void noteTime(long millis, boolean ofLabel, Reading reading) {
+        (ofLabel ? labels : predictions).note(millis, reading.window());
+    }
+
+    void noteChampion(boolean asked) {
+        withoutChampion = asked ? 0 : withoutChampion + 1;
+    }
+
+    /** Hands on each, and null for each that does not stand. A {@code finite} source can be sorted. */
+    void suspicions(Reading reading, boolean finite, Consumer<@Nullable Suspicion> each) {
+        each.accept(classes.suspicion(reading));
+        each.accept(classes.offByOne());
+        each.accept(scores.suspicion(reading));
+        if (predictions.isOutOfOrder(finite)) {
+            each.accept(disorder(
+                    predictions.runsBackwards(finite) ? "The times run backwards" : "The times are out of order",
+                    finite));
+        } else if (labels.runsBackwards(finite)) {
+            // A label may bear the time of its prediction, and those are shuffled by their delays.
+            each.accept(disorder("The labels' times run backwards", finite));
+        }
+        if (ambiguityLeft > 0) {
+            each.accept(new Suspicion(
+                    true, () -> "Records are rejected because they can be read in two ways: " + ambiguity + "."));
+        }
+        if (withoutChampion > reading.window()) {
+            each.accept(new Suspicion(true, () -> Reasons.championIsGone(withoutChampion)));
+        }
+    }
+
+    private static Suspicion disorder(String finding, boolean finite) {
+        return new Suspicion(
+                true,
+                () -> finding + ", so the recent figures are not those of the latest samples. "
+                        + (finite
+                                ? "Give --sort"
+                                : "Send the records in order, a file with --sort, and reset the monitor")
+                        + "; or, if they are in order and that field means something else, --time none.");
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.whole(width).section(Section.CLASSES, classes::save);
+        if (!scores.isEmpty()) {
+            out.section(Section.SCORES, scores::save);
+        }
+        if (!predictions.isEmpty()) {
+            out.section(Section.CHRONOLOGY, predictions::save);
+        }
+        if (!labels.isEmpty()) {
+            out.section(Section.LABEL_CHRONOLOGY, labels::save);
+        }
+        if (ambiguityLeft > 0) {
+            out.section(Section.AMBIGUITY, to -> to.whole(ambiguityLeft).text(ambiguity));
+        }
+        if (withoutChampion > 0) {
+            out.section(Section.UNASKED, to -> to.whole(withoutChampion));
+        }
+    }
+
+    @Override
+    public void load(StateReader in) {
+        width = in.smallWhole();
+        in.into(Section.CLASSES, classes);
+        in.into(Section.SCORES, scores);
+        in.into(Section.CHRONOLOGY, predictions);
+        in.into(Section.LABEL_CHRONOLOGY, labels);
+        ambiguity = Objects.toString(
+                in.optional(Section.AMBIGUITY, from -> {
+                    ambiguityLeft = from.whole();
+                    return from.text();
+                }),
+                "");
+        withoutChampion = Objects.requireNonNullElse(in.optional(Section.UNASKED, StateReader::whole), 0L);
+    }
+}

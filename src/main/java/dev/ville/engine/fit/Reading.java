@@ -1,0 +1,41 @@
+package dev.ville.engine.fit;
+
+import dev.ville.config.MonitorSettings;
+import dev.ville.model.Loss;
+import dev.ville.model.LossSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a monitor's loss makes of classes and probabilities.
+ *
+ * @param rate whether it sets the positive class against all others
+ * @param named the positive class, if the user named one
+ */
+record Reading(Loss.Input input, boolean rate, @Nullable String named, int window) {
+    static Reading of(MonitorSettings settings) {
+        LossSettings loss = settings.loss();
+        return new Reading(
+                loss.unlimited().input(),
+                loss.isRate(),
+                loss.positiveClass(),
+                settings.series().window());
+    }
+
+    String positive() {
+        return named == null ? "1" : named;
+    }
+
+    boolean isNamed() {
+        return named != null;
+    }
+
+    /** Whether every class but the positive one counts as the same, so that a misspelled class counts as right. */
+    boolean needsPositive(boolean singleProbability) {
+        return rate || singleProbability;
+    }
+
+    /** For how many samples a sign stands. The recent range is never longer. */
+    long memory() {
+        return 2L * window;
+    }
+}

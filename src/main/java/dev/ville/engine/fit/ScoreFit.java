@@ -1,0 +1,105 @@
+package dev.ville.engine.fit;
+
+import dev.ville.model.Loss;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
+import dev.ville.model.Values;
+import dev.ville.state.StateReader;
+import dev.ville.state.StateWriter;
+import dev.ville.state.Stored;
+import org.jspecify.annotations.Nullable;
+
+/** Judges whether a single probability is that of the positive class. */
+final class ScoreFit implements Stored {
+    private static final int FEW = 50;
+
+    /** How many negative predictions came with a probability, up to a few; and by how many those above ½ have lately led. */
+    private int negatives;
+
+    private int lead;
+
+    /** One cut-off, however high, keeps these two apart. */
+    private double highestNegative = Double.NEGATIVE_INFINITY;
+
+    private double lowestPositive = Double.POSITIVE_INFINITY;
+
+    /** The samples without a prediction, until one has a probability under ½, and their negative labels. */
+    private long high;
+
+    private long highAndNegative;
+
+    void note(Served output, @Nullable String label, Reading reading) {
+        Double probability = output.probability();
+        String prediction = output.prediction();
+        if (probability == null || !output.probabilities().isEmpty()) {
+            return;
+        }
+        if (prediction == null
+                && label != null
+                && (reading.input() == Loss.Input.CLASS || reading.input() == Loss.Input.PROBABILITY)) {
+            high = high < 0 || probability < 0.5 ? -1 : high + 1;
+            highAndNegative = high < 0 ? 0 : highAndNegative + (isPositive(label, reading) ? 0 : 1);
+        } else if (prediction != null && reading.input() == Loss.Input.PROBABILITY) {
+            noteBeside(probability, isPositive(prediction, reading));
+        }
+    }
+
+    private void noteBeside(double probability, boolean positive) {
+        if (positive) {
+            lowestPositive = Math.min(lowestPositive, probability);
+        } else {
+            highestNegative = Math.max(highestNegative, probability);
+            negatives = Math.min(Suspicion.MANY, negatives + 1);
+            lead = Math.max(0, Math.min(FEW, lead + Double.compare(probability, 0.5)));
+        }
+    }
+
+    private static boolean isPositive(String name, Reading reading) {
+        return name.equals(reading.positive()) || Values.asBit(name).equals(reading.positive());
+    }
+
+    @Nullable
+    Suspicion suspicion(Reading reading) {
+        boolean apart = negatives == Suspicion.MANY && highestNegative < lowestPositive && lowestPositive <= 1;
+        if (lead >= Math.max(2, negatives) && !apart) {
+            return new Suspicion(
+                    true,
+                    () -> "The probability is mostly above 0.5 where the prediction is not the positive class, "
+                            + UnusableRecord.quote(reading.positive())
+                            + ". If it is the confidence in the predicted class, give --probability-is confidence."
+                            + " If it is another class's probability, name that with --positive-class.");
+        }
+        if (high >= FEW && 4 * highAndNegative >= high) {
+            return new Suspicion(
+                    true,
+                    () ->
+                            "No probability has been under 0.5, although many labels are negative. If it is the confidence in a"
+                                    + " prediction, name that with --prediction, and give --probability-is confidence.");
+        }
+        return null;
+    }
+
+    boolean isEmpty() {
+        return negatives == 0 && high == 0 && lowestPositive > 1;
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.whole(negatives)
+                .whole(lead)
+                .number(highestNegative)
+                .number(lowestPositive)
+                .whole(high)
+                .whole(highAndNegative);
+    }
+
+    @Override
+    public void load(StateReader in) {
+        negatives = in.smallWhole();
+        lead = in.smallWhole();
+        highestNegative = in.number();
+        lowestPositive = in.number();
+        high = in.whole();
+        highAndNegative = in.whole();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.ville.engine.fit;
+
+import java.util.function.Supplier;
+
+/**
+ * A sign that input is being misread. The sentence is made only when it is shown, since verdicts ask after every sample.
+ *
+ * @param hidesErrors whether the misreading could make a model look better than it is, and so puts a verdict in doubt
+ */
+public record Suspicion(boolean hidesErrors, Supplier<String> sentence) {
+    /** So many samples are no strays. */
+    static final int MANY = 10;
+
+    /** Whether a count is more than chance and strays give: many, or two and a fifth of a few samples. */
+    static boolean isNotable(long count, long samples) {
+        return count >= MANY || (count >= 2 && 5 * count >= samples);
+    }
+}
