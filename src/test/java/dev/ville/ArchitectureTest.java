@@ -43,6 +43,8 @@ class ArchitectureTest {
             engine.training
             engine
             codec            com.fasterxml
+            input.payload.tree com.fasterxml org.apache.avro
+            input.payload.serving com.fasterxml de.siegmar
             input.payload    com.fasterxml org.apache.avro
             input.row        com.fasterxml
             input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet

@@ -2,6 +2,7 @@ package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.input.payload.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,8 @@ package dev.ville.input.payload;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.input.payload.tree.LogicalTypes;
+import dev.ville.input.payload.tree.Trees;
 import java.util.HashMap;
 import java.util.Map;
 

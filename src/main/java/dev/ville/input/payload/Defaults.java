@@ -1,6 +1,7 @@
 package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.input.payload.tree.Trees;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

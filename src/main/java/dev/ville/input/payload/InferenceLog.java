@@ -2,6 +2,10 @@ package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.input.payload.serving.Tensor;
+import dev.ville.input.payload.tree.Budget;
+import dev.ville.input.payload.tree.Refusals;
+import dev.ville.input.payload.tree.Trees;
 import dev.ville.model.UnusableRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

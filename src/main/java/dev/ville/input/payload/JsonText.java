@@ -9,6 +9,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import dev.ville.input.payload.tree.Budget;
+import dev.ville.input.payload.tree.Refusals;
 import dev.ville.model.UnusableRecord;
 import java.io.IOException;
 import java.util.regex.Pattern;

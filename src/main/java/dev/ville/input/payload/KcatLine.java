@@ -1,6 +1,9 @@
 package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.input.payload.tree.LogicalTypes;
+import dev.ville.input.payload.tree.Refusals;
+import dev.ville.input.payload.tree.Trees;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

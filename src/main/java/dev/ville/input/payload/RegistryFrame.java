@@ -1,6 +1,10 @@
 package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.input.payload.tree.AvroBody;
+import dev.ville.input.payload.tree.Budget;
+import dev.ville.input.payload.tree.JsonSchemaTypes;
+import dev.ville.input.payload.tree.Refusals;
 import dev.ville.model.UnusableRecord;
 import java.nio.ByteBuffer;
 import java.util.Map;

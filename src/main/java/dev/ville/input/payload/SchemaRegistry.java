@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ville.config.Registry;
+import dev.ville.input.payload.tree.Refusals;
 import dev.ville.model.UnusableRecord;
 import java.io.IOException;
 import java.net.URLEncoder;

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import dev.ville.input.payload.tree.Budget;
 import dev.ville.model.UnusableRecord;
 import java.lang.management.ManagementFactory;
 import java.util.Base64;

@@ -20,6 +20,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.config.Registry;
+import dev.ville.input.payload.tree.Budget;
 import dev.ville.model.UnusableRecord;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -6,19 +6,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Set;
 
 /** Avro's JSON encoding, which console consumers print, wraps each optional value in its type: {@code {"long": 7}}. */
-final class UnionWrappers {
+public final class UnionWrappers {
     private static final Set<String> UNNAMED =
             Set.of("boolean", "int", "long", "float", "double", "bytes", "string", "array", "map");
 
     private UnionWrappers() {}
 
-    static JsonNode scalar(JsonNode value) {
+    public static JsonNode scalar(JsonNode value) {
         String type = Trees.onlyName(value);
         return UNNAMED.contains(type) ? value.path(type) : value;
     }
 
     /** Debezium names a table's record {@code <topic>.Value}. Only that wrapper proves that the fields have theirs. */
-    static JsonNode row(JsonNode after) {
+    public static JsonNode row(JsonNode after) {
         String type = Trees.onlyName(after);
         boolean wrapped = (type.equals("Value") || type.endsWith(".Value"))
                 && after.path(type).isObject();
@@ -26,7 +26,7 @@ final class UnionWrappers {
     }
 
     /** Whether some field is wrapped in the name of the very type that its value has. */
-    static boolean areIn(JsonNode row) {
+    public static boolean areIn(JsonNode row) {
         for (JsonNode field : row) {
             String type = Trees.onlyName(field);
             JsonNode inner = field.path(type);
@@ -45,7 +45,7 @@ final class UnionWrappers {
         return false;
     }
 
-    static JsonNode fields(JsonNode container) {
+    public static JsonNode fields(JsonNode container) {
         return Trees.mapMembers(container, UnionWrappers::strip);
     }
 

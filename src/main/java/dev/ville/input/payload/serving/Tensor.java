@@ -1,14 +1,17 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.serving;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.ville.input.payload.tree.Budget;
+import dev.ville.input.payload.tree.Refusals;
+import dev.ville.input.payload.tree.Trees;
 import dev.ville.model.UnusableRecord;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A tensor of the Open Inference Protocol. Its first dimension counts the rows, and its data is in row-major order. */
-record Tensor(String name, int rows, List<JsonNode> values) {
-    static Tensor of(JsonNode tensor) {
+public record Tensor(String name, int rows, List<JsonNode> values) {
+    public static Tensor of(JsonNode tensor) {
         String name = tensor.path("name").asText();
         String which = "the tensor " + UnusableRecord.quote(name);
         JsonNode shape = tensor.path("shape");
@@ -38,7 +41,7 @@ record Tensor(String name, int rows, List<JsonNode> values) {
     }
 
     /** The number of rows, on which the tensors of one event must agree. */
-    static int commonRows(List<Tensor> tensors) {
+    public static int commonRows(List<Tensor> tensors) {
         Tensor first = tensors.get(0);
         for (Tensor other : tensors) {
             if (other.rows != first.rows) {
@@ -50,16 +53,16 @@ record Tensor(String name, int rows, List<JsonNode> values) {
         return first.rows;
     }
 
-    boolean isScalar() {
+    public boolean isScalar() {
         return values.size() == rows;
     }
 
-    ArrayNode vector(int row) {
+    public ArrayNode vector(int row) {
         int width = values.size() / rows;
         return Trees.array().addAll(values.subList(row * width, (row + 1) * width));
     }
 
-    JsonNode value(int row) {
+    public JsonNode value(int row) {
         return isScalar() ? values.get(row) : vector(row);
     }
 

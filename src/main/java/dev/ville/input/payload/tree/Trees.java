@@ -1,4 +1,4 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -10,32 +10,32 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Small steps on JSON trees. None changes its argument, which may be the caller's. */
-final class Trees {
+public final class Trees {
     private Trees() {}
 
-    static ObjectNode object() {
+    public static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
     }
 
-    static ArrayNode array() {
+    public static ArrayNode array() {
         return JsonNodeFactory.instance.arrayNode();
     }
 
-    static ObjectNode copy(ObjectNode object) {
+    public static ObjectNode copy(ObjectNode object) {
         return object().setAll(object);
     }
 
-    static boolean hasOnly(JsonNode object, Set<String> names) {
+    public static boolean hasOnly(JsonNode object, Set<String> names) {
         return object.properties().stream().allMatch(field -> names.contains(field.getKey()));
     }
 
     /** The name of an object's only field, or else empty. */
-    static String onlyName(JsonNode value) {
+    public static String onlyName(JsonNode value) {
         return value.isObject() && value.size() == 1 ? value.fieldNames().next() : "";
     }
 
     /** A container with each member replaced; any other value as it is. */
-    static JsonNode mapMembers(JsonNode value, UnaryOperator<JsonNode> change) {
+    public static JsonNode mapMembers(JsonNode value, UnaryOperator<JsonNode> change) {
         if (value.isArray()) {
             ArrayNode changed = array();
             value.forEach(member -> changed.add(change.apply(member)));
@@ -49,7 +49,7 @@ final class Trees {
         return value;
     }
 
-    static byte[] base64(String field, JsonNode value) {
+    public static byte[] base64(String field, JsonNode value) {
         try {
             if (value.isTextual()) {
                 return Base64.getDecoder().decode(value.textValue());

@@ -1,4 +1,4 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
@@ -14,8 +14,8 @@ import java.time.LocalDate;
  * Turns the decimals, dates and timestamps of Connect, Debezium and Avro into numbers and ISO text. A timestamp with no
  * zone is taken as UTC. A value that is already in its readable form, or of any other type, stays as it is.
  */
-final class LogicalTypes {
-    static final String VARIABLE_DECIMAL = "io.debezium.data.VariableScaleDecimal";
+public final class LogicalTypes {
+    public static final String VARIABLE_DECIMAL = "io.debezium.data.VariableScaleDecimal";
 
     /** Printing a decimal takes time that grows faster than its length or its scale. */
     private static final int LONGEST_DECIMAL = 400;
@@ -26,7 +26,7 @@ final class LogicalTypes {
     private LogicalTypes() {}
 
     /** Bytes come as base64 text. {@code scale} matters only to a decimal. */
-    static JsonNode convert(String type, String scale, JsonNode value) {
+    public static JsonNode convert(String type, String scale, JsonNode value) {
         return switch (type) {
             case "org.apache.kafka.connect.data.Decimal", "decimal" ->
                 value.isTextual() ? decimal(Trees.base64("a decimal", value), scale) : value;
@@ -53,7 +53,7 @@ final class LogicalTypes {
         };
     }
 
-    static JsonNode timestamp(JsonNode value, long perSecond) {
+    public static JsonNode timestamp(JsonNode value, long perSecond) {
         if (!value.isIntegralNumber() || !value.canConvertToLong()) {
             return value;
         }
@@ -64,7 +64,7 @@ final class LogicalTypes {
     }
 
     /** A decimal with no places is a whole number: it is often a table's key, which must keep every digit. */
-    static JsonNode decimal(byte[] unscaled, String scale) {
+    public static JsonNode decimal(byte[] unscaled, String scale) {
         int places;
         try {
             places = Integer.parseInt(scale);

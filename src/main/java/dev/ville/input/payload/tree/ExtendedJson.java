@@ -1,4 +1,4 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
@@ -7,12 +7,12 @@ import java.math.BigInteger;
 import java.util.regex.Pattern;
 
 /** MongoDB's Extended JSON wraps the types that JSON lacks: {@code {"$numberLong": "7"}}. */
-final class ExtendedJson {
+public final class ExtendedJson {
     private static final Pattern WHOLE = Pattern.compile("-?\\d{1,19}");
 
     private ExtendedJson() {}
 
-    static JsonNode plain(JsonNode value) {
+    public static JsonNode plain(JsonNode value) {
         String type = Trees.onlyName(value);
         JsonNode inner = value.path(type);
         return switch (type) {

@@ -1,16 +1,16 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Converts the logical types that Connect's JSON Schema converter names in a schema's titles. Nothing is validated. */
-final class JsonSchemaTypes {
+public final class JsonSchemaTypes {
     /** References may form a ring. */
     private static final int MOST_HOPS = 8;
 
     private JsonSchemaTypes() {}
 
-    static JsonNode convert(JsonNode root, JsonNode value) {
+    public static JsonNode convert(JsonNode root, JsonNode value) {
         return convert(root, root, value);
     }
 

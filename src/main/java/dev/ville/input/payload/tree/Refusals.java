@@ -1,30 +1,30 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.UnusableRecord;
 
 /** The ways in which a payload is unusable. */
-final class Refusals {
+public final class Refusals {
     private Refusals() {}
 
-    static UnusableRecord malformed(String detail) {
+    public static UnusableRecord malformed(String detail) {
         return new UnusableRecord(UnusableRecord.Reason.MALFORMED, detail);
     }
 
-    static UnusableRecord tooLarge(String detail) {
+    public static UnusableRecord tooLarge(String detail) {
         return new UnusableRecord(UnusableRecord.Reason.TOO_LARGE, detail);
     }
 
-    static UnusableRecord missing(String detail) {
+    public static UnusableRecord missing(String detail) {
         return new UnusableRecord(UnusableRecord.Reason.MISSING_FIELD, detail);
     }
 
-    static UnusableRecord invalid(String detail) {
+    public static UnusableRecord invalid(String detail) {
         return new UnusableRecord(UnusableRecord.Reason.INVALID_VALUE, detail);
     }
 
     /** A container is not quoted, since printing a large one costs more than reading it did. */
-    static String describe(JsonNode value) {
+    public static String describe(JsonNode value) {
         if (value.isContainerNode()) {
             return value.isArray() ? "an array" : "an object";
         }

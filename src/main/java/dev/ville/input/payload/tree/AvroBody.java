@@ -1,4 +1,4 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,7 +29,7 @@ import org.apache.avro.io.DecoderFactory;
  * Reads Avro's binary encoding straight into JSON. Avro's own readers allocate whatever length a body claims, and follow
  * a recursive schema to any depth.
  */
-final class AvroBody {
+public final class AvroBody {
     private final ByteArrayInputStream bytes;
     private final BinaryDecoder in;
     private final Budget budget;
@@ -40,7 +40,7 @@ final class AvroBody {
         this.budget = budget;
     }
 
-    static JsonNode read(Schema schema, byte[] record, int start, Budget budget) {
+    public static JsonNode read(Schema schema, byte[] record, int start, Budget budget) {
         var body = new AvroBody(record, start, budget);
         try {
             JsonNode value = body.value(schema, 0);

@@ -1,20 +1,20 @@
-package dev.ville.input.payload;
+package dev.ville.input.payload.tree;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.zip.GZIPInputStream;
 
 /** Inflates a gzipped body, and stops as soon as the budget is spent. */
-final class Gzip {
+public final class Gzip {
     private static final int MOST_EMPTY_PARTS = 100;
 
     private Gzip() {}
 
-    static boolean matches(byte[] bytes) {
+    public static boolean matches(byte[] bytes) {
         return bytes.length >= 2 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
     }
 
-    static byte[] inflate(byte[] bytes, Budget budget) {
+    public static byte[] inflate(byte[] bytes, Budget budget) {
         try (var in = new Parts(bytes)) {
             byte[] inflated = in.readNBytes(budget.bytesLeft() + 1);
             budget.spendBytes(inflated.length);
