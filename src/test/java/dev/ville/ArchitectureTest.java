@@ -51,7 +51,7 @@ class ArchitectureTest {
             observe.page     com.fasterxml org.slf4j org.apache.commons
             observe          com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons
             kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml
-            kafka.stream     org.apache.kafka org.rocksdb org.slf4j org.apache.commons
+            kafka.stream     org.apache.kafka org.rocksdb org.slf4j org.apache.commons com.fasterxml
             kafka.trainer    org.apache.kafka org.slf4j
             replay           org.apache.kafka.common.utils
             plan

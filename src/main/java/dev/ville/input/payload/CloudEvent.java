@@ -2,16 +2,28 @@ package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.config.Fields;
+import dev.ville.config.Role;
 import dev.ville.input.payload.tree.Trees;
+import dev.ville.input.payload.tree.UnionWrappers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes of a CloudEvent that matter to a sample. */
+/**
+ * The attributes of a CloudEvent that matter to a sample.
+ *
+ * @param extensions gives any other attribute by its name, or null
+ */
 record CloudEvent(
-        String type, @Nullable String id, @Nullable String time) {
+        String type,
+        @Nullable String id,
+        @Nullable String source,
+        @Nullable String time,
+        Function<String, @Nullable String> extensions) {
     private static final Set<String> ATTRIBUTES =
             Set.of("specversion", "id", "source", "type", "time", "subject", "datacontenttype", "dataschema");
 
@@ -25,7 +37,12 @@ record CloudEvent(
         if (header(headers, "specversion") == null && (type == null || id == null)) {
             return null;
         }
-        return new CloudEvent(type == null ? "" : type, id, header(headers, "time"));
+        return new CloudEvent(
+                type == null ? "" : type,
+                id,
+                header(headers, "source"),
+                header(headers, "time"),
+                name -> header(headers, name));
     }
 
     static boolean isStructured(JsonNode value) {
@@ -36,20 +53,37 @@ record CloudEvent(
     }
 
     static CloudEvent ofStructured(JsonNode event) {
-        return new CloudEvent(event.path("type").asText(), attribute(event, "id"), attribute(event, "time"));
+        return new CloudEvent(
+                event.path("type").asText(),
+                text(event.path("id")),
+                text(event.path("source")),
+                text(event.path("time")),
+                name -> text(event.path(name)));
     }
 
-    /** Rows that shared the event's id would be taken for repeats of the first, so each also gets its number. */
+    @Nullable
+    String attribute(String name) {
+        return extensions.apply(name);
+    }
+
+    /** A row that may have been seen before is known only by an id of its own, since each event has a new one. */
     Payload lendTo(Payload data) {
         List<ObjectNode> rows = new ArrayList<>();
         for (ObjectNode row : data.rows()) {
-            ObjectNode named = Defaults.fill(row, Defaults.ID, id);
-            if (data.rows().size() > 1 && named.size() > row.size() && !named.has("row")) {
-                named.put("row", rows.size());
+            boolean isNew = data.kinds().get(rows.size()) == Payload.Kind.ROWS;
+            ObjectNode named = isNew ? Defaults.fill(row, Role.ID, id) : row;
+            if (named.size() > row.size()) {
+                // Rows that shared the event's id would be taken for repeats of the first.
+                if (data.rows().size() > 1 && !named.has(Role.ROW.key())) {
+                    named.put(Role.ROW.key(), rows.size());
+                }
+                if (source != null) {
+                    named.put(Fields.SOURCE, source);
+                }
             }
-            rows.add(Defaults.fill(named, Defaults.TIME, time));
+            rows.add(Defaults.fill(named, Role.TIME, time));
         }
-        return new Payload(data.kind(), rows);
+        return new Payload(data.kinds(), rows);
     }
 
     private static @Nullable String header(Map<String, String> headers, String attribute) {
@@ -57,8 +91,9 @@ record CloudEvent(
         return value == null || value.isEmpty() ? null : value;
     }
 
-    private static @Nullable String attribute(JsonNode event, String name) {
-        String value = event.path(name).asText("");
+    /** Null if the attribute is absent or empty. */
+    static @Nullable String text(JsonNode attribute) {
+        String value = UnionWrappers.scalar(attribute).asText("");
         return value.isEmpty() ? null : value;
     }
 }

@@ -4,16 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.input.payload.tree.Budget;
 import dev.ville.input.payload.tree.ExtendedJson;
+import dev.ville.input.payload.tree.LogicalTypes;
 import dev.ville.input.payload.tree.Refusals;
 import dev.ville.input.payload.tree.Trees;
 import dev.ville.input.payload.tree.UnionWrappers;
 import dev.ville.model.UnusableRecord;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Debezium's change events, whole or flattened, and the records that it writes about itself. */
 final class Debezium {
+    private static final String OPERATION = "iodebeziumop";
+    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]{2,}={0,2}");
     private static final Map<String, Payload.Kind> OPERATIONS = Map.of(
             "c", Payload.Kind.ROWS,
             "u", Payload.Kind.UPDATE,
@@ -61,22 +66,73 @@ final class Debezium {
     }
 
     static Payload change(JsonNode event, JsonText json, Budget budget) {
-        Payload.Kind kind = OPERATIONS.get(text(event, "op"));
-        if (kind == null) {
-            throw UnusableRecord.invalid("the change event's op", text(event, "op"), "c, u, r, d, t or m");
+        return change(kind(text(event, "op"), text(event.path("source"), "snapshot")), event, json, budget);
+    }
+
+    /** The converter can be told to leave its extensions out, and to take the type from a header. */
+    static boolean isCloudEvent(CloudEvent event) {
+        return event.type().startsWith("io.debezium.") || event.attribute(OPERATION) != null;
+    }
+
+    /** Whether a CloudEvent's data is {@code before} and {@code after}, and not what a transform made of them. */
+    static boolean isChangeData(JsonNode data) {
+        return (data.has("after") || data.has("before")) && !data.has("op") && Trees.hasOnly(data, CHANGE_FIELDS);
+    }
+
+    static Payload change(CloudEvent event, JsonNode data, JsonText json, Budget budget) {
+        String evident = !data.hasNonNull("before") ? "c" : data.hasNonNull("after") ? "u" : "d";
+        return change(kind(event, evident), data, json, budget);
+    }
+
+    /** A transform may have left a plain row in the event, which still says what happened to it. */
+    static Payload transformed(CloudEvent event, Payload data) {
+        Payload.Kind kind = kind(event, "c");
+        if (kind == Payload.Kind.IGNORED) {
+            return Payload.NOTHING;
         }
+        return data.kind() == Payload.Kind.ROWS ? new Payload(kind, data.rows()) : data;
+    }
+
+    private static Payload.Kind kind(CloudEvent event, String otherwise) {
+        return kind(
+                Objects.requireNonNullElse(event.attribute(OPERATION), otherwise),
+                Objects.requireNonNullElse(event.attribute("iodebeziumsnapshot"), ""));
+    }
+
+    private static Payload.Kind kind(String operation, String snapshot) {
+        Payload.Kind kind = OPERATIONS.get(operation);
+        if (kind == null) {
+            throw UnusableRecord.invalid("the change event's op", operation, "c, u, r, d, t or m");
+        }
+        return orSnapshot(kind, snapshot);
+    }
+
+    private static Payload change(Payload.Kind kind, JsonNode event, JsonText json, Budget budget) {
         if (kind == Payload.Kind.IGNORED) {
             return Payload.NOTHING;
         }
         JsonNode after = UnionWrappers.row(event.path("after"));
-        if (after.isTextual()) {
-            after = ExtendedJson.plain(json.parse(after.textValue(), budget));
-        }
+        after = after.isTextual()
+                ? ExtendedJson.plain(json.parse(after.textValue(), budget))
+                : Trees.mapMembers(after, Debezium::withDecimals);
         if (after instanceof ObjectNode row) {
-            return Payload.of(orSnapshot(kind, text(event.path("source"), "snapshot")), row);
+            return Payload.of(kind, row);
         }
         throw Refusals.missing("the change event has no row in 'after'; have the connector capture whole rows"
                 + " (for MongoDB, capture.mode=change_streams_update_full)");
+    }
+
+    /** A decimal of no fixed scale brings its own, and so needs no schema. */
+    static JsonNode withDecimals(JsonNode value) {
+        String bytes = value.path("value").asText();
+        boolean decimal = value.size() == 2
+                && value.path("scale").isIntegralNumber()
+                && value.path("value").isTextual()
+                && bytes.length() % 4 == 0
+                && BASE64.matcher(bytes).matches();
+        return decimal
+                ? LogicalTypes.convert(LogicalTypes.VARIABLE_DECIMAL, "", value)
+                : Trees.mapMembers(value, Debezium::withDecimals);
     }
 
     /** A heartbeat, a change of schema, or the start or end of a transaction. */
@@ -90,6 +146,9 @@ final class Debezium {
 
     /** What the transform {@code ExtractNewRecordState} leaves: the row, with marks beside its columns. */
     static boolean isFlattened(JsonNode value) {
+        if (!value.has("__deleted") && !value.has("__op")) {
+            return false;
+        }
         String deleted = text(value, "__deleted");
         return deleted.equals("true") || deleted.equals("false") || OPERATIONS.containsKey(text(value, "__op"));
     }
@@ -101,7 +160,8 @@ final class Debezium {
         }
         boolean wrapped =
                 value.path("__op").isObject() || value.path("__deleted").isObject();
-        ObjectNode row = wrapped ? (ObjectNode) UnionWrappers.fields(value) : Trees.copy(value);
+        ObjectNode row =
+                (ObjectNode) Trees.mapMembers(wrapped ? UnionWrappers.fields(value) : value, Debezium::withDecimals);
         String snapshot = text(value, value.has("__snapshot") ? "__snapshot" : "__source_snapshot");
         return Payload.of(orSnapshot(kind, snapshot), row.remove(List.of("__op", "__deleted")));
     }

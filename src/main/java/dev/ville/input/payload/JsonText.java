@@ -13,6 +13,8 @@ import dev.ville.input.payload.tree.Budget;
 import dev.ville.input.payload.tree.Refusals;
 import dev.ville.model.UnusableRecord;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Parses JSON within a record's budget, and words the parser's complaints for a user. */
@@ -22,6 +24,8 @@ public final class JsonText {
     /** What follows these marks is about the parser's own options and classes. */
     private static final Pattern PARSER_TALK = Pattern.compile(
             "(?s)( \\(start marker| \\(for \\w+ starting| for `|, from `|: enable `|: was expecting \\(JSON| \\(not recognized| \\(consider).*");
+
+    private static final Pattern ENCODED = Pattern.compile("\\s*[{\\[\"]");
 
     private final ObjectMapper mapper;
     private final ObjectReader trees;
@@ -52,6 +56,29 @@ public final class JsonText {
         } catch (IOException e) {
             throw refusal(e);
         }
+    }
+
+    /** Values one after another, as in JSON Lines. */
+    List<JsonNode> sequence(String text, Budget budget) {
+        byte[] bytes = text.getBytes(UTF_8);
+        try (JsonParser in = mapper.createParser(bytes)) {
+            if (budget.mustCountValues(bytes.length)) {
+                countValues(bytes, 0, budget);
+            }
+            List<JsonNode> values = new ArrayList<>();
+            while (in.nextToken() != null) {
+                values.add(trees.readTree(in));
+                Budget.rows(values.size());
+            }
+            return values;
+        } catch (IOException e) {
+            throw refusal(e);
+        }
+    }
+
+    /** Whether this is a string that holds an object or an array, or such a string. */
+    static boolean isEncoded(JsonNode value) {
+        return value.isTextual() && ENCODED.matcher(value.textValue()).lookingAt();
     }
 
     /** A tree takes up to forty times the memory of its text. */

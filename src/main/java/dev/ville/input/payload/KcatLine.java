@@ -1,9 +1,11 @@
 package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.ville.input.payload.tree.LogicalTypes;
 import dev.ville.input.payload.tree.Refusals;
 import dev.ville.input.payload.tree.Trees;
+import dev.ville.model.UnusableRecord;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -49,6 +51,20 @@ final class KcatLine {
                             + " dump it with kcat -s value=avro -r <registry>");
         }
         return line.path("payload");
+    }
+
+    /** Null if there is none, or if the dump has lost it. kcat decodes only Avro here, whatever else {@code -s} says. */
+    static JsonNode key(JsonNode line, RecordKey keys) {
+        JsonNode key = line.path("key");
+        try {
+            if (!key.isTextual() || line.has("key_schema_id")) {
+                return key.isMissingNode() ? NullNode.getInstance() : keys.ofTree(key);
+            }
+            byte[] bytes = DumpedKey.bytes(key.textValue());
+            return bytes == null ? NullNode.getInstance() : keys.read(bytes);
+        } catch (UnusableRecord e) {
+            return NullNode.getInstance();
+        }
     }
 
     /** Names and values in turn, or an object. As in Kafka, the last value of a name counts. */

@@ -2,6 +2,7 @@ package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ville.input.payload.tree.Budget;
 import dev.ville.model.UnusableRecord;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +29,34 @@ public final class PayloadDecoder {
         if (value == null) {
             return Payload.NOTHING;
         }
-        RegistryFrame.refuseBareBody(value, headers);
         var unwrapping = new Unwrapping(json, registry);
-        return unwrapping.record(unwrapping.read(value, 0), headers, 0);
+        return unwrapping.record(
+                () -> {
+                    RegistryFrame.refuseBareBody(value, headers);
+                    return unwrapping.read(value, 0);
+                },
+                headers,
+                0);
+    }
+
+    /** What is left of a Kafka record whose value cannot be had. Only a model server's request is not refused. */
+    public Payload withoutValue(UnusableRecord why, Map<String, String> headers) {
+        return new Unwrapping(json, registry)
+                .record(
+                        () -> {
+                            throw why;
+                        },
+                        headers,
+                        0);
+    }
+
+    /**
+     * The id that a Kafka record's key stands for: a single value, or an object if the key has several fields.
+     *
+     * @throws UnusableRecord if the key cannot be read
+     */
+    public JsonNode key(byte[] key) {
+        return new RecordKey(json, registry, new Budget()).read(key);
     }
 
     /** Decodes one value of a JSON file, and leaves it unchanged. */

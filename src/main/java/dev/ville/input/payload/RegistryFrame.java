@@ -29,7 +29,7 @@ final class RegistryFrame {
     }
 
     private static boolean isJson(byte[] bytes, int start) {
-        return bytes.length > start && (bytes[start] == '{' || bytes[start] == '[');
+        return bytes.length > start && (bytes[start] == '{' || bytes[start] == '[' || bytes[start] == '"');
     }
 
     static JsonNode read(byte[] bytes, @Nullable SchemaRegistry registry, JsonText json, Budget budget) {

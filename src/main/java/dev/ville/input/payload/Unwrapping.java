@@ -3,15 +3,16 @@ package dev.ville.input.payload;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.config.Fields;
+import dev.ville.config.Role;
 import dev.ville.input.payload.tree.Budget;
 import dev.ville.input.payload.tree.Gzip;
 import dev.ville.input.payload.tree.Refusals;
 import dev.ville.input.payload.tree.Trees;
 import dev.ville.input.payload.tree.UnionWrappers;
 import dev.ville.model.UnusableRecord;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the envelopes off one record, from the outside in. {@code depth} counts those already off. */
@@ -36,11 +37,24 @@ final class Unwrapping {
     }
 
     /** A structured event may repeat its attributes as headers. */
-    Payload record(JsonNode value, Map<String, String> headers, int depth) {
+    Payload record(Supplier<JsonNode> reading, Map<String, String> headers, int depth) {
         CloudEvent event = CloudEvent.ofHeaders(headers);
-        return event == null || CloudEvent.isStructured(value)
-                ? open(value, depth)
-                : event(event, value, Budget.inside(depth));
+        if (event == null) {
+            return open(reading.get(), depth);
+        }
+        JsonNode value;
+        try {
+            value = reading.get();
+        } catch (UnusableRecord e) {
+            // The event decides what its unreadable data costs.
+            return event(
+                    event,
+                    () -> {
+                        throw e;
+                    },
+                    depth);
+        }
+        return CloudEvent.isStructured(value) ? open(value, depth) : event(event, () -> value, Budget.inside(depth));
     }
 
     /** An envelope that is added here must also be one that {@link MonitorScan} suspects. */
@@ -51,6 +65,10 @@ final class Unwrapping {
         if (value.isArray()) {
             return batch(value, Budget.inside(depth));
         }
+        if (JsonText.isEncoded(value)) {
+            int inside = Budget.inside(depth);
+            return open(unquoted(value), inside);
+        }
         if (!(value instanceof ObjectNode object)) {
             throw notAnObject("the record", value);
         }
@@ -58,13 +76,22 @@ final class Unwrapping {
             return open(unquoted(ConnectEnvelope.content(object)), Budget.inside(depth));
         }
         if (KcatLine.matches(object)) {
-            Payload payload =
-                    record(unquoted(KcatLine.payload(object)), KcatLine.headers(object), Budget.inside(depth));
-            return Defaults.fill(payload, Defaults.TIME, KcatLine.time(object));
+            return dumped(object, Budget.inside(depth));
         }
         if (CloudEvent.isStructured(object)) {
             int inside = Budget.inside(depth);
-            return event(CloudEvent.ofStructured(object), data(object, inside), inside);
+            return event(CloudEvent.ofStructured(object), () -> data(object, inside), inside);
+        }
+        CloudEvent stored = InferenceLog.stored(object);
+        if (stored != null) {
+            int inside = Budget.inside(depth);
+            return event(stored, () -> read(InferenceLog.storedBody(object), inside), inside);
+        }
+        if (SageMaker.isEvent(object)) {
+            return SageMaker.event(object, json, budget);
+        }
+        if (SageMaker.isTransformed(object)) {
+            return SageMaker.transformed(object);
         }
         if (Debezium.isChange(object)) {
             return Debezium.change(object, json, budget);
@@ -79,39 +106,64 @@ final class Unwrapping {
                 Payload.Kind.ROWS, UnionWrappers.areIn(object) ? (ObjectNode) UnionWrappers.fields(object) : object);
     }
 
-    private Payload event(CloudEvent event, JsonNode data, int depth) {
-        return InferenceLog.matches(event) && !data.isNull()
-                ? InferenceLog.read(event, data)
-                : event.lendTo(open(data, depth));
+    private Payload dumped(JsonNode line, int depth) {
+        Payload payload = record(() -> unquoted(KcatLine.payload(line)), KcatLine.headers(line), depth);
+        String time = KcatLine.time(line);
+        JsonNode key = KcatLine.key(line, new RecordKey(json, registry, budget));
+        return payload.map(row -> {
+            ObjectNode keyed = Trees.copy(Defaults.fill(row, Role.TIME, time));
+            // A dump that was sent to a topic and dumped again keeps its first keys.
+            keyed.putIfAbsent(Fields.KEY, key);
+            return keyed;
+        });
+    }
+
+    private Payload event(CloudEvent event, Supplier<JsonNode> data, int depth) {
+        if (InferenceLog.matches(event)) {
+            return InferenceLog.read(event, () -> decoded(data.get(), depth));
+        }
+        if (!Debezium.isCloudEvent(event)) {
+            return event.lendTo(open(data.get(), depth));
+        }
+        JsonNode value = decoded(data.get(), depth);
+        JsonNode content = ConnectEnvelope.matches(value) ? ConnectEnvelope.content(value) : value;
+        return Debezium.isChangeData(content)
+                ? Debezium.change(event, content, json, budget).map(row -> Defaults.fill(row, Role.TIME, event.time()))
+                : event.lendTo(Debezium.transformed(event, open(value, depth)));
     }
 
     private JsonNode data(JsonNode event, int depth) {
         if (event.hasNonNull("data_base64")) {
             return read(Trees.base64("data_base64", event.path("data_base64")), depth);
         }
-        return event.has("data") ? unquoted(event.path("data")) : NullNode.getInstance();
+        JsonNode data = event.path("data");
+        // Debezium puts base64 in the field for JSON.
+        if (data.isTextual()
+                && !JsonText.isEncoded(data)
+                && event.path("datacontenttype").asText().contains("avro")) {
+            return read(Trees.base64("data", data), depth);
+        }
+        return data.isMissingNode() ? NullNode.getInstance() : unquoted(data);
     }
 
     private Payload batch(JsonNode array, int depth) {
-        List<ObjectNode> rows = new ArrayList<>(Budget.rows(array.size()));
-        Payload.Kind kind = Payload.Kind.IGNORED;
-        for (JsonNode member : array) {
-            if (!member.isObject()) {
-                throw notAnObject("a member of the record's array", member);
-            }
-            Payload payload = open(member, depth);
-            if (payload.kind() == Payload.Kind.IGNORED) {
-                continue;
-            }
-            if (kind != Payload.Kind.IGNORED && kind != payload.kind()) {
-                throw Refusals.invalid(
-                        "the record's array mixes events of different kinds; send each as its own record");
-            }
-            kind = payload.kind();
-            rows.addAll(payload.rows());
-            Budget.rows(rows.size());
+        return Payload.joined(array.valueStream()
+                .limit(Budget.rows(array.size()))
+                .map(member -> {
+                    if (!member.isObject() && !JsonText.isEncoded(member)) {
+                        throw notAnObject("a member of the record's array", member);
+                    }
+                    return open(member, depth);
+                }));
+    }
+
+    /** The value, however often it was encoded as a string. */
+    private JsonNode decoded(JsonNode value, int depth) {
+        if (!JsonText.isEncoded(value)) {
+            return value;
         }
-        return new Payload(kind, rows);
+        int inside = Budget.inside(depth);
+        return decoded(unquoted(value), inside);
     }
 
     /** An envelope may carry its content as JSON text. */

@@ -65,22 +65,34 @@ public final class JsonRow implements Row {
 
     /** The rows of a decoded record. */
     public static List<JsonRow> of(Payload payload) {
-        Sample.Kind kind = switch (payload.kind()) {
+        List<JsonRow> rows = new ArrayList<>(payload.rows().size());
+        for (ObjectNode row : payload.rows()) {
+            rows.add(new JsonRow(row, kind(payload.kinds().get(rows.size()))));
+        }
+        return rows;
+    }
+
+    private static Sample.Kind kind(Payload.Kind kind) {
+        return switch (kind) {
             case ROWS, IGNORED -> Sample.Kind.PLAIN;
             case UPDATE -> Sample.Kind.UPDATE;
             case SNAPSHOT -> Sample.Kind.SNAPSHOT;
             case REQUESTS -> Sample.Kind.REQUEST;
             case RESPONSES -> Sample.Kind.RESPONSE;
+            case LABELS -> Sample.Kind.LABEL;
         };
-        List<JsonRow> rows = new ArrayList<>(payload.rows().size());
-        payload.rows().forEach(row -> rows.add(new JsonRow(row, kind)));
-        return rows;
     }
 
-    /** Adds the Kafka record's key, as one more field. */
     void addKey(@Nullable String key) {
-        names.add(Fields.KEY);
-        values.add(key == null ? NullNode.getInstance() : TextNode.valueOf(key));
+        addKey(key == null ? NullNode.getInstance() : TextNode.valueOf(key));
+    }
+
+    /** Adds the Kafka record's key, as one more field. A row from a dump keeps the key that it was dumped with. */
+    void addKey(JsonNode key) {
+        if (!names.contains(Fields.KEY)) {
+            names.add(Fields.KEY);
+            values.add(key);
+        }
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.ville.kafka.stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Configuration;
 import dev.ville.input.payload.PayloadDecoder;
 import dev.ville.input.payload.RegistryUnavailable;
 import dev.ville.input.row.JsonRow;
 import dev.ville.input.row.Routing;
+import dev.ville.model.UnusableRecord;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -29,10 +33,13 @@ final class Payloads {
     /** Under the time for which a consumer may go without polling. The stream then stops, with nothing lost. */
     private static final Duration PATIENCE = Duration.ofMinutes(4);
 
-    private static final Pattern TELLING_HEADER =
-            Pattern.compile("(?i)ce[-_](specversion|type|id|time)|__value_schema_id");
+    private static final Pattern TELLING_HEADER = Pattern.compile(
+            "(?i)ce[-_](type|id|source|time|(?<word>specversion|component|iodebeziumop|iodebeziumsnapshot))|__value_schema_id");
+
     /** Escaped in a rejection, all of them still fit a record beside the largest value. */
     private static final int LONGEST_HEADER = 512;
+
+    private static final int LONGEST_WORD = 32;
 
     private final PayloadDecoder decoder;
     private final Routing routing;
@@ -54,17 +61,31 @@ final class Payloads {
         Map<String, String> kept = new TreeMap<>();
         for (Header header : all) {
             byte[] value = header.value();
-            if (value != null && TELLING_HEADER.matcher(header.key()).matches()) {
+            Matcher name = TELLING_HEADER.matcher(header.key());
+            if (value != null && name.matches()) {
+                int longest = name.group("word") == null ? LONGEST_HEADER : LONGEST_WORD;
                 kept.put(
                         header.key().toLowerCase(Locale.ROOT),
-                        new String(value, 0, Math.min(value.length, LONGEST_HEADER), StandardCharsets.UTF_8));
+                        new String(value, 0, Math.min(value.length, longest), StandardCharsets.UTF_8));
             }
         }
         return kept;
     }
 
     List<JsonRow> rows(Envelope envelope) {
-        return JsonRow.of(patiently(() -> decoder.decode(envelope.bodyOrTombstone(), envelope.headers())));
+        byte[] body;
+        try {
+            body = envelope.bodyOrTombstone();
+        } catch (UnusableRecord e) {
+            return JsonRow.of(decoder.withoutValue(e, envelope.headers()));
+        }
+        return JsonRow.of(patiently(() -> decoder.decode(body, envelope.headers())));
+    }
+
+    /** The id that the record's key stands for, or JSON's null. Throws {@link UnusableRecord} if it cannot be read. */
+    JsonNode key(Envelope envelope) {
+        byte[] key = envelope.key();
+        return key == null ? NullNode.getInstance() : patiently(() -> decoder.key(key));
     }
 
     /** Throws {@link UnusableRecord} if the record is for no monitor. */

@@ -2,7 +2,9 @@ package dev.ville.input.payload;
 
 import static dev.ville.input.payload.Payload.Kind.IGNORED;
 import static dev.ville.input.payload.Payload.Kind.REQUESTS;
+import static dev.ville.input.payload.Payload.Kind.RESPONSES;
 import static dev.ville.input.payload.Payload.Kind.ROWS;
+import static dev.ville.input.payload.Payload.Kind.UPDATE;
 import static dev.ville.input.payload.Payloads.DECODER;
 import static dev.ville.input.payload.Payloads.assertRefused;
 import static dev.ville.input.payload.Payloads.assertRows;
@@ -65,8 +67,8 @@ class CloudEventsTest {
                         decode(structured(type, "'data_base64': '" + base64.encodeToString(bytes(body)) + "'")),
                         decode(structured(type, "'data_base64': '" + base64.encodeToString(gzip(bytes(body))) + "'")),
                         DECODER.decode(bytes(structured(type, "'data': " + body)), headers("ce_", type))))
-                .allSatisfy(
-                        payload -> assertRows(payload, ROWS, row(0, "'prediction': 1"), row(1, "'prediction': 'cat'")));
+                .allSatisfy(payload ->
+                        assertRows(payload, RESPONSES, row(0, "'prediction': 1"), row(1, "'prediction': 'cat'")));
     }
 
     @Test
@@ -84,7 +86,7 @@ class CloudEventsTest {
     void aV1PredictionIsAValueAListOfProbabilitiesOrAnObjectThatCannotChangeTheId() {
         assertRows(
                 logged("response", "{'predictions': [[1], [0.2, 0.8], {'id': 'x', 'y_pred': 0}]}"),
-                ROWS,
+                RESPONSES,
                 row(0, "'prediction': 1"),
                 row(1, "'probability': [0.2, 0.8]"),
                 row(2, "'y_pred': 0"));
@@ -114,10 +116,10 @@ class CloudEventsTest {
     void aV2OutputWithNoTellingNameIsToldByItsWidth() {
         assertRows(
                 outputs(tensor("output-0", "[2, 1]", "[1, 0]")),
-                ROWS,
+                RESPONSES,
                 row(0, "'prediction': 1"),
                 row(1, "'prediction': 0"));
-        assertRows(outputs(tensor("output-0", "[1, 2]", "[0.2, 0.8]")), ROWS, row(0, "'probability': [0.2, 0.8]"));
+        assertRows(outputs(tensor("output-0", "[1, 2]", "[0.2, 0.8]")), RESPONSES, row(0, "'probability': [0.2, 0.8]"));
     }
 
     @Test
@@ -127,7 +129,7 @@ class CloudEventsTest {
                         tensor("embedding", "[3]", "[1, 2, 3]"),
                         tensor("predict", "[1]", "[1]"),
                         tensor("predict_proba", "[1]", "[0.8]")),
-                ROWS,
+                RESPONSES,
                 row(0, "'prediction': 1, 'probability': 0.8"));
     }
 
@@ -166,7 +168,7 @@ class CloudEventsTest {
         assertRows(
                 decode(structured("label", "'data': {'label': 1}")),
                 ROWS,
-                "{'label': 1, 'id': 'e1', 'time': '" + TIME + "'}");
+                "{'label': 1, 'id': 'e1', '@source': '/iris', 'time': '" + TIME + "'}");
         String own = "{'Request-Id': 'a', 'timestamp': 5}";
         assertRows(DECODER.decode(bytes(own), headers("ce_", "label")), ROWS, own);
     }
@@ -177,5 +179,13 @@ class CloudEventsTest {
                         .rows())
                 .map(row -> row.path("id").asText() + " " + row.path("row"))
                 .containsExactly("e1 0", "e1 1");
+    }
+
+    @Test
+    void anUpdateBorrowsNoIdSinceEachEventHasANewOne() {
+        assertRows(
+                decode(structured("changed", "'data': {'op': 'u', 'after': {'label': 1}}")),
+                UPDATE,
+                "{'label': 1, 'time': '" + TIME + "'}");
     }
 }

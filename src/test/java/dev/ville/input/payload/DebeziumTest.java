@@ -4,14 +4,23 @@ import static dev.ville.input.payload.Payload.Kind.IGNORED;
 import static dev.ville.input.payload.Payload.Kind.ROWS;
 import static dev.ville.input.payload.Payload.Kind.SNAPSHOT;
 import static dev.ville.input.payload.Payload.Kind.UPDATE;
+import static dev.ville.input.payload.Payloads.DECODER;
+import static dev.ville.input.payload.Payloads.MAPPER;
 import static dev.ville.input.payload.Payloads.assertRefused;
 import static dev.ville.input.payload.Payloads.assertRows;
+import static dev.ville.input.payload.Payloads.bytes;
 import static dev.ville.input.payload.Payloads.decode;
+import static dev.ville.input.payload.Payloads.json;
 import static dev.ville.input.payload.Payloads.quoted;
+import static dev.ville.input.payload.Payloads.tree;
 import static dev.ville.model.UnusableRecord.Reason.INVALID_VALUE;
 import static dev.ville.model.UnusableRecord.Reason.MISSING_FIELD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ville.config.Registry;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,10 +115,63 @@ class DebeziumTest {
     }
 
     @Test
-    void anArrayOfChangesSkipsDeletesButMayNotMixNewRowsWithOld() {
+    void anArrayOfChangesSkipsDeletesAndKeepsNewRowsApartFromOld() {
         String insert = change("c", "'false'", "null", ROW);
         assertRows(decode("[" + change("d", "'false'", ROW, "null") + "," + insert + "]"), ROWS, ROW);
-        assertRefused(
-                () -> decode("[" + change("r", "'true'", "null", ROW) + "," + insert + "]"), INVALID_VALUE, "mixes");
+        assertThat(decode("[" + change("r", "'true'", "null", ROW) + "," + insert + "]")
+                        .kinds())
+                .containsExactly(SNAPSHOT, ROWS);
+    }
+
+    @Test
+    void aDecimalThatBringsItsScaleNeedsNoSchemaButOnlyInDebeziumsRows() {
+        String fields = "'p': 'BOI=', 'label': [{'scale': 1, 'value': '/+w='}]";
+        String read = "{'p': 'BOI=', 'label': [-2.0]}";
+        assertThat(List.of(change("c", "'false'", "null", "{" + fields + "}"), "{" + fields + ", '__op': 'c'}"))
+                .allSatisfy(event -> assertThat(decode(event).rows().get(0).toString())
+                        .isEqualTo(tree(read).toString()));
+        assertRows(decode("{" + fields + "}"), ROWS, "{" + fields + "}");
+    }
+
+    private static String cloudEvent(String attributes, String data) {
+        return "{'specversion': '1.0', 'id': 'lsn:7', 'source': '/debezium/postgresql/shop',"
+                + " 'type': 'io.debezium.connector.postgresql.DataChangeEvent', " + attributes + "'data': " + data
+                + "}";
+    }
+
+    @ParameterizedTest
+    @CsvSource({"c, false, ROWS", "u, false, UPDATE", "r, true, SNAPSHOT", "c, last, SNAPSHOT", "d, false, IGNORED"})
+    void aCloudEventKeepsTheOperationInItsAttributesAndLendsNoId(String op, String snapshot, Payload.Kind kind) {
+        String attributes = "'iodebeziumop': '" + op + "', 'iodebeziumsnapshot': '" + snapshot + "', ";
+        String data = "{'before': null, 'after': {'label': 1}}";
+        Map<String, String> headers =
+                Map.of("ce_type", "t", "ce_id", "lsn:7", "ce_iodebeziumop", op, "ce_iodebeziumsnapshot", snapshot);
+        String[] rows = kind == IGNORED ? new String[0] : new String[] {"{'label': 1}"};
+        assertThat(List.of(
+                        decode(cloudEvent(attributes, data)),
+                        decode(cloudEvent(attributes, "{'schema': {'type': 'struct'}, 'payload': " + data + "}")),
+                        DECODER.decode(bytes(data), headers)))
+                .allSatisfy(payload -> assertRows(payload, kind, rows));
+        assertThat(decode(cloudEvent(attributes, ROW)).kind()).isEqualTo(kind);
+    }
+
+    @Test
+    void aCloudEventWithNoExtensionsIsToldByItsBeforeAndAfter() {
+        assertRows(decode(cloudEvent("", "{'before': null, 'after': " + ROW + "}")), ROWS, ROW);
+        assertRows(decode(cloudEvent("", "{'before': {'id': 7}, 'after': " + ROW + "}")), UPDATE, ROW);
+        assertRows(decode(cloudEvent("", "{'before': " + ROW + ", 'after': null}")), IGNORED);
+        assertRefused(() -> decode(cloudEvent("", "{'after': null}")), MISSING_FIELD, "capture whole rows");
+    }
+
+    @Test
+    void aCloudEventsAvroDataIsInBase64() {
+        String schema = json("{'type': 'record', 'name': 'Data', 'fields': [{'name': 'after', 'type':"
+                + " {'type': 'record', 'name': 'Value', 'fields': [{'name': 'id', 'type': 'int'}]}}]}");
+        try (var registry = new StandInRegistry()) {
+            var decoder = new PayloadDecoder(MAPPER, new SchemaRegistry(new Registry(registry.url(), null)));
+            String data = Base64.getEncoder().encodeToString(registry.avro(schema, json("{'after': {'id': 7}}")));
+            String event = cloudEvent("'datacontenttype': 'application/avro', 'iodebeziumop': 'r', ", "'" + data + "'");
+            assertRows(decoder.decode(bytes(event), Map.of()), SNAPSHOT, "{'id': 7}");
+        }
     }
 }

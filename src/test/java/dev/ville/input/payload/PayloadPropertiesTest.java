@@ -48,6 +48,16 @@ class PayloadPropertiesTest {
                       {'field': 'm', 'type': 'map', 'values': {'name': 'io.debezium.time.Timestamp'}}]}]},
                      'payload': {'op': 'c', 'source': {'connector': 'mysql', 'snapshot': 'false'}, 'before': null, 'after':
                       {'monitor': 'm', 'p': 'VQ==', 'v': {'scale': 1, 'value': 'VQ=='}, 'd': 3, 'm': [[1, 2]]}}}""",
+                    """
+                    {'captureData': {'endpointInput': {'data': 'a,b\\n1,2', 'encoding': 'CSV'},
+                      'endpointOutput': {'data': '1,\\'[0.1, 0.9]\\'', 'encoding': 'CSV'}},
+                     'groundTruthData': {'data': 'MQ==', 'encoding': 'BASE64'}, 'eventMetadata': {'eventId': 'e'}}""",
+                    """
+                    {'captureData': {'endpointInput': {'data': {'instances': [{'features': {'keys': [1], 'values': [2]}}]}},
+                      'endpointOutput': {'data': [{'label': 'a', 'score': 0.6}, {'label': 'b', 'score': 0.4}]}}, 'eventMetadata': {}}""",
+                    "{'SageMakerInferenceId': 'a', 'monitor': 'm', 'output': {'classes': ['a', 'b'], 'scores': [0, 1]}}",
+                    "{'reqType': '" + RESPONSE + "', 'id': 'e', 'bytes': 'eyJyZXN1bHQiOjF9'}",
+                    "{'specversion': '1.0', 'type': 't', 'id': 'e', 'iodebeziumop': 'u', 'data': {'after': {'v': {'scale': 1, 'value': 'VQ=='}}}}",
                     "{'op': 'u', 'after': " + quoted("{'a': {'$numberLong': '7'}, 't': {'$date': 5}}") + "}",
                     "{'op': 'r', 'after': {'t.Value': {'v': {'VariableScaleDecimal': {'scale': 1, 'value': 'U'}}}}}",
                     "{'monitor': 'm', '__op': {'string': 'u'}, '__deleted': 'false'}",
@@ -55,8 +65,8 @@ class PayloadPropertiesTest {
                             + " [{'name': 'a', 'shape': [2, 1], 'data': [[1], [2]]}, {'name': 'b', 'shape': [2], 'data': [3, 4]}]}}",
                     "{'specversion': '1.0', 'type': 't', 'id': 'e', 'time': 5, 'data_base64': 'W3t9LHt9XQ=='}",
                     "{'outputs': [{'name': 'label', 'shape': [1], 'data': [1]}, {'name': 'proba', 'shape': [1, 2], 'data': [0, 1]}]}",
-                    "{'topic': 't', 'partition': 0, 'offset': 1, 'ts': 5, 'headers': ['ce_type', '" + RESPONSE
-                            + "', 'ce_id', 'e'], 'payload': {'predictions': [1, [0, 1], {'monitor': 'm'}]}}")
+                    "{'topic': 't', 'partition': 0, 'offset': 1, 'ts': 5, 'key': '\\u0000\\u0000é', 'headers': ['ce_type', '"
+                            + RESPONSE + "', 'ce_id', 'e'], 'payload': {'predictions': [1, [0, 1], {'monitor': 'm'}]}}")
             .map(Payloads::tree)
             .toList();
     private static final JsonNode ODD_VALUES = tree(
@@ -126,17 +136,21 @@ class PayloadPropertiesTest {
         for (int trial = 0; trial < 1_000; trial++) {
             String row = "{'id': " + random.nextLong() + ", 'time': 5, 'features': [" + random.nextDouble() + "]}";
             String text = random.nextBoolean() ? row : "{'op': 'c', 'before': null, 'after': " + row + "}";
+            boolean dumped = false;
             for (int envelopes = random.nextInt(4); envelopes > 0; envelopes--) {
                 text = wrap(text);
+                dumped |= text.startsWith("{'topic'");
             }
-            assertRows(decode(random.nextBoolean() ? gzip(bytes(text)) : frame(1, bytes(text))), ROWS, row);
-            assertRows(DECODER.unwrap(tree(text)), ROWS, row);
+            String read = dumped ? row.replaceFirst("}$", ", '@key': null}") : row;
+            assertRows(decode(random.nextBoolean() ? gzip(bytes(text)) : frame(1, bytes(text))), ROWS, read);
+            assertRows(DECODER.unwrap(tree(text)), ROWS, read);
         }
     }
 
     private String wrap(String text) {
         String event = "{'specversion': '1.0', 'type': 't', 'id': 'e', ";
-        return switch (random.nextInt(4)) {
+        return switch (random.nextInt(5)) {
+            case 4 -> quoted(text);
             case 0 -> "{'schema': {'type': 'struct'}, 'payload': " + text + "}";
             case 1 -> "{'topic': 't', 'partition': 0, 'offset': 1, 'ts': 9, 'payload': " + quoted(text) + "}";
             case 2 -> event + "'data': " + text + "}";

@@ -8,13 +8,17 @@ import static dev.ville.input.payload.Payloads.assertRows;
 import static dev.ville.input.payload.Payloads.bytes;
 import static dev.ville.input.payload.Payloads.decode;
 import static dev.ville.input.payload.Payloads.gzip;
+import static dev.ville.input.payload.Payloads.quoted;
 import static dev.ville.model.UnusableRecord.Reason.MALFORMED;
+import static dev.ville.model.UnusableRecord.Reason.TOO_LARGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -114,5 +118,31 @@ class PlainJsonTest {
         assertThat(Payloads.monitorOf(
                         DECODER, Payloads.json("{'monitor': 'churn'}").getBytes(StandardCharsets.UTF_16LE), Map.of()))
                 .isEqualTo("churn");
+    }
+
+    @Test
+    void jsonInAStringIsReadWhereverARecordMayStand() {
+        String row = "{'monitor': 'm', 'label': 1}";
+        String twice = quoted(row);
+        assertThat(List.of(
+                        twice,
+                        quoted(twice),
+                        "[" + twice + "]",
+                        quoted("[" + row + "]"),
+                        "{'schema': null, 'payload': " + quoted(twice) + "}"))
+                .allSatisfy(text -> {
+                    assertRows(decode(text), ROWS, row);
+                    assertThat(Payloads.monitorOf(DECODER, bytes(text), Map.of()))
+                            .isEqualTo("m");
+                });
+        assertRefused(() -> decode("'fine'"), MALFORMED, "'fine', not a JSON object");
+        assertRefused(() -> decode(quoted("{'label'")), MALFORMED, "not usable JSON");
+    }
+
+    @Test
+    void eachStringAroundJsonCountsAsAnEnvelope() {
+        List<String> encoded = Stream.iterate("{}", Payloads::quoted).limit(10).toList();
+        assertRows(decode(encoded.get(8)), ROWS, "{}");
+        assertRefused(() -> decode(encoded.get(9)), TOO_LARGE, "8 envelopes");
     }
 }

@@ -1,6 +1,7 @@
 package dev.ville.input.payload;
 
 import static dev.ville.input.payload.Payload.Kind.IGNORED;
+import static dev.ville.input.payload.Payload.Kind.RESPONSES;
 import static dev.ville.input.payload.Payload.Kind.ROWS;
 import static dev.ville.input.payload.Payload.Kind.SNAPSHOT;
 import static dev.ville.input.payload.Payloads.DECODER;
@@ -13,6 +14,7 @@ import static dev.ville.model.UnusableRecord.Reason.MALFORMED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.config.Fields;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TopicDumpTest {
     private static Payload kcat(String fields) {
         return DECODER.unwrap(
-                tree("{'topic': 'scores', 'partition': 0, 'offset': 12, 'broker': 1, 'key': null, " + fields + "}"));
+                tree("{'topic': 'scores', 'partition': 0, 'offset': 12, 'broker': 1, 'key': 'k', " + fields + "}"));
     }
 
     @ParameterizedTest
@@ -38,14 +40,17 @@ class TopicDumpTest {
         JsonNode line = tree(value);
         assertThat(DECODER.unwrap(line)).isEqualTo(decode(value));
         assertThat(line).isEqualTo(tree(value));
-        assertThat(kcat("'payload': " + quoted(value))).isEqualTo(decode(value));
+        assertThat(kcat("'payload': " + quoted(value))).isEqualTo(decode(value).map(row -> row.put(Fields.KEY, "k")));
     }
 
     @Test
     void kcatsTimestampIsTheTimeOfARowThatHasNone() {
         String stamp = "'tstype': 'create', 'ts': 1772366400000, 'payload': ";
-        assertRows(kcat(stamp + quoted("{'label': 1}")), ROWS, "{'label': 1, 'time': '2026-03-01T12:00:00Z'}");
-        assertRows(kcat(stamp + quoted("{'Time': 5}")), ROWS, "{'Time': 5}");
+        assertRows(
+                kcat(stamp + quoted("{'label': 1}")),
+                ROWS,
+                "{'label': 1, 'time': '2026-03-01T12:00:00Z', '@key': 'k'}");
+        assertRows(kcat(stamp + quoted("{'Time': 5}")), ROWS, "{'Time': 5, '@key': 'k'}");
     }
 
     @ParameterizedTest
@@ -57,8 +62,8 @@ class TopicDumpTest {
     void kcatsHeadersMakeABinaryEvent(String headers) {
         assertRows(
                 kcat("'headers': " + headers + ", 'payload': " + quoted("{'predictions': [1]}")),
-                ROWS,
-                "{'id': 'e1', 'row': 0, 'prediction': 1}");
+                RESPONSES,
+                "{'id': 'e1', 'row': 0, 'prediction': 1, '@key': 'k'}");
     }
 
     @Test
@@ -73,7 +78,10 @@ class TopicDumpTest {
         String row =
                 "{'id': 'a', 'label': 1, 'note': null, 'scores': [0.5], 'user': {'city': 'Oulu'}, 'features': {'user.age': 31}}";
         assertRows(DECODER.unwrap(tree(dumped)), ROWS, row);
-        assertRows(kcat("'payload': " + dumped + ", 'value_schema_id': 3"), ROWS, row);
+        assertRows(
+                kcat("'payload': " + dumped + ", 'value_schema_id': 3"),
+                ROWS,
+                row.replaceFirst("}$", ", '@key': 'k'}"));
     }
 
     @Test

@@ -407,7 +407,8 @@ class MonitorTopologyTest {
     @Test
     void theLargestRejectionFitsARecordWhateverItsHeaders() {
         var headers = new RecordHeaders();
-        for (String name : List.of("specversion", "type", "id", "time")) {
+        for (String name : List.of(
+                "specversion", "type", "id", "time", "source", "component", "iodebeziumop", "iodebeziumsnapshot")) {
             headers.add("ce_" + name, new byte[5000]).add("ce-" + name, new byte[5000]);
         }
         headers.add("__value_schema_id", new byte[5000]);

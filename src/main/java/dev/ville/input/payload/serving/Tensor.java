@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A tensor of the Open Inference Protocol. Its first dimension counts the rows, and its data is in row-major order. */
-public record Tensor(String name, int rows, List<JsonNode> values) {
-    public static Tensor of(JsonNode tensor) {
+record Tensor(String name, int rows, List<JsonNode> values) {
+    static Tensor of(JsonNode tensor) {
         String name = tensor.path("name").asText();
         String which = "the tensor " + UnusableRecord.quote(name);
         JsonNode shape = tensor.path("shape");
@@ -41,7 +41,7 @@ public record Tensor(String name, int rows, List<JsonNode> values) {
     }
 
     /** The number of rows, on which the tensors of one event must agree. */
-    public static int commonRows(List<Tensor> tensors) {
+    static int commonRows(List<Tensor> tensors) {
         Tensor first = tensors.get(0);
         for (Tensor other : tensors) {
             if (other.rows != first.rows) {
@@ -53,16 +53,16 @@ public record Tensor(String name, int rows, List<JsonNode> values) {
         return first.rows;
     }
 
-    public boolean isScalar() {
+    boolean isScalar() {
         return values.size() == rows;
     }
 
-    public ArrayNode vector(int row) {
+    ArrayNode vector(int row) {
         int width = values.size() / rows;
         return Trees.array().addAll(values.subList(row * width, (row + 1) * width));
     }
 
-    public JsonNode value(int row) {
+    JsonNode value(int row) {
         return isScalar() ? values.get(row) : vector(row);
     }
 

@@ -23,6 +23,10 @@ public final class Refusals {
         return new UnusableRecord(UnusableRecord.Reason.INVALID_VALUE, detail);
     }
 
+    public static UnusableRecord ambiguous(String detail) {
+        return new UnusableRecord(UnusableRecord.Reason.AMBIGUOUS, detail);
+    }
+
     /** A container is not quoted, since printing a large one costs more than reading it did. */
     public static String describe(JsonNode value) {
         if (value.isContainerNode()) {

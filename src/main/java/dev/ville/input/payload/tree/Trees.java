@@ -21,6 +21,10 @@ public final class Trees {
         return JsonNodeFactory.instance.arrayNode();
     }
 
+    public static ObjectNode field(String name, JsonNode value) {
+        return object().set(name, value);
+    }
+
     public static ObjectNode copy(ObjectNode object) {
         return object().setAll(object);
     }

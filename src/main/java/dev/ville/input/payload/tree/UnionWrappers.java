@@ -28,6 +28,9 @@ public final class UnionWrappers {
     /** Whether some field is wrapped in the name of the very type that its value has. */
     public static boolean areIn(JsonNode row) {
         for (JsonNode field : row) {
+            if (!field.isObject()) {
+                continue;
+            }
             String type = Trees.onlyName(field);
             JsonNode inner = field.path(type);
             boolean wrapped = switch (type) {
