@@ -143,13 +143,31 @@
       <artifactId>avro</artifactId>
       <version>1.12.2</version>
       <optional>true</optional>
-      <exclusions>
-        <!-- Only Avro's container files need it. -->
-        <exclusion>
-          <groupId>org.apache.commons</groupId>
-          <artifactId>commons-compress</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- What Commons Compress is built on. ND4J would bring older ones. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.19.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+      <optional>true</optional>
     </dependency>
     <!-- Apache Parquet with stubs in place of Hadoop. Snappy and zstd come with Kafka, in the versions it is tested on. -->
     <dependency>

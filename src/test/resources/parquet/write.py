@@ -60,3 +60,8 @@ deep = 1
 for _ in range(65):
     deep = {"a": deep}
 write("deep", {"a": [deep]})
+write("unread", {"trace": [[1] * 1_000_001, [1]], "loss": [1, 2]}, compression="zstd")
+vector = pa.struct(
+    [("type", pa.int8()), ("size", pa.int32()), ("indices", pa.list_(pa.int32())), ("values", pa.list_(pa.float64()))]
+)
+write("vector", {"features": pa.array([(0, 3, [2], [0.5]), (1, None, None, [1, 2, 3])], vector)})

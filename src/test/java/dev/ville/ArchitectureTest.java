@@ -47,7 +47,8 @@ class ArchitectureTest {
             input.payload.serving com.fasterxml de.siegmar
             input.payload    com.fasterxml org.apache.avro
             input.row        com.fasterxml
-            input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet
+            input.source     org.apache.commons
+            input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet org.dhatim
             observe.page     com.fasterxml org.slf4j org.apache.commons
             observe          com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons
             kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml

@@ -3,10 +3,7 @@ package dev.ville.certify;
 import dev.ville.config.Configuration;
 import dev.ville.config.Names;
 import dev.ville.error.InputException;
-import dev.ville.input.file.DataSet;
 import dev.ville.input.file.FileSource;
-import dev.ville.input.file.IdxFile;
-import dev.ville.input.file.LibsvmFile;
 import dev.ville.input.file.RowHandler;
 import dev.ville.input.file.Rows;
 import dev.ville.input.row.GroupField;
@@ -194,11 +191,19 @@ public final class CertifyData {
     /** A table without the group's column is refused at its header, and not row by row. */
     private RowHandler checkingGroup(String file, RowHandler handler) {
         return new RowHandler() {
+            private String name = FileSource.name(file);
+
+            @Override
+            public void part(String part) {
+                name = part;
+                handler.part(part);
+            }
+
             @Override
             public void columns(List<String> names) {
                 handler.columns(names);
                 if (group != null && !group.isAmong(names)) {
-                    throw new InputException(FileSource.name(file) + " has no column "
+                    throw new InputException(name + " has no column "
                             + UnusableRecord.quote(group.name()) + " for --group. Did you mean "
                             + UnusableRecord.quote(Names.nearest(group.name(), names)) + "?");
                 }

@@ -1,6 +1,5 @@
 package dev.ville.certify;
 
-import dev.ville.input.file.DataSet;
 import dev.ville.model.Example;
 import dev.ville.model.Sample;
 import dev.ville.report.Audit;

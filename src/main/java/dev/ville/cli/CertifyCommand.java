@@ -2,6 +2,7 @@ package dev.ville.cli;
 
 import dev.ville.certify.Certifier;
 import dev.ville.certify.CertifyData;
+import dev.ville.certify.DataSet;
 import dev.ville.certify.Labelled;
 import dev.ville.cli.text.CertifyText;
 import dev.ville.codec.CertifiedFormat;
@@ -13,7 +14,6 @@ import dev.ville.config.Setting;
 import dev.ville.engine.training.Trainer;
 import dev.ville.error.Failure;
 import dev.ville.error.InputException;
-import dev.ville.input.file.DataSet;
 import dev.ville.input.file.FileSource;
 import dev.ville.model.RegressionLoss;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
@@ -53,7 +53,7 @@ final class CertifyCommand implements Runnable {
     @Spec
     private CommandSpec command;
 
-    @Parameters(paramLabel = "FILE", description = "A file that replay reads, or an idx or LIBSVM file.")
+    @Parameters(paramLabel = "FILE", description = "A file or a folder that replay reads, or an idx or LIBSVM file.")
     private String file;
 
     @Option(

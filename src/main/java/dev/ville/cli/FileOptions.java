@@ -10,15 +10,19 @@ import dev.ville.input.file.SampleFile;
 import dev.ville.input.file.TextInput;
 import dev.ville.model.UnusableRecord;
 import java.io.File;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** How commands read files of samples. */
 final class FileOptions implements FileSource {
@@ -27,11 +31,17 @@ final class FileOptions implements FileSource {
     private static final int BAR_MILLIS = 200;
     private static final int KILOBYTE = 1000;
 
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
     @Option(names = "--monitor", paramLabel = "NAME", description = "The monitor of rows that name none.")
     private @Nullable String monitor;
 
     @Option(names = "--decimal", paramLabel = "MARK", description = "point or comma, where a table leaves it open.")
     private ColumnStyle.Decimal decimal = ColumnStyle.Decimal.UNKNOWN;
+
+    @Option(names = "--sheet", paramLabel = "NAME", description = "A workbook's sheet of samples; may be repeated.")
+    private List<String> sheets = new ArrayList<>();
 
     @Option(
             names = "--progress",
@@ -55,18 +65,27 @@ final class FileOptions implements FileSource {
 
     @Override
     public void read(String file, Configuration configuration, RowHandler handler, @Nullable PrintWriter err) {
-        boolean piped = file.equals(STANDARD_INPUT);
-        InputStream in = piped ? System.in : TextInput.open(Path.of(file));
         if (err == null || !showsProgress()) {
-            SampleFile.read(FileSource.name(file), in, configuration, decimal, handler);
+            readCounting(file, configuration, handler, count -> {});
             return;
         }
-        long size = piped ? 0 : new File(file).length();
-        var bar = bar("Reading", size > 0 ? size : -1, err).setUnit(" kB", KILOBYTE);
-        try {
-            SampleFile.read(FileSource.name(file), ProgressBar.wrap(in, bar), configuration, decimal, handler);
+        long size = new File(file).isFile() ? new File(file).length() : 0;
+        try (ProgressBar bar = bar("Reading", size > 0 ? size : -1, err)
+                .setUnit(" kB", KILOBYTE)
+                .build()) {
+            readCounting(file, configuration, handler, bar::stepBy);
         } finally {
             err.println();
+        }
+    }
+
+    private void readCounting(String file, Configuration configuration, RowHandler handler, LongConsumer progress) {
+        PrintWriter err = command.commandLine().getErr();
+        var reader = new SampleFile(configuration, decimal, sheets, note -> err.println("Note: " + note), progress);
+        if (file.equals(STANDARD_INPUT)) {
+            reader.read(FileSource.name(file), System.in, handler);
+        } else {
+            reader.read(Path.of(file), handler);
         }
     }
 

@@ -200,7 +200,7 @@ class CertifyCommandTest {
                 write(
                         "u.csv",
                         "x,label",
-                        row -> next[0]++ == 0 ? "kg,-" : next[0] == 9 ? "(3.5),1" : row[0] + "," + row[2]),
+                        row -> next[0]++ == 0 ? "kg,-" : next[0] == 9 ? "3.5kg,1" : row[0] + "," + row[2]),
                 "");
         assertThat(run.succeeded().err())
                 .contains(

@@ -151,7 +151,7 @@ class ReplayCommandTest {
         Run.of("replay", rows, "--threshold=1.5").failedWith(2, "--threshold", "below the largest loss");
         Run.of("replay", rows, "--treshold=0.1").failedWith(2, "--threshold");
         Run.of("replay", folder.resolve("absent.csv")).failedWith(2, "there is no file");
-        Run.of("replay", folder).failedWith(2, "is a folder");
+        Run.of("replay", Files.createDirectory(folder.resolve("empty"))).failedWith(2, "holds no file of samples");
         Run.of().failedWith(2, "replay");
     }
 

@@ -100,7 +100,7 @@ class ReplayFilesTest {
         replay((CLEAN + "café,\"open,1,1\ncafé,2026-03-14,1,1\n").getBytes(UTF_8))
                 .failedWith(2, "never closed");
         replay(("[" + FIRST + ",\n{").getBytes(UTF_8)).failedWith(2, "line 2");
-        replay("PK\3\4....".getBytes(UTF_8)).failedWith(2, "save it as CSV");
+        replay("PK\3\4....".getBytes(UTF_8)).failedWith(2, "not a whole zip archive");
         replay(new byte[0]).failedWith(2, "no rows");
     }
 

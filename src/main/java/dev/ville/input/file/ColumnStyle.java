@@ -3,10 +3,14 @@ package dev.ville.input.file;
 import dev.ville.config.Fields;
 import dev.ville.input.row.Times;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.Values;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How a column of a table spells numbers and dates, judged from its first cells, and their rewriting to one spelling. */
 public record ColumnStyle(Decimal decimal, Fields.DateOrder dateOrder) {
@@ -26,6 +30,7 @@ public record ColumnStyle(Decimal decimal, Fields.DateOrder dateOrder) {
     private static final Pattern WITH_POINT = Pattern.compile(String.format(NUMBER, ",", "."));
     private static final Pattern WITH_COMMA = Pattern.compile(String.format(NUMBER, ".", ","));
     private static final int LONGEST = 64;
+    private static final char FULL_WIDTH_ZERO = '\uff10';
 
     /** What the cells prove. */
     static ColumnStyle of(List<String> cells) {
@@ -42,6 +47,68 @@ public record ColumnStyle(Decimal decimal, Fields.DateOrder dateOrder) {
         return new ColumnStyle(commasOverPoints == 0 ? Decimal.UNKNOWN : proven, order);
     }
 
+    /** Whether the cell has two readings, between which this style does not decide. */
+    boolean leavesOpen(String cell) {
+        if (!mayNeedRewriting(cell, Decimal.COMMA)) {
+            return false;
+        }
+        return (decimal == Decimal.UNKNOWN
+                        && WITH_COMMA.matcher(cell).matches()
+                        && WITH_POINT.matcher(cell).matches())
+                || (dateOrder == Fields.DateOrder.UNKNOWN
+                        && !Times.toIso(cell, Fields.DateOrder.DMY).equals(Times.toIso(cell, Fields.DateOrder.MDY)));
+    }
+
+    /** What all of the styles that know agree on. */
+    static ColumnStyle agreed(Set<ColumnStyle> styles) {
+        return new ColumnStyle(
+                only(styles.stream().map(ColumnStyle::decimal), Decimal.UNKNOWN),
+                only(styles.stream().map(ColumnStyle::dateOrder), Fields.DateOrder.UNKNOWN));
+    }
+
+    private static <T> T only(Stream<T> values, T unknown) {
+        List<T> known =
+                values.filter(value -> !value.equals(unknown)).distinct().toList();
+        return known.size() == 1 ? known.get(0) : unknown;
+    }
+
+    /**
+     * Whether these are numbers whose negatives stand in brackets, or before their minus. Brackets alone could also
+     * be pairs such as {@code (1,2)}, so some cell must be an ordinary number or all must have a decimal point.
+     */
+    static boolean hasLedgerNegatives(List<String> cells) {
+        if (cells.stream().allMatch(cell -> withMinusFirst(cell).equals(cell))) {
+            return false;
+        }
+        List<String> filled =
+                cells.stream().filter(cell -> !Values.isMissing(cell)).toList();
+        long numbers = filled.stream()
+                .map(ColumnStyle::withMinusFirst)
+                .filter(ColumnStyle::isNumber)
+                .count();
+        return 2 * numbers > filled.size()
+                && (filled.stream().anyMatch(ColumnStyle::isNumber)
+                        || filled.stream().allMatch(cell -> cell.contains(".")));
+    }
+
+    /** {@code (1.5)} and {@code 1.5-} as {@code -1.5}; any other text as it is. */
+    static String withMinusFirst(String cell) {
+        boolean bracketed = cell.startsWith("(") && cell.endsWith(")");
+        if (!bracketed && !cell.endsWith("-")) {
+            return cell;
+        }
+        String negative =
+                "-" + cell.substring(bracketed ? 1 : 0, cell.length() - 1).strip();
+        return isNumber(negative) ? negative : cell;
+    }
+
+    private static boolean isNumber(String cell) {
+        return cell.length() <= LONGEST
+                && cell.chars().anyMatch(Character::isDigit)
+                && (WITH_POINT.matcher(cell).matches()
+                        || WITH_COMMA.matcher(cell).matches());
+    }
+
     /** This style, except where the other knows better. */
     ColumnStyle unless(ColumnStyle given) {
         return new ColumnStyle(
@@ -50,6 +117,10 @@ public record ColumnStyle(Decimal decimal, Fields.DateOrder dateOrder) {
     }
 
     String rewrite(String column, String cell) {
+        if (!cell.isEmpty() && cell.charAt(cell.length() - 1) >= FULL_WIDTH_ZERO && cell.length() <= LONGEST) {
+            String narrow = Normalizer.normalize(cell, Normalizer.Form.NFKC);
+            return isNumber(narrow) && !narrow.equals(cell) ? rewrite(column, narrow) : cell;
+        }
         if (!mayNeedRewriting(cell, decimal)) {
             return cell;
         }

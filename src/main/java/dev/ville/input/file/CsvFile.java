@@ -1,198 +1,235 @@
 package dev.ville.input.file;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Names;
-import dev.ville.input.row.Row;
-import dev.ville.input.row.Times;
-import dev.ville.model.UnusableRecord;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a table as people save it. Its separator, its header line and its spellings are judged from its first part. */
 final class CsvFile {
     private static final int HEAD = 1 << 20;
-    private static final int MOST_TITLE_LINES = 50;
-    private static final int JUDGED_ROWS = 20_000;
 
     /** The first serves a single column, whose commas can then only be decimal marks. */
     private static final List<Character> SEPARATORS = List.of(';', ',', '\t', '|');
 
-    /** The row numbers that pandas and R save. */
-    private static final Pattern UNNAMED = Pattern.compile("(?i)|unnamed: \\d+|\\.\\.\\.1");
+    /** Any number of them. A title has spaces too, so they are tried last. */
+    private static final char SPACES = ' ';
 
-    private record Header(int line, char separator, List<String> cells) {}
+    /** As NumPy writes a header. {@code #} and {@code # of items} are names of columns. */
+    private static final Pattern COMMENT_MARK = Pattern.compile("^#+ *(?!of )(?=[\\p{L}_\"])");
 
-    private final Header header;
-    private final int[] kept;
-    private final List<String> names = new ArrayList<>();
-    private final ColumnStyle[] styles;
-    private final BitSet daySerials = new BitSet();
+    private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08]");
 
-    private CsvFile(String head, Predicate<String> recognised, ColumnStyle given) {
-        List<String> lines = head.lines().toList();
-        header = findHeader(lines, recognised);
-        kept = IntStream.range(0, header.cells().size())
-                .filter(column -> !UNNAMED.matcher(header.cells().get(column)).matches())
-                .toArray();
-        Set<String> used = new HashSet<>();
-        for (int column : kept) {
-            String name = header.cells().get(column);
-            if (used.contains(name) && recognised.test(name)) {
-                throw new UnusableRecord(
-                        UnusableRecord.Reason.AMBIGUOUS,
-                        "two columns are named " + UnusableRecord.quote(name) + "; rename or remove one");
-            }
-            names.add(used.add(name) ? name : name + " (column " + (column + 1) + ")");
+    /** How a table is written. A header that is borrowed from another part is at line −1. */
+    record Form(Header header, char separator) {}
+
+    private record CsvLine(long number, CsvRecord record) implements Table.Line {
+        @Override
+        public int size() {
+            return record.getFieldCount();
         }
-        int end = Math.min(head.length() < HEAD ? lines.size() : lines.size() - 1, header.line() + JUDGED_ROWS);
-        styles = judge(lines.subList(Math.min(end, header.line() + 1), end), given);
+
+        @Override
+        public String cell(int column) {
+            return Names.strip(record.getField(column));
+        }
     }
 
-    static void read(BufferedReader text, Predicate<String> recognised, ColumnStyle given, RowHandler handler)
-            throws IOException {
-        var file = new CsvFile(peek(text), recognised, given);
-        for (int line = 0; line < file.header.line(); line++) {
+    private record Words(long number, List<String> words) implements Table.Line {
+        @Override
+        public int size() {
+            return words.size();
+        }
+
+        @Override
+        public String cell(int column) {
+            return words.get(column);
+        }
+    }
+
+    private final Reading reading;
+    private final List<String> lines;
+    private final Form form;
+    private final Table table;
+    private long lastLine;
+
+    private CsvFile(String head, Reading reading) throws IOException {
+        this.reading = reading;
+        List<String> all =
+                head.lines().limit(Header.MOST_TITLE_LINES + Table.JUDGED_LINES).toList();
+        lines = all.stream().limit(Header.COMPARED_LINES).toList();
+        form = form();
+        int start = form.header().line() + 1;
+        int end = Math.min(head.length() < HEAD ? all.size() : all.size() - 1, start + Table.JUDGED_LINES);
+        List<Table.Line> first = new ArrayList<>();
+        lines(parser(form.separator())
+                        .maxBufferSize(2 * HEAD)
+                        .ofCsvRecord(String.join("\n", all.subList(Math.min(start, end), end)))
+                        .iterator())
+                .forEachRemaining(first::add);
+        table = new Table(form.header(), first, reading);
+    }
+
+    static void read(BufferedReader text, Reading reading, RowHandler handler) throws IOException {
+        String head = peek(text);
+        if (head.length() == HEAD || !head.isBlank()) {
+            new CsvFile(head, reading).readRows(text, handler);
+        }
+    }
+
+    /** What the start of a table proves about its columns. */
+    static Map<String, ColumnStyle> styles(BufferedReader text, Reading reading) throws IOException {
+        return new CsvFile(peek(text), reading).table.styles();
+    }
+
+    private void readRows(BufferedReader text, RowHandler handler) throws IOException {
+        Header header = form.header();
+        if (header.line() >= 0) {
+            reading.siblings().offer(form);
+            if (header.worded() == 0) {
+                reading.notes()
+                        .accept("line " + (header.line() + 1)
+                                + " is taken for the header, though it holds only numbers");
+            }
+        } else if (reading.siblings().isNews(Form.class)) {
+            reading.notes().accept("it has no header, so it takes the first file's, as will any other without one");
+        }
+        for (int line = 0; line <= header.line(); line++) {
             text.readLine();
         }
-        handler.columns(file.names);
-        long line = file.header.line();
+        lastLine = header.line() + 1L;
         try {
-            for (CsvRecord record :
-                    parser(file.header.separator()).allowUnclosedQuote(false).ofCsvRecord(text)) {
-                line = file.header.line() + record.getStartingLineNumber();
-                file.offer(line, record, handler);
-            }
+            table.read(
+                    header.line() > 0 ? top(form.separator()) : List.of(),
+                    lines(parser(form.separator())
+                            .allowUnclosedQuote(false)
+                            .ofCsvRecord(text)
+                            .iterator()),
+                    handler);
         } catch (CsvParseException e) {
-            throw new IOException("a quote after line " + line + " is never closed, or a cell there is too long", e);
+            throw new IOException(
+                    "a quote after line " + lastLine + " is never closed, or a cell there is too long", e);
         }
     }
 
-    private void offer(long line, CsvRecord record, RowHandler handler) {
-        int width = header.cells().size();
-        int filled = record.getFieldCount();
-        while (filled > 0 && Names.strip(record.getField(filled - 1)).isEmpty()) {
-            filled--;
-        }
-        if (filled == 0 || isHeader(record)) {
-            return;
-        }
-        try {
-            if (filled > width || (kept.length > 0 && record.getFieldCount() <= kept[kept.length - 1])) {
-                throw new UnusableRecord(
-                        UnusableRecord.Reason.MALFORMED,
-                        "the row has " + record.getFieldCount() + " cells, and the header has " + width);
+    private Iterator<Table.Line> lines(Iterator<CsvRecord> records) {
+        long above = form.header().line() + 1L;
+        boolean spaced = form.separator() == SPACES;
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return records.hasNext();
             }
-            handler.row(line, new CsvRow(record));
-        } catch (UnusableRecord e) {
-            handler.unusable(line, e);
-        }
-    }
 
-    /** Files that were joined end to end repeat their header. */
-    private boolean isHeader(CsvRecord record) {
-        for (int column = 0;
-                column < Math.min(record.getFieldCount(), header.cells().size());
-                column++) {
-            if (!Names.strip(record.getField(column)).equals(header.cells().get(column))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private final class CsvRow implements Row {
-        private final CsvRecord record;
-
-        CsvRow(CsvRecord record) {
-            this.record = record;
-        }
-
-        @Override
-        public List<String> names() {
-            return names;
-        }
-
-        @Override
-        public JsonNode value(int column) {
-            return TextNode.valueOf(
-                    styles[column].rewrite(names.get(column), Names.strip(record.getField(kept[column]))));
-        }
-
-        @Override
-        public JsonNode time(int column) {
-            JsonNode cell = value(column);
-            return daySerials.get(column) && Times.isDaySerial(cell.asText())
-                    ? TextNode.valueOf(Times.daySerialToIso(cell.asText()))
-                    : cell;
-        }
-    }
-
-    /** The line with the most recognised names; among equals, the first of those with the most cells. */
-    private static Header findHeader(List<String> lines, Predicate<String> recognised) {
-        var best = new Header(0, ',', List.of());
-        long bestRecognised = 0;
-        long bestFilled = 0;
-        for (int line = 0; line < Math.min(lines.size(), MOST_TITLE_LINES); line++) {
-            for (char separator : SEPARATORS) {
-                List<String> cells = split(lines.get(line), separator);
-                long known = cells.stream().filter(recognised).count();
-                long filled = cells.stream()
-                        .filter(cell -> cell.chars().anyMatch(Character::isLetter))
-                        .count();
-                if (known > bestRecognised || (known == bestRecognised && filled > bestFilled)) {
-                    best = new Header(line, separator, cells);
-                    bestRecognised = known;
-                    bestFilled = filled;
+            @Override
+            public Table.Line next() {
+                CsvRecord record = records.next();
+                lastLine = above + record.getStartingLineNumber();
+                if (record.getField(0).startsWith("#") && isComment(record)) {
+                    return new Words(lastLine, List.of());
                 }
+                return spaced ? new Words(lastLine, words(record.getFields().stream())) : new CsvLine(lastLine, record);
             }
-        }
-        return best;
+        };
     }
 
-    private ColumnStyle[] judge(List<String> lines, ColumnStyle given) {
-        List<List<String>> columns = IntStream.of(kept)
-                .<List<String>>mapToObj(column -> new ArrayList<>())
-                .toList();
-        for (CsvRecord record :
-                parser(header.separator()).maxBufferSize(2 * HEAD).ofCsvRecord(String.join("\n", lines))) {
-            for (int i = 0; i < kept.length && kept[i] < record.getFieldCount(); i++) {
-                columns.get(i).add(Names.strip(record.getField(kept[i])));
+    /** An id may begin with the mark too, so a line as wide as the header is a comment only in a file that has them. */
+    private boolean isComment(CsvRecord record) {
+        boolean commented = lines.stream().limit(form.header().line() + 1L).anyMatch(line -> line.startsWith("# "));
+        String first = record.getField(0);
+        return commented && (first.startsWith("# ") || (first.equals("#") && form.separator() == SPACES));
+    }
+
+    private Form form() throws IOException {
+        Form best = new Form(Header.NONE, ',');
+        for (char separator : SEPARATORS) {
+            Header header = Header.likeliest(titles(separator), reading.roles());
+            best = Header.LIKELIER.compare(header, best.header()) > 0 ? new Form(header, separator) : best;
+        }
+        List<List<String>> spaced = titles(SPACES);
+        for (int line = 0; line < spaced.size(); line++) {
+            Header header = Header.of(line, spaced.get(line), reading.roles());
+            if (header.known() > best.header().known()
+                    && fittingSeparator(header, SPACES).isPresent()) {
+                best = new Form(header, SPACES);
             }
         }
-        for (int i = 0; i < kept.length; i++) {
-            daySerials.set(
-                    i,
-                    columns.get(i).stream()
-                            .allMatch(cell -> cell.isEmpty() || Times.isDaySerial(cell.replace(',', '.'))));
+        Header header = best.header();
+        char separator = fittingSeparator(header, best.separator()).orElse(best.separator());
+        if (header.known() == 0 && lines.stream().anyMatch(CONTROL.asPredicate())) {
+            throw new IOException("it is neither text nor in a format that Ville reads");
         }
-        List<ColumnStyle> own = columns.stream().map(ColumnStyle::of).toList();
-        ColumnStyle common = own.stream().reduce(ColumnStyle.UNKNOWN, (first, next) -> next.unless(first));
-        return own.stream().map(style -> common.unless(style).unless(given)).toArray(ColumnStyle[]::new);
+        return header.isARow(top(separator)) ? borrowed() : new Form(header, separator);
+    }
+
+    /** The separator under which the first row is as wide as the header. NumPy joins the two independently. */
+    private Optional<Character> fittingSeparator(Header header, char own) {
+        boolean free = header.line() < lines.size() && lines.get(header.line()).startsWith("#");
+        return lines.stream()
+                .skip(header.line() + 1L)
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .findFirst()
+                .flatMap(row -> Stream.concat(Stream.of(own), free ? Stream.of(',', ';', '\t', SPACES) : Stream.empty())
+                        .filter(separator ->
+                                split(row, separator).size() == header.cells().size())
+                        .findFirst());
+    }
+
+    private Form borrowed() throws IOException {
+        Form first = reading.siblings().firstForm();
+        if (first != null) {
+            Header header = first.header();
+            boolean fits = top(first.separator()).stream()
+                    .filter(line -> Header.filled(line) > 0)
+                    .limit(1)
+                    .allMatch(line -> line.size() == header.cells().size());
+            if (fits) {
+                return new Form(new Header(-1, header.cells(), header.known(), header.worded()), first.separator());
+            }
+        }
+        throw Header.missing(lines.stream().map(line -> List.of(line.strip())).toList());
+    }
+
+    /** The lines that could be the header, without the mark of a comment. */
+    private List<List<String>> titles(char separator) {
+        return lines.stream()
+                .limit(Header.MOST_TITLE_LINES)
+                .map(line -> {
+                    List<String> cells = split(line, separator);
+                    return cells.isEmpty() || reading.roles().isRead(cells.get(0)) || !line.startsWith("#")
+                            ? cells
+                            : split(COMMENT_MARK.matcher(line).replaceFirst(""), separator);
+                })
+                .toList();
+    }
+
+    private List<List<String>> top(char separator) {
+        return lines.stream().map(line -> split(line, separator)).toList();
     }
 
     private static List<String> split(String line, char separator) {
         try {
-            return parser(separator).ofCsvRecord(line).stream()
-                    .flatMap(record -> record.getFields().stream())
-                    .map(Names::strip)
-                    .toList();
+            Stream<String> cells =
+                    parser(separator).ofCsvRecord(line).stream().flatMap(record -> record.getFields().stream());
+            return separator == SPACES ? words(cells) : cells.map(Names::strip).toList();
         } catch (CsvParseException e) {
             return List.of();
         }
+    }
+
+    private static List<String> words(Stream<String> cells) {
+        return cells.map(Names::strip).filter(cell -> !cell.isEmpty()).toList();
     }
 
     private static CsvReader.CsvReaderBuilder parser(char separator) {
@@ -200,19 +237,22 @@ final class CsvFile {
                 .fieldSeparator(separator)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .trimWhitespacesAroundQuotes(true)
+                .trimWhitespacesAroundQuotes(separator != SPACES)
                 .allowUnclosedQuote(true)
+                .skipEmptyLines(false)
                 .maxBufferSize(Envelope.LARGEST_VALUE);
     }
 
     private static String peek(BufferedReader text) throws IOException {
         text.mark(HEAD + 1);
-        char[] head = new char[HEAD];
-        int length = 0;
-        for (int count = 0; count >= 0 && length < HEAD; count = text.read(head, length, HEAD - length)) {
-            length += count;
+        var head = new StringBuilder();
+        char[] buffer = new char[1 << 13];
+        for (int count = 0;
+                count >= 0 && head.length() < HEAD;
+                count = text.read(buffer, 0, Math.min(buffer.length, HEAD - head.length()))) {
+            head.append(buffer, 0, count);
         }
         text.reset();
-        return new String(head, 0, length);
+        return head.toString();
     }
 }

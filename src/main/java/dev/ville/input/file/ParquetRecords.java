@@ -11,17 +11,40 @@ import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
-/** Assembles Parquet's rows, and counts as it goes: a few bytes of a file can stand for a list of billions. */
+/** Assembles a Parquet column's values, and counts as it goes: a few bytes of a file can stand for a list of billions. */
 final class ParquetRecords extends RecordMaterializer<Group> {
     private static final int MOST_VALUES = 1_000_000;
     private static final int MOST_BYTES = 8 << 20;
 
     private final GroupRecordConverter rows;
     private final GroupConverter root;
-    private long values;
-    private long bytes;
+    private final Budget budget;
 
-    ParquetRecords(MessageType schema) {
+    /** What the columns of one row have cost so far. */
+    static final class Budget {
+        private long values;
+        private long bytes;
+        private long valuesBefore;
+        private long bytesBefore;
+
+        void startRow() {
+            values = 0;
+            bytes = 0;
+        }
+
+        void startColumn() {
+            valuesBefore = values;
+            bytesBefore = bytes;
+        }
+
+        void dropColumn() {
+            values = valuesBefore;
+            bytes = bytesBefore;
+        }
+    }
+
+    ParquetRecords(MessageType schema, Budget budget) {
+        this.budget = budget;
         rows = new GroupRecordConverter(schema);
         root = new CountedGroup(schema, rows.getRootConverter());
     }
@@ -33,14 +56,12 @@ final class ParquetRecords extends RecordMaterializer<Group> {
 
     @Override
     public Group getCurrentRecord() {
-        values = 0;
-        bytes = 0;
         return rows.getCurrentRecord();
     }
 
     private void spend(int count) {
-        values += count;
-        if (values > MOST_VALUES) {
+        budget.values += count;
+        if (budget.values > MOST_VALUES) {
             throw tooLarge(MOST_VALUES + " values");
         }
     }
@@ -95,8 +116,8 @@ final class ParquetRecords extends RecordMaterializer<Group> {
         @Override
         public void addBinary(Binary value) {
             spend(cost);
-            bytes += value.length();
-            if (bytes > MOST_BYTES) {
+            budget.bytes += value.length();
+            if (budget.bytes > MOST_BYTES) {
                 throw tooLarge("8 MB of text");
             }
             inner.addBinary(value);

@@ -7,7 +7,14 @@ import java.util.List;
 
 /** Receives a file's contents in order. */
 public interface RowHandler {
-    /** A table's columns, before its first row. JSON has none. */
+    /**
+     * Says which file of a folder or an archive the following columns, rows and lines are of.
+     *
+     * @param name for messages, such as {@code logs/day=2/part-0.csv}
+     */
+    default void part(String name) {}
+
+    /** A table's columns, before its first row, and again for each part. JSON has none. */
     void columns(List<String> names);
 
     /** Takes a row. If it throws {@link UnusableRecord}, {@link #unusable} is told. */

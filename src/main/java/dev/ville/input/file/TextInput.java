@@ -1,7 +1,8 @@
 package dev.ville.input.file;
 
 import dev.ville.error.InputException;
-import java.io.BufferedInputStream;
+import dev.ville.input.source.Inflation;
+import dev.ville.input.source.Signature;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,9 +16,8 @@ import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.zip.GZIPInputStream;
 
-/** Opens bytes as text, whether gzipped or not, in UTF-8, UTF-16 or Windows-1252. */
+/** Opens bytes as text, whether compressed or not, in UTF-8, UTF-16 or Windows-1252. */
 public final class TextInput {
     private static final int BUFFER = 1 << 16;
 
@@ -27,9 +27,6 @@ public final class TextInput {
         if (!Files.exists(path)) {
             throw new InputException("there is no file " + path);
         }
-        if (Files.isDirectory(path)) {
-            throw new InputException(path + " is a folder; name a file in it");
-        }
         if (!Files.isReadable(path)) {
             throw new InputException("there is no permission to read " + path);
         }
@@ -37,6 +34,9 @@ public final class TextInput {
 
     public static InputStream open(Path path) {
         requireReadable(path);
+        if (Files.isDirectory(path)) {
+            throw new InputException(path + " is a folder; name a file in it");
+        }
         try {
             // A channel's stream would ask for its position, which a pipe does not have.
             return new FileInputStream(path.toFile());
@@ -45,25 +45,19 @@ public final class TextInput {
         }
     }
 
-    /** The bytes, buffered, and inflated if they are gzipped. */
-    static InputStream inflated(InputStream raw) throws IOException {
-        InputStream in = raw instanceof BufferedInputStream ? raw : new BufferedInputStream(raw, BUFFER);
-        return start(in).startsWith("\u001f\u008b")
-                ? new BufferedInputStream(new GZIPInputStream(in, BUFFER), BUFFER)
-                : in;
+    /** The bytes, buffered, and inflated if they are compressed. */
+    public static InputStream inflated(InputStream raw) throws IOException {
+        return new Inflation(count -> {}).ofFile(raw);
     }
 
-    /** Takes what {@link #inflated} gave. */
-    static boolean isParquet(InputStream in) throws IOException {
-        return start(in).equals("PAR1") || start(in).equals("PARE");
+    public static Reader reader(InputStream raw) throws IOException {
+        return decoded(inflated(raw));
     }
 
-    static Reader reader(InputStream raw) throws IOException {
-        InputStream in = inflated(raw);
+    /** Takes bytes that are buffered and inflated already. */
+    static Reader decoded(InputStream in) throws IOException {
+        Signature.of(in).requireText();
         String start = start(in);
-        if (start.equals("PK\3\4") || start.equals("\u00d0\u00cf\u0011\u00e0")) {
-            throw new IOException("it is a spreadsheet or an archive, not text; save it as CSV");
-        }
         if (start.startsWith("\u00ef\u00bb\u00bf")) {
             in.skipNBytes(3);
         } else if (start.startsWith("\u00ff\u00fe") || start.startsWith("\u00fe\u00ff")) {

@@ -1,4 +1,4 @@
-/** Reads users' files as rows, data sets and settings. */
+/** Reads users' files as rows and settings. */
 @NullMarked
 package dev.ville.input.file;
 

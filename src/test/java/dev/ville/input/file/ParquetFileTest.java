@@ -230,12 +230,15 @@ class ParquetFileTest {
 
     @Test
     void eachRowMayHoldEightMegabytesOfText() {
-        var records = new ParquetRecords(MessageTypeParser.parseMessageType("message m { repeated binary text; }"));
+        var budget = new ParquetRecords.Budget();
+        var records =
+                new ParquetRecords(MessageTypeParser.parseMessageType("message m { repeated binary text; }"), budget);
         var text = records.getRootConverter().getConverter(0).asPrimitiveConverter();
         Binary most = Binary.fromConstantByteArray(new byte[8 << 20]);
         records.getRootConverter().start();
         text.addBinary(most);
         assertThat(records.getCurrentRecord().getBinary(0, 0).length()).isEqualTo(most.length());
+        budget.startRow();
         records.getRootConverter().start();
         text.addBinary(most);
         assertThatThrownBy(() -> text.addBinary(Binary.fromString("a")))

@@ -1,6 +1,8 @@
-package dev.ville.input.file;
+package dev.ville.certify;
 
 import dev.ville.error.InputException;
+import dev.ville.input.file.SampleFile;
+import dev.ville.input.file.TextInput;
 import dev.ville.model.Feature;
 import dev.ville.model.Values;
 import java.io.DataInputStream;
