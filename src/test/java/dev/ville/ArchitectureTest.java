@@ -49,6 +49,7 @@ class ArchitectureTest {
             input.row        com.fasterxml
             input.source     org.apache.commons
             input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet org.dhatim
+            input.sort       com.fasterxml
             observe.page     com.fasterxml org.slf4j org.apache.commons
             observe          com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons
             kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml

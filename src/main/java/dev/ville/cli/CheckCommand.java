@@ -2,26 +2,33 @@ package dev.ville.cli;
 
 import dev.ville.cli.text.ConfigurationText;
 import dev.ville.config.Configuration;
-import dev.ville.config.Names;
+import dev.ville.config.Fields;
+import dev.ville.config.MonitorConfiguration;
 import dev.ville.error.InputException;
+import dev.ville.input.file.Contents;
 import dev.ville.input.file.FileSource;
-import dev.ville.input.file.RowHandler;
 import dev.ville.input.file.Rows;
+import dev.ville.input.row.Delivery;
+import dev.ville.input.row.FieldSurvey;
 import dev.ville.input.row.JsonRow;
-import dev.ville.input.row.Routing;
 import dev.ville.input.row.Row;
 import dev.ville.input.row.SampleReader;
 import dev.ville.input.row.SampleReaders;
+import dev.ville.input.row.SeenFields;
 import dev.ville.kafka.stream.Peek;
+import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
 import dev.ville.replay.Rehearsal;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -66,8 +73,14 @@ final class CheckCommand implements Runnable {
         out.println("The configuration is valid.\n");
         out.print(ConfigurationText.of(configuration));
         out.flush();
-        files.forEach(file -> showFile(configuration, file, false, out));
-        labelFiles.forEach(file -> showFile(configuration, file, true, out));
+        var choice = new MonitorChoice(command, reading, configuration);
+        choice.warnings(
+                        reading.namesMonitor()
+                                ? List.of(reading.monitor(""))
+                                : configuration.monitors().keySet())
+                .forEach(warning -> out.println("Warning: " + warning));
+        files.forEach(file -> showFile(configuration, choice, file, false, out));
+        labelFiles.forEach(file -> showFile(configuration, choice, file, true, out));
         if (files.isEmpty() && labelFiles.isEmpty() && !offline) {
             if (BrokerOptions.isExternal(configuration) || broker.isListening()) {
                 showTopics(configuration, out);
@@ -80,44 +93,50 @@ final class CheckCommand implements Runnable {
         }
     }
 
-    private void showFile(Configuration configuration, String file, boolean ofLabels, PrintWriter out) {
+    private void showFile(
+            Configuration configuration, MonitorChoice choice, String file, boolean ofLabels, PrintWriter out) {
         String name = FileSource.name(file);
-        String otherwise = reading.monitor(Names.DEFAULT_MONITOR);
-        var readers = new SampleReaders(configuration);
-        Function<String, SampleReader> reader = ofLabels ? readers::ofLabels : readers::of;
+        var rows = new Rows(configuration, choice.recipients(null), out);
         var rehearsal = new Rehearsal(configuration, out);
         out.println("\n" + name);
-        var handler = new RowHandler() {
-            @Override
-            public void columns(List<String> names) {
-                Rows.checkColumns(reader.apply(otherwise), name, names);
-            }
+        var taker = new Delivery.Taker() {
+            private @Nullable Row last;
+            private int shown;
 
             @Override
-            public void row(long line, Row row) {
-                stopAtEnough();
-                String monitor = Routing.monitor(row, otherwise);
-                rehearsal.show(
-                        "line " + line, monitor, sink -> reader.apply(monitor).feed(row, null, sink));
-            }
-
-            @Override
-            public void unusable(long line, UnusableRecord why) {
-                stopAtEnough();
-                rehearsal.refuse("line " + line, why);
-            }
-
-            private void stopAtEnough() {
-                if (rehearsal.shown() >= records) {
+            public void take(Delivery delivery, @Nullable Row first) {
+                // A row that several monitors get is shown for each, and counts once.
+                @SuppressWarnings("ReferenceEquality")
+                boolean again = first != null && first == last;
+                last = first;
+                shown += again ? 0 : 1;
+                if (shown > records) {
                     throw new CancellationException();
+                }
+                String place = delivery.file().equals(name) ? "line " + delivery.line() : delivery.place();
+                if (delivery instanceof Delivery.OfRow each) {
+                    rehearsal.show(
+                            place, each.monitor(), sink -> rows.reader(each).feed(each.row(), null, sink));
+                } else if (delivery instanceof Delivery.Refused refused) {
+                    rehearsal.refuse(place, refused.why());
                 }
             }
         };
         try {
-            reading.read(file, configuration, handler, null);
+            reading.read(file, configuration, rows.routing(file, ofLabels, false, taker), null);
         } catch (CancellationException enough) { // The rest of the file is not wanted.
         }
+        Contents contents = rows.contents();
+        if (contents.rows() == 0) {
+            out.println("  " + contents.insteadOfRows());
+        }
+        warn(contents.survey(), contents.unrecognised(configuration), out);
         judge(name, rehearsal);
+    }
+
+    private static void warn(FieldSurvey survey, Optional<String> unrecognised, PrintWriter out) {
+        survey.absent().forEach(sentence -> out.println("  Warning: so far " + sentence));
+        unrecognised.ifPresent(sentence -> out.println("  Warning: " + sentence));
     }
 
     private void showTopics(Configuration configuration, PrintWriter out) {
@@ -127,6 +146,8 @@ final class CheckCommand implements Runnable {
             for (String topic : peek.topics()) {
                 out.println("\n" + topic);
                 var rehearsal = new Rehearsal(configuration, out);
+                var survey = new FieldSurvey();
+                Map<Fields, SeenFields> fields = new LinkedHashMap<>();
                 OptionalInt shown = peek.first(topic, records, (envelope, monitors, rows) -> {
                     String place = "partition " + envelope.partition() + ", offset " + envelope.offset();
                     try {
@@ -135,17 +156,17 @@ final class CheckCommand implements Runnable {
                             if (held.isEmpty()) {
                                 out.println("  " + place + " holds no sample, like a delete or a tombstone");
                             }
-                            held.stream()
-                                    .limit(records)
-                                    .forEach(row -> rehearsal.show(
-                                            place,
-                                            monitor,
-                                            sink -> readers.forTopic(monitor, topic)
-                                                    .feed(
-                                                            row,
-                                                            envelope.key(),
-                                                            Instant.ofEpochMilli(envelope.timestamp()),
-                                                            sink)));
+                            SampleReader reader = readers.forTopic(monitor, topic);
+                            for (JsonRow row : held.subList(0, Math.min(records, held.size()))) {
+                                Instant sent = Instant.ofEpochMilli(envelope.timestamp());
+                                rehearsal.show(place, monitor, sink -> reader.feed(row, envelope.key(), sent, sink));
+                                survey.of(topic, reader).see(row);
+                                MonitorConfiguration own = configuration.monitor(monitor);
+                                if (row.kind() == Sample.Kind.PLAIN && !topic.equals(own.labelTopic())) {
+                                    fields.computeIfAbsent(own.fields(), unused -> new SeenFields())
+                                            .see(row);
+                                }
+                            }
                         }
                     } catch (UnusableRecord e) {
                         rehearsal.refuse(place, e);
@@ -154,6 +175,12 @@ final class CheckCommand implements Runnable {
                 if (shown.orElse(0) == 0) {
                     out.println(shown.isEmpty() ? "  does not exist yet, or may not be read" : "  is empty");
                 }
+                warn(
+                        survey,
+                        fields.entrySet().stream()
+                                .flatMap(each -> each.getValue().unrecognised(each.getKey()).stream())
+                                .findFirst(),
+                        out);
                 judge(topic, rehearsal);
             }
         }

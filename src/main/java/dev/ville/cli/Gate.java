@@ -8,6 +8,7 @@ import dev.ville.report.Verdict;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,14 +26,24 @@ final class Gate {
 
     /** Returns the exit status, and says what keeps the gate closed. */
     int pass(List<MonitorStatus> monitors, PrintWriter err) {
+        return pass(monitors, List.of(), err);
+    }
+
+    /** The same, where the {@code idle} monitors got no row, and so have no verdict. */
+    int pass(List<MonitorStatus> monitors, List<String> idle, PrintWriter err) {
         if (!given && challenger == null) {
             return Main.DONE;
         }
         List<MonitorStatus> judged = monitors.stream()
                 .filter(monitor -> challenger == null || pair(monitor).isPresent())
                 .toList();
-        List<String> closed = judged.stream()
-                .flatMap(monitor -> obstacle(monitor).map(why -> monitor.bound().monitor() + " (" + why + ")").stream())
+        List<String> closed = Stream.concat(
+                        judged.stream()
+                                .flatMap(monitor ->
+                                        obstacle(monitor)
+                                                .map(why -> monitor.bound().monitor() + " (" + why + ")")
+                                                .stream()),
+                        idle.stream().filter(unused -> challenger == null).map(name -> name + " (no rows)"))
                 .toList();
         if (!judged.isEmpty() && closed.isEmpty()) {
             return Main.DONE;

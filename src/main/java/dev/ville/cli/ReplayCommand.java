@@ -5,20 +5,20 @@ import dev.ville.codec.OutputFormat;
 import dev.ville.codec.ReplayFormat;
 import dev.ville.config.Configuration;
 import dev.ville.config.Keys;
-import dev.ville.config.Names;
 import dev.ville.config.Setting;
 import dev.ville.error.InputException;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.Rows;
+import dev.ville.input.row.Delivery;
 import dev.ville.input.row.Row;
 import dev.ville.input.row.SampleReader;
 import dev.ville.input.row.Times;
-import dev.ville.model.UnusableRecord;
 import dev.ville.observe.page.Report;
 import dev.ville.replay.Replay;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
+import dev.ville.report.MonitorStatus;
 import dev.ville.report.ReplayOutcome;
 import dev.ville.report.SeriesName;
 import java.io.PrintWriter;
@@ -47,7 +47,10 @@ final class ReplayCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Read in this order; - is standard input.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Read in this order, unless --sort; - is standard input.")
     private List<String> files;
 
     @Option(
@@ -89,6 +92,9 @@ final class ReplayCommand implements Callable<Integer> {
     @Mixin
     private FileOptions reading;
 
+    @Mixin
+    private SortOption order;
+
     private long printed;
 
     /** Whoever read the output, such as {@code head}, has had enough. */
@@ -109,7 +115,8 @@ final class ReplayCommand implements Callable<Integer> {
         PrintWriter out = command.commandLine().getOut();
         PrintWriter err = command.commandLine().getErr();
         Configuration configuration = configuration();
-        var rows = new Rows(configuration, reading.monitor(Names.DEFAULT_MONITOR), err);
+        var choice = new MonitorChoice(command, reading, configuration);
+        var rows = new Rows(configuration, choice.recipients(null), err);
         ReportFile reportFile = reportPath == null ? null : new ReportFile(reportPath);
         var report = new Report(name -> configuration.monitor(name).settings());
         BiConsumer<SeriesName, Supplier<BoundRecord>> bounds = (series, figures) -> print(figures);
@@ -117,13 +124,20 @@ final class ReplayCommand implements Callable<Integer> {
             bounds = bounds.andThen(report::offer);
         }
         ReplayOutcome outcome;
+        List<String> idle;
         try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
             read(configuration, rows, replay);
-            outcome = new ReplayOutcome(replay.statuses(), replay.alerts(), replay.suggestions(), replay.remarks());
+            List<MonitorStatus> statuses = replay.statuses();
+            idle = choice.idle(statuses);
+            new NothingMeasured(configuration, statuses, rows, train, !labelFiles.isEmpty()).refuse();
+            outcome = new ReplayOutcome(
+                    statuses, replay.alerts(), replay.suggestions(), remarks(choice, idle, rows, replay));
         } catch (OutputClosed e) {
             return Main.DONE;
+        } catch (InputException e) {
+            choice.warnings(rows.contents().monitors()).forEach(warning -> err.println("Warning: " + warning));
+            throw e;
         }
-        NothingMeasured.refuse(outcome, rows);
         rows.rejectOrphans(outcome.count(Count.ORPHANED));
         var text = new ReplayText(outcome, rows);
         switch (format) {
@@ -151,7 +165,7 @@ final class ReplayCommand implements Callable<Integer> {
             throw new InputException("--strict was given, and " + Figures.count(outcome.count(Count.UNUSABLE), "output")
                     + " of single models could not be used");
         }
-        return gate.pass(outcome.statuses(), err);
+        return gate.pass(outcome.statuses(), idle, err);
     }
 
     private void read(Configuration configuration, Rows rows, Replay replay) {
@@ -160,27 +174,35 @@ final class ReplayCommand implements Callable<Integer> {
             replay.labelsAsOf(Times.ofFlag(
                     "--as-of", asOf, configuration.defaults().fields().dateOrder()));
         }
-        for (String file : labelFiles) {
-            reading.read(file, configuration, rows.handler(file, true, receiver(replay, true), null), err);
-        }
-        for (String file : files) {
-            reading.read(file, configuration, rows.handler(file, receiver(replay, false)), err);
-        }
+        var input = new SortOption.Input(reading, configuration, rows, err);
+        order.read(input, labelFiles, true, receiver(replay, false), null);
+        order.read(input, files, false, receiver(replay, !labelFiles.isEmpty()), null);
         replay.finish();
     }
 
-    private Rows.Receiver receiver(Replay replay, boolean ofLabels) {
+    private static Rows.Receiver receiver(Replay replay, boolean afterAllLabels) {
         return new Rows.Receiver() {
             @Override
             public void take(String monitor, SampleReader reader, Row row) {
-                reader.feed(row, null, replay.sink(monitor, !ofLabels && !labelFiles.isEmpty()));
+                reader.feed(row, null, replay.sink(monitor, afterAllLabels));
             }
 
             @Override
-            public void lose(int rows, UnusableRecord why) {
-                replay.lose(ofLabels, rows, why);
+            public void lose(Delivery.Refused rows) {
+                replay.lose(rows.monitor(), rows.ofLabels(), rows.rows(), rows.why());
             }
         };
+    }
+
+    private List<String> remarks(MonitorChoice choice, List<String> idle, Rows rows, Replay replay) {
+        return Stream.of(
+                        choice.warnings(rows.contents().monitors()),
+                        MonitorChoice.idleWarning(idle).stream().toList(),
+                        rows.contents().survey().absent(),
+                        order.warnings(),
+                        replay.remarks())
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** {@code --train} trains the monitors that have a trainer; if none has, all. */

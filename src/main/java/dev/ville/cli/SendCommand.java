@@ -3,13 +3,22 @@ package dev.ville.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
-import dev.ville.config.Names;
+import dev.ville.config.Role;
+import dev.ville.engine.Host;
 import dev.ville.error.InputException;
+import dev.ville.input.file.Contents;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.Rows;
+import dev.ville.input.row.Routing;
+import dev.ville.input.row.Row;
+import dev.ville.input.row.SampleReader;
+import dev.ville.input.row.SampleReaders;
 import dev.ville.kafka.client.Feed;
 import dev.ville.report.Figures;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,6 +48,9 @@ final class SendCommand implements Runnable {
     private FileOptions reading;
 
     @Mixin
+    private SortOption order;
+
+    @Mixin
     private BrokerOptions broker;
 
     @Override
@@ -47,19 +59,12 @@ final class SendCommand implements Runnable {
         FileOptions.requireReadable(file);
         PrintWriter err = command.commandLine().getErr();
         Configuration configuration = ConfigurationOptions.read(command);
-        var rows = new Rows(configuration, reading.monitor(Names.DEFAULT_MONITOR), err);
+        var choice = new MonitorChoice(command, reading, configuration);
+        var rows = new Rows(configuration, choice.recipients(topic), err);
         try (var cluster = broker.connect(configuration)) {
-            var feed = new Feed(cluster, this::topicOf, rate);
+            var feed = new Feed(cluster, monitor -> topicOf(monitor, labels), rate);
             try (feed) {
-                boolean ofLabels = labels
-                        || (topic != null && configuration.all().anyMatch(each -> topic.equals(each.labelTopic())));
-                Rows.Receiver receiver = (monitor, reader, row) -> {
-                    boolean apart = configuration.monitor(monitor).labelTopic() != null;
-                    ObjectNode record = ofLabels && !apart ? reader.toBareLabel(row) : reader.toRecord(row);
-                    // On a user's own topic the key names no monitor.
-                    feed.send(monitor, reading.namesMonitor() ? record.put("monitor", monitor) : record);
-                };
-                reading.read(file, configuration, rows.handler(file, ofLabels, receiver, feed::send), err);
+                send(configuration, rows, feed, err);
             } catch (InputException e) {
                 throw feed.sent() == 0
                         ? e
@@ -67,9 +72,14 @@ final class SendCommand implements Runnable {
                                 e.getMessage() + "\nThe " + Figures.count(feed.sent(), "row")
                                         + " before that were sent.",
                                 e);
+            } finally {
+                warnings(configuration, choice, rows.contents()).forEach(warning -> err.println("Warning: " + warning));
             }
             if (feed.sent() == 0) {
-                throw new InputException("no row of " + FileSource.name(file) + " could be sent");
+                throw new InputException("nothing was sent: "
+                        + (rows.rejected() > 0
+                                ? rows.rejectedText() + ", as shown above."
+                                : FileSource.name(file) + " " + rows.contents().insteadOfRows() + "."));
             }
             command.commandLine()
                     .getOut()
@@ -82,10 +92,63 @@ final class SendCommand implements Runnable {
         }
     }
 
-    private @Nullable String topicOf(MonitorConfiguration monitor) {
+    private void send(Configuration configuration, Rows rows, Feed feed, PrintWriter err) {
+        boolean ofLabels =
+                labels || (topic != null && configuration.all().anyMatch(each -> topic.equals(each.labelTopic())));
+        var defaults = new SampleReaders(configuration);
+        SampleReader common = ofLabels ? defaults.ofLabels(Host.NOBODY) : defaults.of(Host.NOBODY);
+        Map<String, List<String>> readers = configuration.monitorsByTopic();
+        Rows.Receiver receiver = (monitor, reader, row) -> {
+            MonitorConfiguration own = configuration.monitor(monitor);
+            String target = topicOf(own, labels);
+            boolean shared = target != null
+                    && readers.getOrDefault(target, List.of()).size() > 1
+                    && !reading.namesMonitor()
+                    && Routing.monitor(row, "").isEmpty();
+            ObjectNode record;
+            if (ofLabels && own.labelTopic() == null) {
+                record = reader.toBareLabel(row);
+            } else {
+                record = shared ? forSeveral(common, row) : reader.toRecord(row);
+            }
+            // On a user's own topic the key names no monitor.
+            feed.send(monitor, reading.namesMonitor() ? record.put(Role.MONITOR, monitor) : record);
+        };
+        order.read(
+                new SortOption.Input(reading, configuration, rows, err),
+                List.of(file),
+                ofLabels,
+                receiver,
+                whole -> feed.send(
+                        whole.monitor(),
+                        topicOf(configuration.monitor(whole.monitor()), whole.ofLabels()),
+                        whole.value()));
+    }
+
+    /** Each monitor of a topic may name other fields, so all stay where they are, and only the common ones are copied. */
+    private static ObjectNode forSeveral(SampleReader common, Row row) {
+        ObjectNode record = common.toRecord(row);
+        boolean moved = false;
+        for (int column = 0; column < row.names().size(); column++) {
+            moved |= record.putIfAbsent(row.names().get(column), row.value(column)) == null;
+        }
+        return moved ? record.without(Role.FEATURES.key()) : record;
+    }
+
+    private List<String> warnings(Configuration configuration, MonitorChoice choice, Contents contents) {
+        return Stream.of(
+                        choice.warnings(contents.monitors()),
+                        contents.survey().absent(),
+                        contents.unrecognised(configuration).stream().toList(),
+                        order.warnings())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private @Nullable String topicOf(MonitorConfiguration monitor, boolean ofLabels) {
         if (topic != null) {
             return topic;
         }
-        return labels && monitor.labelTopic() != null ? monitor.labelTopic() : monitor.topic();
+        return ofLabels && monitor.labelTopic() != null ? monitor.labelTopic() : monitor.topic();
     }
 }

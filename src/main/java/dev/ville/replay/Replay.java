@@ -112,9 +112,20 @@ public final class Replay implements Output, AutoCloseable {
         };
     }
 
-    /** Takes rows that were rejected before their monitor could be told. */
-    public void lose(boolean ofLabels, int rows, UnusableRecord why) {
-        (ofLabels ? unownedLabels : unownedSamples).add(rows, why);
+    /** Takes rows that were rejected unread. Without a monitor, they may be any monitor's. */
+    public void lose(@Nullable String monitor, boolean ofLabels, int rows, UnusableRecord why) {
+        if (monitor == null) {
+            (ofLabels ? unownedLabels : unownedSamples).add(rows, why);
+            return;
+        }
+        try {
+            for (int row = 0; row < rows; row++) {
+                sink(monitor, false)
+                        .lose(ofLabels ? Sample.Kind.LABEL : Sample.Kind.PLAIN, Sample.unreadable(null), why);
+            }
+        } catch (UnusableRecord noRoom) {
+            // A monitor that cannot exist has no verdict for the hole to change.
+        }
     }
 
     private void tellOfUnowned(String name, Host.Turn turn) {

@@ -210,7 +210,7 @@ class ProductionLogsTest {
         assertThat(run.succeeded().out())
                 .contains(
                         "truth, wait 30 days",
-                        "line 2 → default: id 'a', probability '0.9', label '0'",
+                        "line 2 → fraud: id 'a', probability '0.9', label '0'",
                         "zero-one loss 1",
                         "waits for its label",
                         "line 4 is rejected (invalid_value)")

@@ -46,7 +46,10 @@ public final class ReplayText {
     }
 
     public String counts() {
-        return Figures.count(rows.taken() + rows.rejected(), "row")
+        long read = rows.contents().rows();
+        long delivered = rows.taken() + rows.rejected();
+        return Figures.count(read, "row")
+                + (delivered > read ? " (" + Figures.count(delivered) + " over all monitors)" : "")
                 + (outcome.count(Count.RECORDS) > outcome.count(Count.PREDICTIONS)
                                 && outcome.statuses().stream().anyMatch(status -> status.delay() != null)
                         ? " of predictions and labels: "

@@ -1,10 +1,9 @@
 package dev.ville.input.file;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.config.Configuration;
 import dev.ville.config.Names;
-import dev.ville.error.InputException;
-import dev.ville.input.row.Routing;
+import dev.ville.input.row.Delivery;
+import dev.ville.input.row.Recipients;
 import dev.ville.input.row.Row;
 import dev.ville.input.row.SampleReader;
 import dev.ville.input.row.SampleReaders;
@@ -15,13 +14,13 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Hands each row of some files to its monitor's reader, and reports the rows that cannot be used. */
+/** Hands each row of some files to its monitors' readers, and reports the rows that cannot be used. */
 public final class Rows {
     private static final int MOST_SHOWN = 20;
 
@@ -29,24 +28,29 @@ public final class Rows {
     public interface Receiver {
         void take(String monitor, SampleReader reader, Row row);
 
-        /** Hears of about so many rows that were rejected before their monitor could be told. */
-        default void lose(int rows, UnusableRecord why) {}
+        /** Hears of rows that it was not given. */
+        default void lose(Delivery.Refused rows) {}
     }
 
-    private final String defaultMonitor;
+    private final Configuration configuration;
+    private final Recipients recipients;
     private final PrintWriter err;
     private final SampleReaders readers;
+    private final Contents contents = new Contents();
     private final Tally<UnusableRecord.Reason> reasons = new Tally<>(UnusableRecord.Reason.class);
     private final List<String> firstRejected = new ArrayList<>();
-    private List<String> lastNames = List.of();
     private long taken;
     private long rejected;
     private long reported;
-    private long ignored;
 
     public Rows(Configuration configuration, String defaultMonitor, PrintWriter err) {
+        this(configuration, Recipients.chosen(configuration, defaultMonitor), err);
+    }
+
+    public Rows(Configuration configuration, Recipients recipients, PrintWriter err) {
+        this.configuration = configuration;
         this.readers = new SampleReaders(configuration);
-        this.defaultMonitor = defaultMonitor;
+        this.recipients = recipients;
         this.err = err;
     }
 
@@ -61,61 +65,48 @@ public final class Rows {
      * @param envelopes if given, takes each envelope and batch whole, in place of its rows
      */
     public RowHandler handler(
-            String file, boolean ofLabels, Receiver receiver, @Nullable BiConsumer<String, JsonNode> envelopes) {
-        Function<String, SampleReader> reader = ofLabels ? readers::ofLabels : readers::of;
-        String name = FileSource.name(file);
-        return new RowHandler() {
-            /** A batch that cannot be read probably held as many rows as the last one that could. */
-            private int lastBatch = 1;
+            String file, boolean ofLabels, Receiver receiver, @Nullable Consumer<Delivery.Whole> envelopes) {
+        return routing(file, ofLabels, envelopes != null, (delivery, first) -> deliver(delivery, receiver, envelopes));
+    }
 
-            private boolean inBatch;
-            private boolean atReceiver;
+    /**
+     * A handler that only addresses the rows of one file, for a taker that will {@link #deliver} them.
+     *
+     * @param forTopics whether envelopes stay whole, and monitors that share a topic get one delivery between them
+     */
+    public RowHandler routing(String file, boolean ofLabels, boolean forTopics, Delivery.Taker taker) {
+        return new RoutedFile(
+                configuration, recipients, readers, contents, FileSource.name(file), ofLabels, forTopics, taker);
+    }
 
-            @Override
-            public void columns(List<String> names) {
-                checkColumns(reader.apply(defaultMonitor), name, names);
+    public void deliver(Delivery delivery, Receiver receiver, @Nullable Consumer<Delivery.Whole> envelopes) {
+        if (delivery instanceof Delivery.Refused refused) {
+            reject(delivery, refused.why());
+            receiver.lose(refused);
+            return;
+        }
+        try {
+            if (delivery instanceof Delivery.OfRow each) {
+                receiver.take(each.monitor(), reader(each), each.row());
+            } else {
+                Objects.requireNonNull(envelopes).accept((Delivery.Whole) delivery);
             }
+            taken++;
+        } catch (UnusableRecord e) {
+            reject(delivery, e);
+        }
+    }
 
-            @Override
-            public void row(long line, Row row) {
-                lastNames = row.names();
-                String monitor = Routing.monitor(row, defaultMonitor);
-                lastBatch = inBatch ? lastBatch : 1;
-                atReceiver = true;
-                receiver.take(monitor, reader.apply(monitor), row);
-                atReceiver = false;
-                taken++;
-            }
+    public SampleReader reader(Delivery.OfRow delivery) {
+        return delivery.ofLabels() ? readers.ofLabels(delivery.monitor()) : readers.of(delivery.monitor());
+    }
 
-            @Override
-            public void envelope(long line, JsonNode value, List<? extends Row> rows) {
-                ignored += rows.isEmpty() ? 1 : 0;
-                if (envelopes == null) {
-                    lastBatch = Math.max(1, rows.size());
-                    inBatch = true;
-                    RowHandler.super.envelope(line, value, rows);
-                    inBatch = false;
-                } else {
-                    envelopes.accept(
-                            rows.isEmpty() ? defaultMonitor : Routing.monitor(rows.get(0), defaultMonitor), value);
-                    taken++;
-                }
-            }
-
-            @Override
-            public void unusable(long line, UnusableRecord why) {
-                String text = name + ", line " + line + ": " + why.detail();
-                // Passing over just the rows that happen to be ambiguous would bias the rest.
-                if (why.reason() == UnusableRecord.Reason.AMBIGUOUS) {
-                    throw new InputException(text, why);
-                }
-                if (!atReceiver) {
-                    receiver.lose(inBatch ? 1 : lastBatch, why);
-                }
-                atReceiver = false;
-                reject(1, why.reason(), text);
-            }
-        };
+    private void reject(Delivery delivery, UnusableRecord why) {
+        delivery.stopIfAmbiguous(why);
+        // Where monitors share their rows, one may reject what another takes.
+        String whose =
+                delivery instanceof Delivery.OfRow each && recipients.areSeveral() ? ", for " + each.monitor() : "";
+        reject(1, why.reason(), delivery.place() + whose + ": " + why.detail());
     }
 
     private void reject(long count, UnusableRecord.Reason reason, String text) {
@@ -140,20 +131,22 @@ public final class Rows {
         }
     }
 
-    /** Where rows name their monitors, each has its own fields, and the header cannot be judged. */
-    public static void checkColumns(SampleReader reader, String file, List<String> names) {
-        if (!Routing.isNamedBy(names)) {
-            reader.checkColumns(file, names);
-        }
+    public Recipients recipients() {
+        return recipients;
     }
 
+    public Contents contents() {
+        return contents;
+    }
+
+    /** As in {@link #rejected}, a row counts once for each of its monitors. */
     public long taken() {
         return taken;
     }
 
     /** Records that hold no row, such as deletes and tombstones. */
     public long ignored() {
-        return ignored;
+        return contents.emptyRecords();
     }
 
     public long rejected() {
@@ -180,8 +173,8 @@ public final class Rows {
         return Figures.count(rejected) + " rejected" + (rejected == 0 ? "" : byReason);
     }
 
-    /** The last row's fields, for a message. */
+    /** The first rows' fields, for a message. */
     public String fieldsText() {
-        return Names.listed(lastNames);
+        return Names.listed(contents.fields().names());
     }
 }

@@ -44,15 +44,18 @@ public final class Feed implements AutoCloseable {
     }
 
     public void send(String monitor, JsonNode sample) {
+        send(monitor, topic.apply(cluster.configuration().monitor(monitor)), sample);
+    }
+
+    /** Sends to this topic, or for null to Ville's own. */
+    public void send(String monitor, @Nullable String chosen, JsonNode sample) {
         byte[] bytes = sample.toString().getBytes(StandardCharsets.UTF_8);
         if (bytes.length > Envelope.LARGEST_VALUE) {
             throw new UnusableRecord(
                     UnusableRecord.Reason.TOO_LARGE,
                     "the row takes " + bytes.length + " bytes, and the limit is " + Envelope.LARGEST_VALUE);
         }
-        String target = Objects.requireNonNullElse(
-                topic.apply(cluster.configuration().monitor(monitor)),
-                cluster.topics().samples());
+        String target = Objects.requireNonNullElse(chosen, cluster.topics().samples());
         sender.send(target, monitor, bytes);
         topics.add(target);
         if (sent++ == 0) {
