@@ -41,7 +41,9 @@ final class RowIntake {
 
     /** Rows of a group count once in all, so there a repeated id does no harm, and the id may itself be the group. */
     void add(String monitor, Sample sample, String label, boolean contradicted, @Nullable String group) {
-        String id = sample.id() == null || group != null ? null : monitor + '\0' + sample.id();
+        String id = sample.id() == null || group != null
+                ? null
+                : monitor + '\0' + sample.context().source() + '\0' + sample.id();
         Example first = id == null ? null : byId.get(id);
         if (first != null) {
             repeatedId++;

@@ -159,7 +159,10 @@ final class CheckCommand implements Runnable {
                             SampleReader reader = readers.forTopic(monitor, topic);
                             for (JsonRow row : held.subList(0, Math.min(records, held.size()))) {
                                 Instant sent = Instant.ofEpochMilli(envelope.timestamp());
-                                rehearsal.show(place, monitor, sink -> reader.feed(row, envelope.key(), sent, sink));
+                                rehearsal.show(
+                                        place,
+                                        monitor,
+                                        sink -> reader.feed(row, envelope.key(), peek::key, sent, sink));
                                 survey.of(topic, reader).see(row);
                                 MonitorConfiguration own = configuration.monitor(monitor);
                                 if (row.kind() == Sample.Kind.PLAIN && !topic.equals(own.labelTopic())) {

@@ -35,8 +35,7 @@ public final class Values {
             "-nan");
 
     /** Languages' words for no value, each of which could also be a class. */
-    private static final Set<String> NULL_WORDS =
-            Set.of("none", "nil", "undefined", "missing", "nothing", "nat", "?", "-");
+    private static final Set<String> NULL_WORDS = Set.of("none", "nil", "undefined", "missing", "nothing", "?", "-");
 
     private static final int LONGEST_NULL = 13;
 

@@ -11,7 +11,7 @@ public enum Hole {
     CONTRADICTED("late label", " that contradicted the default label"),
     CORRECTED("label", " that corrected an earlier one"),
     REUSED_ID("other prediction", " under an id that had been counted"),
-    SHARED_ID("prediction", " with the id of another source's, so that no label can find it"),
+    SHARED_ID("prediction", " that another source gave under an id already taken"),
     /** No hole itself: where ids are reused, those that repeat the first prediction are as typical as those that do not. */
     REPEAT("repeat", "");
 

@@ -55,7 +55,7 @@ class CausesTest {
         Run run = flag == null ? Run.of("replay", file(rows)) : Run.of("replay", file(rows), flag);
 
         run.failedWith(2, cause);
-        assertThat(run.err().substring(run.err().indexOf("no row was usable")))
+        assertThat(run.err().substring(run.err().indexOf("ville: ")))
                 .doesNotContain("has no rows", "with " + (flag == null ? "no flag" : flag.replaceAll("=.*", ".")));
     }
 

@@ -41,6 +41,14 @@ class FleetTest {
     }
 
     @Test
+    void onlyClassesThatShareNothingAreAClassMismatch() {
+        var rig = new Rig("").send("{'prediction': 'yes', 'label': 'Y'}", "{'prediction': 'no', 'label': 'N'}");
+        fleet.update(rig.monitor.status());
+        assertThat(registry.scrape())
+                .contains("ville_class_mismatch{monitor=\"m\"} 1.0", "ville_input_warning{monitor=\"m\"} 1.0");
+    }
+
+    @Test
     void aNewStatusReplacesTheOldAndAFigureThatDoesNotExistHasNoSeries() throws IOException {
         fleet.update(VariedMonitors.busy().monitor.status());
         fleet.update(VariedMonitors.withObjective());

@@ -270,6 +270,14 @@ record ClassCauses(
         if (isAlike(predicted.key, labelled.key)) {
             return isSomeShare(least);
         }
+        // A side that has only ever had one class says nothing of how it would spell another.
+        if (!(predicted.isOnlyPredicted() && labelled.isOnlyLabelled())
+                && table.entries.stream()
+                                .filter(entry -> (predicted.isOnlyPredicted() ? entry.labelled : entry.predicted).seen)
+                                .count()
+                        < 2) {
+            return false;
+        }
         if (reading.rate() && !labelled.key.equals(reading.positive()) && !predicted.key.equals(reading.positive())) {
             return false;
         }

@@ -58,10 +58,16 @@ final class Repeats {
         }
     }
 
-    /** Another source's prediction has this id, and labels name no source. */
+    /** Another source's prediction has this id, and labels name no source. One that says the same adds nothing. */
     void sharedId(Known known, Sample record) {
         counts.add(Count.DUPLICATES);
-        report(Hole.SHARED_ID, known, pending(known), record);
+        Slot pending = pending(known);
+        Sample first = outputs(known, pending);
+        if (first == null
+                || !first.served().equals(record.served())
+                || !first.models().equals(record.models())) {
+            report(Hole.SHARED_ID, known, pending, record);
+        }
     }
 
     /** A prediction has brought a label of its own, and another had come before it. Only one of them counts. */

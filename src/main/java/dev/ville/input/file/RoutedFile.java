@@ -59,7 +59,7 @@ final class RoutedFile implements RowHandler {
         contents.fields().begin();
     }
 
-    /** Another file of a folder or an archive begins. */
+    @Override
     public void part(String name) {
         file = name;
         header = null;

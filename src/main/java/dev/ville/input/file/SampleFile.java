@@ -94,16 +94,6 @@ public final class SampleFile {
         this.progress = progress;
     }
 
-    /** The same as {@link #read(String, InputStream, RowHandler)}, with the notes on standard error. */
-    public static void read(
-            String name,
-            InputStream bytes,
-            Configuration configuration,
-            ColumnStyle.Decimal decimal,
-            RowHandler handler) {
-        new SampleFile(configuration, decimal, List.of(), System.err::println, count -> {}).read(name, bytes, handler);
-    }
-
     /**
      * Reads a stream to its end.
      *
@@ -157,13 +147,12 @@ public final class SampleFile {
     private void readContents(Place place, InputStream in, Inflation inflation, RowHandler all) throws IOException {
         var reading =
                 new Reading(roles, given, place.siblings() == null ? Siblings.none() : place.siblings(), notes(place));
-        RowHandler handler;
-        if (place.siblings() == null) {
-            handler = all;
-        } else {
+        if (place.siblings() != null) {
             all.part(place.name());
-            handler = new PartHandler(place.name(), place.partition(), reading, all);
         }
+        RowHandler handler = new StoredInferences(
+                decoder,
+                place.siblings() == null ? all : new PartHandler(place.name(), place.partition(), reading, all));
         switch (Signature.of(in)) {
             case PARQUET -> Spool.read(in, place.path(), inflation, file -> ParquetFile.read(file, handler));
             case ZIP ->

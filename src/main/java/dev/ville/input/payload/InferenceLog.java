@@ -1,6 +1,7 @@
 package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.config.Fields;
 import dev.ville.input.payload.serving.Protocol;
 import dev.ville.input.payload.tree.Refusals;
 import dev.ville.input.payload.tree.Trees;
@@ -74,6 +75,14 @@ final class InferenceLog {
             throw Refusals.missing(
                     "the inference event has no id, which joins a response to its request; keep its ce_id header");
         }
-        return Inferences.numbered(Payload.Kind.RESPONSES, event.id(), event.time(), Protocol.response(body));
+        // A transformer and its predictor answer under one id, and need not agree.
+        String component = event.attribute("component");
+        return Inferences.numbered(
+                Payload.Kind.RESPONSES,
+                event.id(),
+                event.time(),
+                Protocol.response(body).stream()
+                        .map(row -> component == null ? row : Trees.copy(row).put(Fields.SOURCE, component))
+                        .toList());
     }
 }

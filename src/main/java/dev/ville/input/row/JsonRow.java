@@ -8,9 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Configuration;
 import dev.ville.config.Fields;
@@ -23,7 +21,6 @@ import dev.ville.model.Sample;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A JSON object from a user. It may hold {@code NaN}, as Python writes it, and may not repeat a key. */
 public final class JsonRow implements Row {
@@ -81,10 +78,6 @@ public final class JsonRow implements Row {
             case RESPONSES -> Sample.Kind.RESPONSE;
             case LABELS -> Sample.Kind.LABEL;
         };
-    }
-
-    void addKey(@Nullable String key) {
-        addKey(key == null ? NullNode.getInstance() : TextNode.valueOf(key));
     }
 
     /** Adds the Kafka record's key, as one more field. A row from a dump keeps the key that it was dumped with. */

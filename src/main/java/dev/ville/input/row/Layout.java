@@ -55,7 +55,7 @@ final class Layout {
         Fields fields = response ? purpose.fields().without(Role.LABEL) : purpose.fields();
         fields = response && purpose.input() != Loss.Input.LOSS ? fields.without(Role.LOSS) : fields;
         this.response = response;
-        source = names.indexOf(Fields.SOURCE);
+
         this.names = names;
         this.folded = names.stream().map(Names::fold).toList();
         Stream.of(Role.MONITOR, Fields.KEY, Fields.SOURCE)
@@ -85,10 +85,13 @@ final class Layout {
         }
         if (response) {
             placeAnswer(Role.PREDICTION, ANSWERS, fields);
-            if (!has(Role.PREDICTION) || purpose.input() == Loss.Input.PROBABILITY) {
+            if (purpose.input() == Loss.Input.NUMBER) {
+                placeAnswer(Role.PREDICTION, SCORES, fields);
+            } else if (!has(Role.PREDICTION) || purpose.input() == Loss.Input.PROBABILITY) {
                 placeAnswer(Role.PROBABILITY, SCORES, fields);
             }
         }
+        source = name(Role.ID).equals(Role.ID.key()) ? names.indexOf(Fields.SOURCE) : -1;
         purpose.segmentBy().forEach(this::placeSegment);
         bareLabel = has(Role.ID)
                 && has(Role.LABEL)

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Fields;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,6 +55,9 @@ public final class SampleReader {
     private final Map<Shape, Layout> layouts = new HashMap<>();
     private @Nullable Layout last;
 
+    /** While a Kafka record whose id is its key is being read: the key as text, which format 1 took for the id. */
+    private @Nullable String formerKey;
+
     private record Shape(List<String> names, boolean response) {}
 
     public SampleReader(MonitorConfiguration configuration) {
@@ -75,12 +80,29 @@ public final class SampleReader {
         times = new Times(fields.dateOrder());
     }
 
-    /** The same as {@link #feed(Row, Instant, SampleSink)}, for a row of a Kafka record. */
-    public void feed(JsonRow row, byte @Nullable [] key, Instant sent, SampleSink sink) {
-        if (withKey) {
-            row.addKey(key == null ? null : Envelope.utf8(key));
+    /**
+     * The same as {@link #feed(Row, Instant, SampleSink)}, for a row of a Kafka record.
+     *
+     * @param keys is asked for the id that the key stands for, but only if some field is the key
+     */
+    public void feed(
+            JsonRow row, byte @Nullable [] key, Function<byte[], JsonNode> keys, Instant sent, SampleSink sink) {
+        if (!withKey) {
+            feed(row, sent, sink);
+            return;
         }
-        feed(row, sent, sink);
+        try {
+            row.addKey(key == null ? NullNode.getInstance() : keys.apply(key));
+        } catch (UnusableRecord e) {
+            sink.lose(ofLabels ? Sample.Kind.LABEL : row.kind(), remains(row, sent), e);
+            throw e;
+        }
+        formerKey = key != null && Fields.KEY.equals(fields.named().get(Role.ID)) ? Envelope.utf8(key) : null;
+        try {
+            feed(row, sent, sink);
+        } finally {
+            formerKey = null;
+        }
     }
 
     /**
@@ -248,14 +270,15 @@ public final class SampleReader {
         return !field.equals(Fields.NONE) && !optional;
     }
 
-    private static Sample identified(Sample sample, Row row, Layout layout, JsonNode number) {
+    private Sample identified(Sample sample, Row row, Layout layout, JsonNode number) {
         String id = Cells.id(layout.name(Role.ID), layout.value(row, Role.ID));
         if (id == null) {
             return sample;
         }
         String place = Cells.name(layout.name(Role.ROW), number);
         String own = Ids.of(id, place);
-        String former = Ids.former(id, place);
+        String former =
+                Ids.former(formerKey == null || formerKey.equals(id + ".0") ? id : Names.strip(formerKey), place);
         String source = layout.source(row);
         return sample.withId(
                 own,

@@ -167,7 +167,7 @@ final class PartitionMonitors {
         for (int number = 0; number < rows.size(); number++) {
             try {
                 requireOf(name, rows.get(number), number == 0, why -> reader.lose(sent, why, turn));
-                reader.feed(rows.get(number), envelope.key(), sent, turn);
+                reader.feed(rows.get(number), envelope.key(), payloads::key, sent, turn);
             } catch (UnusableRecord e) {
                 if (fallen++ > 0) {
                     turn.countRejected(e.reason());

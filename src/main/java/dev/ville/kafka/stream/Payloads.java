@@ -1,7 +1,6 @@
 package dev.ville.kafka.stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Configuration;
 import dev.ville.input.payload.PayloadDecoder;
@@ -82,10 +81,9 @@ final class Payloads {
         return JsonRow.of(patiently(() -> decoder.decode(body, envelope.headers())));
     }
 
-    /** The id that the record's key stands for, or JSON's null. Throws {@link UnusableRecord} if it cannot be read. */
-    JsonNode key(Envelope envelope) {
-        byte[] key = envelope.key();
-        return key == null ? NullNode.getInstance() : patiently(() -> decoder.key(key));
+    /** The id that a record's key stands for. Throws {@link UnusableRecord} if it cannot be read. */
+    JsonNode key(byte[] key) {
+        return patiently(() -> decoder.key(key));
     }
 
     /** Throws {@link UnusableRecord} if the record is for no monitor. */

@@ -1,5 +1,6 @@
 package dev.ville.kafka.stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.codec.Envelope;
 import dev.ville.input.row.JsonRow;
 import dev.ville.kafka.client.Cluster;
@@ -71,5 +72,10 @@ public final class Peek {
             }
             return OptionalInt.of(shown);
         }
+    }
+
+    /** The id that a record's key stands for. */
+    public JsonNode key(byte[] key) {
+        return payloads.key(key);
     }
 }

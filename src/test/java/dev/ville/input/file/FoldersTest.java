@@ -176,6 +176,12 @@ class FoldersTest {
     }
 
     @Test
+    void aRejectedRowIsToldByItsFileAndLine() throws IOException {
+        folder(root, "day=1/p.csv", loss(1), "day=2/p.csv", "loss\nx\n");
+        given(root, "--strict").failedWith(2, "day=2/p.csv, line 2");
+    }
+
+    @Test
     void aPartThatBeginsWithLongPaddingIsNotTakenForEmpty() throws IOException {
         given(folder(root, "1.csv", loss(1), "2.log", "\0".repeat(5000) + "{\"loss\":2}"))
                 .failedWith(2, "2.log");

@@ -2,14 +2,10 @@ package dev.ville.input.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ville.config.Fields;
-import dev.ville.input.payload.PayloadDecoder;
-import dev.ville.input.row.JsonRow;
+import dev.ville.Configurations;
 import dev.ville.input.row.Row;
 import dev.ville.model.UnusableRecord;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.StringReader;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -19,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class StoredInferencesTest {
     private final List<String> heard = new ArrayList<>();
 
-    private void read(String table) throws IOException {
+    private void read(String table) {
         var handler = new RowHandler() {
             @Override
             public void columns(List<String> names) {
@@ -37,11 +33,8 @@ class StoredInferencesTest {
                 heard.add(line + " " + why.reason());
             }
         };
-        CsvFile.read(
-                new BufferedReader(new StringReader(table)),
-                Fields.DEFAULTS::recognises,
-                new ColumnStyle(ColumnStyle.Decimal.UNKNOWN, Fields.DateOrder.UNKNOWN),
-                new StoredInferences(new PayloadDecoder(JsonRow.MAPPER, null), handler));
+        new SampleFile(Configurations.of("{}"), ColumnStyle.Decimal.UNKNOWN, List.of(), heard::add, count -> {})
+                .read("log.csv", new ByteArrayInputStream(table.getBytes(StandardCharsets.UTF_8)), handler);
     }
 
     private static String line(String what, String body) {
@@ -50,7 +43,7 @@ class StoredInferencesTest {
     }
 
     @Test
-    void eachRowOfTheLoggersTableIsAnEvent() throws IOException {
+    void eachRowOfTheLoggersTableIsAnEvent() {
         read("bytes,reqType,id,inferenceService\n" + line("request", "{\"instances\": [[5]]}")
                 + line("response", "{\"predictions\": [1]}") + line("response", "{"));
 
@@ -59,7 +52,7 @@ class StoredInferencesTest {
     }
 
     @Test
-    void anyOtherTablePassesThrough() throws IOException {
+    void anyOtherTablePassesThrough() {
         read("id,bytes\na,many\n");
 
         assertThat(heard).containsExactly("columns [id, bytes]", "PLAIN [id, bytes] \"many\"");

@@ -73,9 +73,7 @@ class PayloadsTest {
     }
 
     @Test
-    void aKeyGivesItsIdAndNoKeyGivesNull() {
-        assertThat(payloads.key(record("\"a1\"".getBytes(UTF_8), new byte[0])).asText())
-                .isEqualTo("a1");
-        assertThat(payloads.key(record(null, new byte[0])).isNull()).isTrue();
+    void aKeyGivesItsId() {
+        assertThat(payloads.key("\"a1\"".getBytes(UTF_8)).asText()).isEqualTo("a1");
     }
 }
