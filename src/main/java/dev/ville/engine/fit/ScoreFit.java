@@ -50,7 +50,7 @@ final class ScoreFit implements Stored {
         } else {
             highestNegative = Math.max(highestNegative, probability);
             negatives = Math.min(Suspicion.MANY, negatives + 1);
-            lead = Math.max(0, Math.min(FEW, lead + Double.compare(probability, 0.5)));
+            lead = Math.max(0, Math.min(FEW, lead + (int) Math.signum(probability - 0.5)));
         }
     }
 
