@@ -81,6 +81,6 @@ class CasesTest {
         return Run.of(Stream.of(("replay " + arguments).split(" "))
                 .map(word ->
                         Files.exists(CASES.resolve(word)) ? CASES.resolve(word).toString() : word)
-                .toArray(String[]::new));
+                .toArray());
     }
 }
