@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChronologyTest {
     private static final int WINDOW = 5000;
     private static final long HOUR = 3_600_000;
+    private static final long DAY = 24 * HOUR;
 
     private static Chronology of(int count, IntToLongFunction time) {
         var chronology = new Chronology();
@@ -38,7 +39,7 @@ class ChronologyTest {
             var random = new Random(seed);
             assertThat(of(count, i -> random.nextInt(count) * HOUR).isOutOfOrder(true))
                     .isTrue();
-            assertThat(of(count, i -> random.nextInt(30) * 24 * HOUR).isOutOfOrder(true))
+            assertThat(of(count, i -> random.nextInt(30) * DAY).isOutOfOrder(true))
                     .isTrue();
         }
     }
@@ -50,7 +51,7 @@ class ChronologyTest {
         int reach = Math.min(count / 20, 1000);
         assertThat(of(count, i -> (i + random.nextInt(reach)) * HOUR).isOutOfOrder(true))
                 .isFalse();
-        assertThat(of(count, i -> i / 50 * 24 * HOUR).isOutOfOrder(true)).isFalse();
+        assertThat(of(count, i -> i / 50 * DAY).isOutOfOrder(true)).isFalse();
         assertThat(of(count, i -> (i / reach * reach - i % reach) * HOUR).isOutOfOrder(true))
                 .isFalse();
         assertThat(of(count, i -> i % 97 == 0 ? Long.MAX_VALUE / 4 : i % 89 == 0 ? 0 : (i + 1000) * HOUR)
@@ -67,8 +68,7 @@ class ChronologyTest {
 
     @Test
     void daysNewestFirstAndOlderFilesAfterNewerOnesAreOutOfOrder() {
-        assertThat(of(60_000, i -> (-(i / 20_000) * 20_000L + i % 20_000) * HOUR)
-                        .isOutOfOrder(false))
+        assertThat(of(60_000, i -> (i % 20_000 - i / 20_000 * 20_000L) * HOUR).isOutOfOrder(false))
                 .isTrue();
         assertThat(of(60_000, i -> (i + 57_000) % 60_000 * HOUR).isOutOfOrder(false))
                 .isTrue();
