@@ -16,7 +16,7 @@ final class Oddities {
     /** Classes with fewer rows than this on average are expected to have some with one. */
     private static final int ROWS_PER_CLASS = 20;
 
-    /** Misspelled numbers, such as negatives in brackets, may well outnumber the others. */
+    /** Misspelled numbers, such as those with a unit, may well outnumber the others. */
     private static final int WORDS_PER_NUMBER = 10;
 
     private static final class Column {

@@ -43,7 +43,7 @@ final class RowIntake {
     void add(String monitor, Sample sample, String label, boolean contradicted, @Nullable String group) {
         String id = sample.id() == null || group != null
                 ? null
-                : monitor + '\0' + sample.context().source() + '\0' + sample.id();
+                : monitor + '\0' + sample.clues().source() + '\0' + sample.id();
         Example first = id == null ? null : byId.get(id);
         if (first != null) {
             repeatedId++;

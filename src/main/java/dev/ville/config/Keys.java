@@ -134,6 +134,9 @@ public final class Keys {
     static final Key<List<String>> PREDICTED_AS = add(Key.of("predicted-as", READING, Parsers::renamings)
             .flag("PAIRS", "What the labels call each of the model's classes, such as 0=no,1=yes")
             .orElse(List.of()));
+    static final Key<List<String>> LABELLED_AS = add(Key.of("labelled-as", READING, Parsers::renamings)
+            .flag("PAIRS", "The class that another spelling of a label stands for, such as Yes=yes,1=yes")
+            .orElse(List.of()));
     static final Key<String> PROBABILITY_IS =
             add(Key.of("probability-is", READING, Parsers.oneOf("probability", "percent", "logit", "confidence"))
                     .orElse("probability")

@@ -169,7 +169,7 @@ final class Parsers {
         for (String pair : pairs) {
             String[] sides = pair.split("=", 2);
             if (sides.length < 2) {
-                throw setting.error("needs pairs of the model's class and the label's, such as 0=no,1=yes");
+                throw setting.error("needs pairs of a spelling and the class that it stands for, such as 0=no,1=yes");
             }
             if (renamed.put(className(setting, sides[0]), className(setting, sides[1])) != null) {
                 throw setting.error("names a class twice");

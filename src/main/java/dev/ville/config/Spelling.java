@@ -11,11 +11,13 @@ import java.util.stream.Collectors;
  *
  * @param classes the classes that the places of an array stand for; empty for 0, 1, …
  * @param predictedAs the label's name for each class that the model calls something else
+ * @param labelledAs the class that each other spelling of a label stands for
  * @param nullValues further words that stand for no value
  */
 public record Spelling(
         List<String> classes,
         Map<String, String> predictedAs,
+        Map<String, String> labelledAs,
         Score probabilityIs,
         Lists lists,
         Set<String> nullValues) {
@@ -43,9 +45,8 @@ public record Spelling(
         String lists = given.find(Keys.LISTS);
         return new Spelling(
                 given.get(Keys.CLASSES),
-                given.get(Keys.PREDICTED_AS).stream()
-                        .map(pair -> pair.split("=", 2))
-                        .collect(Collectors.toUnmodifiableMap(pair -> pair[0], pair -> pair[1])),
+                pairs(given.get(Keys.PREDICTED_AS)),
+                pairs(given.get(Keys.LABELLED_AS)),
                 Score.valueOf(constant(given.get(Keys.PROBABILITY_IS))),
                 lists == null ? Lists.UNKNOWN : Lists.valueOf(constant(lists)),
                 Set.copyOf(given.get(Keys.NULL_VALUES)));
@@ -53,5 +54,11 @@ public record Spelling(
 
     private static String constant(String word) {
         return Names.fold(word).toUpperCase(Locale.ROOT);
+    }
+
+    private static Map<String, String> pairs(List<String> pairs) {
+        return pairs.stream()
+                .map(pair -> pair.split("=", 2))
+                .collect(Collectors.toUnmodifiableMap(pair -> pair[0], pair -> pair[1]));
     }
 }

@@ -6,16 +6,6 @@ import org.jspecify.annotations.Nullable;
 public final class Ids {
     private Ids() {}
 
-    /**
-     * What else may tell which sample an id stands for.
-     *
-     * @param source the id is unique only among the events of this source
-     * @param former the id's text in state of format 1, where that differs
-     */
-    public record Context(@Nullable String source, @Nullable String former) {
-        public static final Context NONE = new Context(null, null);
-    }
-
     /** Row 0 goes by the id alone, so that the label of a request with one row needs no number. */
     public static String of(String id, @Nullable String row) {
         return former(id.replace("#", "##"), row == null ? null : row.replace("#", "%23"));

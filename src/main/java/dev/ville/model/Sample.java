@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param width the length of the features, if they came as an array; else 0
  * @param segment null unless the monitor has segments
  * @param models the outputs of several models, by name; usually empty
- * @param context only a record has one, and no sample that is made from it
+ * @param clues only a record has any, and no sample that is made from it
  */
 public record Sample(
         @Nullable String id,
@@ -26,7 +26,7 @@ public record Sample(
         Served served,
         Map<String, Served> models,
         @Nullable String label,
-        Ids.Context context) {
+        Clues clues) {
     public Sample(
             @Nullable String id,
             @Nullable Instant time,
@@ -37,7 +37,7 @@ public record Sample(
             Served served,
             Map<String, Served> models,
             @Nullable String label) {
-        this(id, time, timed, features, width, segment, served, models, label, Ids.Context.NONE);
+        this(id, time, timed, features, width, segment, served, models, label, Clues.NONE);
     }
 
     /** What a record is, as far as its topic or its envelope tells. */
@@ -65,8 +65,8 @@ public record Sample(
         return new Sample(null, time, timed, features, width, segment, served, models, label);
     }
 
-    public Sample withId(String newId, Ids.Context newContext) {
-        return new Sample(newId, time, timed, features, width, segment, served, models, label, newContext);
+    public Sample withId(@Nullable String newId, Clues newClues) {
+        return new Sample(newId, time, timed, features, width, segment, served, models, label, newClues);
     }
 
     /** With each model's output changed alike. */

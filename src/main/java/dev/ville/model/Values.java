@@ -35,7 +35,8 @@ public final class Values {
             "-nan");
 
     /** Languages' words for no value, each of which could also be a class. */
-    private static final Set<String> NULL_WORDS = Set.of("none", "nil", "undefined", "missing", "nothing", "?", "-");
+    private static final Set<String> NULL_WORDS =
+            Set.of("none", "nil", "undefined", "missing", "nothing", "?", "-", ".", "[]");
 
     private static final int LONGEST_NULL = 13;
 
@@ -48,7 +49,7 @@ public final class Values {
 
     /** Whether the text means no value, unless it is a class. */
     public static boolean isNullWord(String text) {
-        return isAmong(NULL_WORDS, text);
+        return isAmong(NULL_WORDS, text) || text.equals("NaT");
     }
 
     private static boolean isAmong(Set<String> words, String text) {

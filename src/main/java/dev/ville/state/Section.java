@@ -69,7 +69,9 @@ public enum Section {
     LABEL_CHRONOLOGY(46),
     AMBIGUITY(47),
     MATCHING(48),
-    SOURCE(49);
+    SOURCE(49),
+    IMPLIED_CHRONOLOGY(50),
+    RIVAL_LABEL(51);
 
     final byte tag;
 

@@ -9,7 +9,10 @@ import dev.ville.input.row.JsonRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -75,6 +78,28 @@ class CasesTest {
         assertThat(replay(arguments + " --format=json").err())
                 .contains(message)
                 .doesNotContain("name its field with --prediction");
+    }
+
+    @Test
+    void aLogWhoseLabelsStopOrWhoseIdsJoinInPartIsWarnedOf(@TempDir Path folder) throws IOException {
+        Path renamed = Files.writeString(
+                folder.resolve("a.jsonl"),
+                "{\"prediction\": 1, \"label\": 1}\n".repeat(40) + "{\"prediction\": 1, \"truth\": 0}\n".repeat(20));
+        assertThat(Run.of("replay", renamed, "--format=json").err()).contains("The last 20 predictions have no label");
+
+        Path predictions = Files.write(
+                folder.resolve("p.jsonl"),
+                IntStream.range(0, 60)
+                        .mapToObj(id -> "{\"id\": \"" + (id % 3 == 0 ? "0" : "") + id + "\", \"prediction\": 1}")
+                        .toList());
+        Path labels = Files.write(
+                folder.resolve("l.jsonl"),
+                IntStream.range(0, 60)
+                        .mapToObj(id -> "{\"id\": " + id + ", \"label\": 1}")
+                        .toList());
+        assertThat(Run.of("replay", predictions, "--labels", labels, "--format=json")
+                        .err())
+                .contains("no partner: 20 and 20", "'057'");
     }
 
     private static Run replay(String arguments) {

@@ -219,7 +219,7 @@ class CertifyWarningsTest {
 
     @Test
     void aColumnWhoseNumbersAreMostlyMisspelledGetsARemark() throws IOException {
-        Path file = write("a.csv", "w,x,label", 300, row -> (row % 3 == 0 ? "2.5," : "(2.5),") + easy(row));
+        Path file = write("a.csv", "w,x,label", 300, row -> (row % 3 == 0 ? "2.5," : "2.5kg,") + easy(row));
 
         assertThat(certify(file, "").succeeded().err()).contains("'w' holds numbers", "200 such cells");
     }

@@ -74,6 +74,12 @@ class IdentityTest {
     }
 
     @Test
+    void aResponseWithoutAnAnswerIsAHole() {
+        Rig rig = new Rig("labels: {}").offer(response("predictor", 1, 1).replace("[1]", "[]"));
+        assertThat(rig.judgement().holes()).isEqualTo(1);
+    }
+
+    @Test
     void noIdAndRowPassForAnother() {
         Set<String> ids = new HashSet<>();
         for (String id : List.of("a", "a#", "a#1", "a##1", "a#1#1", "#", "1")) {

@@ -2,6 +2,7 @@ package dev.ville.engine.fit;
 
 import dev.ville.engine.fit.ClassTable.Entry;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.Values;
 import dev.ville.report.Reasons;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -29,7 +30,8 @@ record ClassCauses(
             ClassCauses::noPositive,
             ClassCauses::nulls,
             ClassCauses::unnamed,
-            ClassCauses::respelled);
+            ClassCauses::respelled,
+            ClassCauses::thirdClass);
 
     /** One that can hide errors goes before any that cannot. */
     @Nullable
@@ -153,7 +155,7 @@ record ClassCauses(
                     ? new Suspicion(
                             true,
                             () -> "The classes are " + table.quote(entry -> true)
-                                    + ", and '1' is taken for the positive one. Name the positive class with --positive-class.")
+                                    + ", and '1' is taken for the positive one. Name the positive class with --positive-class, or rename one side's with --predicted-as.")
                     : null;
         }
         Entry positive = table.find(reading.positive());
@@ -175,7 +177,7 @@ record ClassCauses(
                         + (alike == null
                                 ? "all the labels (" + table.quote(entry -> entry.labelled.seen) + ") count"
                                 : alike.quote() + " counts")
-                        + " as negative. Check --positive-class, and rename the model's classes with --predicted-as.");
+                        + " as negative. Check --positive-class, and rename other spellings with --predicted-as or --labelled-as.");
     }
 
     /** Such as 1 and 2, of which the 1 would pass for the positive class while the 2 is rejected. */
@@ -207,9 +209,9 @@ record ClassCauses(
         }
         boolean many = isNotable(word.labelled.run + word.predicted.run);
         return new Suspicion(
-                (paired && (amongNumbers || againstRest())) || (againstRest() && many) || (amongNumbers && !unmatched),
+                paired || (againstRest() && many) || (amongNumbers && !unmatched),
                 () -> word.quote() + " counts as a class. If it stands for no value, give --null-values " + word.example
-                        + ".");
+                        + "; if it is one, give it another name with --predicted-as and --labelled-as.");
     }
 
     private @Nullable Suspicion disjoint() {
@@ -251,15 +253,49 @@ record ClassCauses(
                 if (predicted.predicted.run > 0 && labelled.labelled.run > 0 && areRespelled(predicted, labelled)) {
                     return new Suspicion(
                             reading.rate(),
-                            () -> "The model predicts " + predicted.quote()
-                                    + " where the labels lack that class, and the labels have "
-                                    + labelled.quote()
-                                    + " where the predictions lack it. If they are one class, give --predicted-as "
-                                    + UnusableRecord.quote(predicted.example + "=" + labelled.example) + ".");
+                            () -> "The model predicts "
+                                    + table.quote(entry -> entry.equals(predicted) || entry.isOnlyPredicted())
+                                    + ", which the labels lack, and the labels have "
+                                    + table.quote(entry -> entry.equals(labelled)
+                                            || entry.isOnlyLabelled()
+                                            || (!predicted.labelled.seen && isNotable(entry.labelled.run)))
+                                    + ", which the predictions have lately lacked. " + advice());
                 }
             }
         }
         return null;
+    }
+
+    /** Where the two sides share two classes at most, a further one on a single side may be the positive class by another name. */
+    private @Nullable Suspicion thirdClass() {
+        if (!againstRest()
+                || table.entries.stream()
+                                .filter(entry -> entry.predicted.seen && entry.labelled.seen)
+                                .count()
+                        > 2) {
+            return null;
+        }
+        boolean ofLabels = bySingle || reading.ofMisses();
+        Function<Entry, ClassTable.Side> side = entry -> ofLabels ? entry.labelled : entry.predicted;
+        long negatives = table.entries.stream()
+                .filter(entry -> side.apply(entry).seen
+                        && !Values.asBit(entry.key).equals(reading.positive())
+                        && !entry.key.equals(reading.positive()))
+                .count();
+        Entry third = any(entry -> !entry.key.equals(reading.positive())
+                && side.apply(entry).run >= Suspicion.MANY
+                && (bySingle
+                        ? !reading.isNamed() && entry.number == -1
+                        : ofLabels ? entry.isOnlyLabelled() : entry.isOnlyPredicted()));
+        if (third == null || negatives < 2) {
+            return null;
+        }
+        return new Suspicion(
+                true,
+                () -> "Only the " + (ofLabels ? "labels" : "predictions") + " have " + third.quote()
+                        + ", which counts as negative. Say which class it stands for with "
+                        + (ofLabels ? "--labelled-as" : "--predicted-as")
+                        + ", or give --null-values if it is none.");
     }
 
     private boolean areRespelled(Entry predicted, Entry labelled) {

@@ -16,10 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What an epoch's records have looked like, to notice a mistake in them that would pass for a good model or a bad one. */
 public final class Habits implements Stored {
+    final Order order = new Order();
+    final RivalLabel rival = new RivalLabel();
+
     private final ClassFit classes = new ClassFit();
     private final ScoreFit scores = new ScoreFit();
-    private final Chronology predictions = new Chronology();
-    private final Chronology labels = new Chronology();
+
     private int width;
 
     /** How many samples in a row only other models have answered. */
@@ -69,28 +71,16 @@ public final class Habits implements Stored {
         }
     }
 
-    /** Takes the own time of a prediction, or of a label that made its sample count. */
-    void noteTime(long millis, boolean ofLabel, Reading reading) {
-        (ofLabel ? labels : predictions).note(millis, reading.window());
-    }
-
     void noteChampion(boolean asked) {
         withoutChampion = asked ? 0 : withoutChampion + 1;
     }
 
-    /** Hands on each, and null for each that does not stand. A {@code finite} source can be sorted. */
-    void suspicions(Reading reading, boolean finite, Consumer<@Nullable Suspicion> each) {
+    /** Hands on each, and null for each that does not stand.  */
+    void suspicions(Reading reading, Consumer<@Nullable Suspicion> each) {
         each.accept(classes.suspicion(reading));
         each.accept(classes.offByOne());
         each.accept(scores.suspicion(reading));
-        if (predictions.isOutOfOrder(finite)) {
-            each.accept(disorder(
-                    predictions.runsBackwards(finite) ? "The times run backwards" : "The times are out of order",
-                    finite));
-        } else if (labels.runsBackwards(finite)) {
-            // A label may bear the time of its prediction, and those are shuffled by their delays.
-            each.accept(disorder("The labels' times run backwards", finite));
-        }
+        each.accept(rival.suspicion());
         if (ambiguityLeft > 0) {
             each.accept(new Suspicion(
                     true, () -> "Records are rejected because they can be read in two ways: " + ambiguity + "."));
@@ -100,28 +90,14 @@ public final class Habits implements Stored {
         }
     }
 
-    private static Suspicion disorder(String finding, boolean finite) {
-        return new Suspicion(
-                true,
-                () -> finding + ", so the recent figures are not those of the latest samples. "
-                        + (finite
-                                ? "Give --sort"
-                                : "Send the records in order, a file with --sort, and reset the monitor")
-                        + "; or, if they are in order and that field means something else, --time none.");
-    }
-
     @Override
     public void save(StateWriter out) {
         out.whole(width).section(Section.CLASSES, classes::save);
         if (!scores.isEmpty()) {
             out.section(Section.SCORES, scores::save);
         }
-        if (!predictions.isEmpty()) {
-            out.section(Section.CHRONOLOGY, predictions::save);
-        }
-        if (!labels.isEmpty()) {
-            out.section(Section.LABEL_CHRONOLOGY, labels::save);
-        }
+        order.save(out);
+        out.section(Section.RIVAL_LABEL, rival::save);
         if (ambiguityLeft > 0) {
             out.section(Section.AMBIGUITY, to -> to.whole(ambiguityLeft).text(ambiguity));
         }
@@ -135,8 +111,8 @@ public final class Habits implements Stored {
         width = in.smallWhole();
         in.into(Section.CLASSES, classes);
         in.into(Section.SCORES, scores);
-        in.into(Section.CHRONOLOGY, predictions);
-        in.into(Section.LABEL_CHRONOLOGY, labels);
+        order.load(in);
+        in.into(Section.RIVAL_LABEL, rival);
         ambiguity = Objects.toString(
                 in.optional(Section.AMBIGUITY, from -> {
                     ambiguityLeft = from.whole();

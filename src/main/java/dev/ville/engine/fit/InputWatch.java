@@ -1,10 +1,12 @@
 package dev.ville.engine.fit;
 
 import dev.ville.config.MonitorSettings;
+import dev.ville.model.Clues;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Count;
+import dev.ville.report.Figures;
 import dev.ville.state.Stored;
 import dev.ville.state.Tally;
 import java.time.Instant;
@@ -25,6 +27,12 @@ public final class InputWatch {
     private final boolean finite;
     private Habits habits = new Habits();
     private boolean ended;
+
+    /** For a finite source: the predictions since the last label. */
+    private long unlabelledTail;
+
+    /** Whether a finite source gave labels before any prediction, so that its samples keep the order of those. */
+    private boolean labelsCameFirst;
 
     private MonitorSettings readUnder;
     private Reading reading;
@@ -117,21 +125,39 @@ public final class InputWatch {
         if (!finite) {
             matching.advance(reading().window());
         }
+        // A changed row keeps the time at which it was made, and a repeat that of its first.
+        if (kind != Sample.Kind.UPDATE && after.duplicates() == before.duplicates()) {
+            noteTime(record, before, after, now);
+        }
+        habits.rival.note(record, reading());
+        unlabelledTail = record.label() != null || after.samples() > before.samples()
+                ? 0
+                : unlabelledTail + (record.lacksOutputs() ? 0 : 1);
+        suspicions = null;
+        return doubted != hidesErrors();
+    }
+
+    private void noteTime(Sample record, Before before, Before after, Instant now) {
         boolean counted = after.samples() > before.samples();
         boolean predicts = !record.lacksOutputs()
                 || after.waiting() > before.waiting()
                 || (counted && after.waiting() == before.waiting());
-        Instant time = record.time();
-        // A changed row keeps the time at which it was made, and a repeat that of its first.
-        if (time != null
-                && record.timed()
-                && (predicts || counted)
-                && kind != Sample.Kind.UPDATE
-                && after.duplicates() == before.duplicates()) {
-            habits.noteTime((finite || time.isBefore(now) ? time : now).toEpochMilli(), !predicts, reading());
+        boolean first =
+                finite && !predicts && counts.count(Count.PREDICTIONS) == 0 && after.unmatched() > before.unmatched();
+        labelsCameFirst |= first;
+        Clues.Time clue = record.timed() ? null : record.clues().time();
+        Instant time = clue == null ? record.time() : clue.instant();
+        if (time == null) {
+            return;
         }
-        suspicions = null;
-        return doubted != hidesErrors();
+        long millis = (finite || time.isBefore(now) ? time : now).toEpochMilli();
+        if (predicts && record.timed()) {
+            habits.order.notePrediction(millis, reading().window());
+        } else if (predicts) {
+            habits.order.noteImplied(millis, clue, reading().window());
+        } else if ((counted || first) && (record.timed() || clue == null)) {
+            habits.order.noteLabel(millis, reading().window());
+        }
     }
 
     public List<Suspicion> suspicions() {
@@ -143,16 +169,29 @@ public final class InputWatch {
                     found.add(suspicion);
                 }
             };
-            habits.suspicions(current, finite, add);
+            habits.suspicions(current, add);
+            add.accept(habits.order.suspicion(finite, labelsCameFirst));
             // A file's labels may all come before its predictions.
             if (!finite || ended) {
                 boolean defaults = readUnder.labelsOrDefaults().defaultLabel() != null;
                 add.accept(matching.suspicion(
                         ended, defaults, !defaults || current.rate() ? share -> true : couldOverturn));
             }
+            add.accept(ended ? endsUnlabelled() : null);
             suspicions = found;
         }
         return suspicions;
+    }
+
+    /** Such as a folder whose later files call the label something else. */
+    private @Nullable Suspicion endsUnlabelled() {
+        long samples = counts.count(Count.SAMPLES);
+        return readUnder.labels() != null || samples == 0 || unlabelledTail < Math.max(Suspicion.MANY, samples / 4)
+                ? null
+                : new Suspicion(
+                        false,
+                        () -> "The last " + Figures.count(unlabelledTail, "prediction")
+                                + " have no label, so the figures are about earlier ones. Check that the label's field has not changed its name.");
     }
 
     public boolean hidesErrors() {

@@ -91,7 +91,8 @@ final class Matching implements Stored {
      */
     @Nullable
     Suspicion suspicion(boolean ended, boolean defaults, DoublePredicate matters) {
-        if (counts.count(Count.UNMATCHED) == 0) {
+        // Labels whose predictions were all rejected say nothing about the ids.
+        if (counts.count(Count.UNMATCHED) == 0 || (predictionId == null && labelsOfRows <= 0)) {
             return null;
         }
         if (labelsOfRows > 0 && 20 * labelsOfRows >= counts.count(Count.LABELLED) && counts.count(Count.LABELLED) > 0) {
@@ -108,7 +109,14 @@ final class Matching implements Stored {
                 && counts.count(Count.UNLABELLED) > 0
                 && lately.unmatched() > Suspicion.MANY + lately.labelled();
         if (!weak && !defaulted) {
-            return null;
+            long alone = Math.min(lately.unmatched(), counts.count(Count.UNLABELLED) + counts.count(Count.WAITING));
+            return ended && alone >= Math.max(Suspicion.MANY, lately.labelled() / 4)
+                    ? new Suspicion(
+                            false,
+                            () -> "Many labels and predictions have found no partner: "
+                                    + Figures.count(lately.unmatched()) + " and "
+                                    + Figures.count(lately.predictions() - lately.labelled()) + "." + advice())
+                    : null;
         }
         return new Suspicion(
                 matters.test((double) lately.unmatched() / (double) Math.max(1, lately.predictions())),
@@ -122,6 +130,9 @@ final class Matching implements Stored {
                         ? ""
                         : " A prediction without a label has the id " + Ids.quote(predictionId)
                                 + ", and a label without a prediction " + Ids.quote(labelId) + ".")
+                + (predictionId != null && Ids.hasRow(predictionId)
+                        ? " If the field 'row' is no row of a request, give --row none."
+                        : "")
                 + " Check --id and --labels-id, and that both sides spell the ids alike and cover the same period.";
     }
 

@@ -9,14 +9,21 @@ import org.jspecify.annotations.Nullable;
  * What a monitor's loss makes of classes and probabilities.
  *
  * @param rate whether it sets the positive class against all others
+ * @param ofMisses whether that rate is the miss rate, which counts only positive labels
  * @param named the positive class, if the user named one
  */
-record Reading(Loss.Input input, boolean rate, @Nullable String named, int window) {
+record Reading(
+        Loss.Input input,
+        boolean rate,
+        boolean ofMisses,
+        @Nullable String named,
+        int window) {
     static Reading of(MonitorSettings settings) {
         LossSettings loss = settings.loss();
         return new Reading(
                 loss.unlimited().input(),
                 loss.isRate(),
+                loss.name().equals("miss-rate"),
                 loss.positiveClass(),
                 settings.series().window());
     }

@@ -7,11 +7,13 @@ import dev.ville.model.Values;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Judges whether a single probability is that of the positive class. */
+/** Judges whether a single probability is that of the positive class, and whether scores by class are for one answer. */
 final class ScoreFit implements Stored {
     private static final int FEW = 50;
+    private static final double LARGEST_SUM = 1.2;
 
     /** How many negative predictions came with a probability, up to a few; and by how many those above ½ have lately led. */
     private int negatives;
@@ -28,9 +30,15 @@ final class ScoreFit implements Stored {
 
     private long highAndNegative;
 
+    /** Grows while over a tenth of the scores by class add up to more than probabilities can; −1 once one has been a logit. */
+    private int overOne;
+
     void note(Served output, @Nullable String label, Reading reading) {
         Double probability = output.probability();
         String prediction = output.prediction();
+        if (!output.probabilities().isEmpty() && prediction == null && reading.input() == Loss.Input.CLASS) {
+            noteByClass(output.probabilities().values());
+        }
         if (probability == null || !output.probabilities().isEmpty()) {
             return;
         }
@@ -42,6 +50,16 @@ final class ScoreFit implements Stored {
         } else if (prediction != null && reading.input() == Loss.Input.PROBABILITY) {
             noteBeside(probability, isPositive(prediction, reading));
         }
+    }
+
+    private void noteByClass(Collection<Double> scores) {
+        double sum = 0;
+        for (double score : scores) {
+            sum += score >= 0 && score <= 1 ? score : Double.NaN;
+        }
+        overOne = overOne < 0 || Double.isNaN(sum)
+                ? -1
+                : Math.max(0, Math.min(FEW * FEW, overOne + (sum > LARGEST_SUM ? FEW / 5 : -1)));
     }
 
     private void noteBeside(double probability, boolean positive) {
@@ -69,6 +87,13 @@ final class ScoreFit implements Stored {
                             + ". If it is the confidence in the predicted class, give --probability-is confidence."
                             + " If it is another class's probability, name that with --positive-class.");
         }
+        if (overOne > FEW / 5) {
+            return new Suspicion(
+                    true,
+                    () ->
+                            "A row's scores lie between 0 and 1 and add up to far more than 1, and only the highest counts. If they are"
+                                    + " for several tags or rows, log the predicted classes. If the highest is the answer, give --probability-is logit.");
+        }
         if (high >= FEW && 4 * highAndNegative >= high) {
             return new Suspicion(
                     true,
@@ -80,7 +105,7 @@ final class ScoreFit implements Stored {
     }
 
     boolean isEmpty() {
-        return negatives == 0 && high == 0 && lowestPositive > 1;
+        return negatives == 0 && high == 0 && lowestPositive > 1 && overOne == 0;
     }
 
     @Override
@@ -90,7 +115,8 @@ final class ScoreFit implements Stored {
                 .number(highestNegative)
                 .number(lowestPositive)
                 .whole(high)
-                .whole(highAndNegative);
+                .whole(highAndNegative)
+                .whole(overOne);
     }
 
     @Override
@@ -101,5 +127,6 @@ final class ScoreFit implements Stored {
         lowestPositive = in.number();
         high = in.whole();
         highAndNegative = in.whole();
+        overOne = in.smallWhole();
     }
 }

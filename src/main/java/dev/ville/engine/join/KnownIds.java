@@ -3,7 +3,7 @@ package dev.ville.engine.join;
 import dev.ville.engine.holes.Carried;
 import dev.ville.engine.join.Ledger.Known;
 import dev.ville.engine.join.Ledger.Phase;
-import dev.ville.model.Ids;
+import dev.ville.model.Clues;
 import dev.ville.model.Sample;
 import dev.ville.state.FormatOne;
 import java.util.Objects;
@@ -25,10 +25,10 @@ public final class KnownIds {
 
     /** The record under the spelling of its id that format 1 stored, if it did. */
     public Sample asStored(Sample record) {
-        String former = record.context().former();
+        String former = record.clues().formerId();
         Known known = former == null ? null : ledger.known(former);
         return former != null && known != null && known.source() == FormatOne.SOURCE
-                ? record.withId(former, Ids.Context.NONE)
+                ? record.withId(former, Clues.NONE)
                 : record;
     }
 

@@ -7,6 +7,7 @@ import dev.ville.engine.holes.Holes;
 import dev.ville.engine.join.Ledger.Known;
 import dev.ville.engine.join.Ledger.Phase;
 import dev.ville.engine.join.Ledger.Slot;
+import dev.ville.model.Clues;
 import dev.ville.model.Ids;
 import dev.ville.model.Sample;
 import dev.ville.report.Count;
@@ -191,10 +192,10 @@ public final class LabelJoin {
                 ledger.put(id, known.with(Phase.SETTLED, first.withOutputsOf(record)));
             });
         }
-        String source = record.context().source();
+        String source = record.clues().source();
         if (source != null && known.isOfOtherSource(record) && !(answered && known.answer() == null)) {
             return answered
-                    ? prediction(record.withId(Ids.ofSource(id, source), Ids.Context.NONE), true, now)
+                    ? prediction(record.withId(Ids.ofSource(id, source), Clues.NONE), true, now)
                     : Step.without(() -> repeats.sharedId(known, record));
         }
         return answered ? label(record, false, now) : Step.without(() -> repeats.again(known, record, false));

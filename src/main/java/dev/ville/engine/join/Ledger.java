@@ -79,7 +79,7 @@ public final class Ledger implements Stored {
         }
 
         private static long digest(Sample record) {
-            String source = record.context().source();
+            String source = record.clues().source();
             return source == null ? NO_SOURCE : 1 + Integer.toUnsignedLong(source.hashCode());
         }
     }

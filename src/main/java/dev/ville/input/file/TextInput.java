@@ -1,6 +1,7 @@
 package dev.ville.input.file;
 
 import dev.ville.error.InputException;
+import dev.ville.input.payload.DumpedBytes;
 import dev.ville.input.source.Inflation;
 import dev.ville.input.source.Signature;
 import java.io.FileInputStream;
@@ -16,10 +17,16 @@ import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Opens bytes as text, whether compressed or not, in UTF-8, UTF-16 or Windows-1252. */
 public final class TextInput {
     private static final int BUFFER = 1 << 16;
+
+    /** How kcat starts a line. Bytes that are not UTF-8 are then a binary key's, and no letters. */
+    private static final Pattern DUMP = Pattern.compile("\\{\"topic\": ?\"[\\w.-]+\", ?\"partition\":");
+
+    private static final int LONGEST_DUMP_START = 280;
 
     private TextInput() {}
 
@@ -57,7 +64,7 @@ public final class TextInput {
     /** Takes bytes that are buffered and inflated already. */
     static Reader decoded(InputStream in) throws IOException {
         Signature.of(in).requireText();
-        String start = start(in);
+        String start = start(in, 4);
         if (start.startsWith("\u00ef\u00bb\u00bf")) {
             in.skipNBytes(3);
         } else if (start.startsWith("\u00ff\u00fe") || start.startsWith("\u00fe\u00ff")) {
@@ -67,13 +74,15 @@ public final class TextInput {
         } else if (start.matches("(?s)\0[^\0]\0[^\0]")) {
             return new InputStreamReader(in, StandardCharsets.UTF_16BE);
         }
-        return new Utf8OrWindows(in);
+        boolean dump = start.equals("{\"to")
+                && DUMP.matcher(start(in, LONGEST_DUMP_START)).lookingAt();
+        return new Utf8OrWindows(in, dump);
     }
 
-    /** The first four bytes, one character each. They stay in the stream. */
-    private static String start(InputStream in) throws IOException {
-        in.mark(4);
-        byte[] bytes = in.readNBytes(4);
+    /** The first bytes, one character each. They stay in the stream. */
+    private static String start(InputStream in, int count) throws IOException {
+        in.mark(count);
+        byte[] bytes = in.readNBytes(count);
         in.reset();
         return new String(bytes, StandardCharsets.ISO_8859_1);
     }
@@ -83,12 +92,14 @@ public final class TextInput {
         private static final Charset WINDOWS = Charset.forName("windows-1252");
 
         private final InputStream in;
+        private final boolean dump;
         private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
         private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER).flip();
         private final CharBuffer chars = CharBuffer.allocate(BUFFER).flip();
 
-        Utf8OrWindows(InputStream in) {
+        Utf8OrWindows(InputStream in, boolean dump) {
             this.in = in;
+            this.dump = dump;
         }
 
         @Override
@@ -110,7 +121,8 @@ public final class TextInput {
             chars.clear();
             CoderResult result = utf8.decode(bytes, chars, false);
             while (result.isError() || (count < 0 && bytes.hasRemaining())) {
-                chars.put(new String(new byte[] {bytes.get()}, WINDOWS));
+                byte odd = bytes.get();
+                chars.put(dump ? DumpedBytes.standIn(odd) : new String(new byte[] {odd}, WINDOWS).charAt(0));
                 result = utf8.decode(bytes, chars, false);
             }
             return chars.flip().hasRemaining() || count >= 0;

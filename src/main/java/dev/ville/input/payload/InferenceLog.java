@@ -1,6 +1,7 @@
 package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.config.Fields;
 import dev.ville.input.payload.serving.Protocol;
 import dev.ville.input.payload.tree.Refusals;
@@ -77,12 +78,17 @@ final class InferenceLog {
         }
         // A transformer and its predictor answer under one id, and need not agree.
         String component = event.attribute("component");
+        List<ObjectNode> answers = Protocol.response(body);
         return Inferences.numbered(
                 Payload.Kind.RESPONSES,
                 event.id(),
                 event.time(),
-                Protocol.response(body).stream()
-                        .map(row -> component == null ? row : Trees.copy(row).put(Fields.SOURCE, component))
-                        .toList());
+                // A model that was asked and gave no answer has failed.
+                (answers.isEmpty() ? List.of(Trees.object()) : answers)
+                        .stream()
+                                .map(row -> component == null
+                                        ? row
+                                        : Trees.copy(row).put(Fields.SOURCE, component))
+                                .toList());
     }
 }

@@ -60,7 +60,7 @@ final class KcatLine {
             if (!key.isTextual() || line.has("key_schema_id")) {
                 return key.isMissingNode() ? NullNode.getInstance() : keys.ofTree(key);
             }
-            byte[] bytes = DumpedKey.bytes(key.textValue());
+            byte[] bytes = DumpedBytes.of(key.textValue());
             return bytes == null ? NullNode.getInstance() : keys.read(bytes);
         } catch (UnusableRecord e) {
             return NullNode.getInstance();

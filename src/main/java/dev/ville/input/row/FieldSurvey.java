@@ -3,6 +3,7 @@ package dev.ville.input.row;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.config.Role;
 import dev.ville.model.UnusableRecord;
+import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -104,7 +105,7 @@ public final class FieldSurvey {
     private static long shapeOfCell(Row row, int column) {
         try {
             return shape(Cells.unquoted(row.value(column)));
-        } catch (UnusableRecord e) {
+        } catch (UnusableRecord | UncheckedIOException e) {
             return 0;
         }
     }

@@ -15,6 +15,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +28,14 @@ final class Layout {
             List.of("predicted_label", "predicted_class", "label", "class", "classes");
 
     private static final List<String> SCORES = List.of("score", "scores", "logits");
+
+    /** What else a predicted class is called. It serves only to judge a probability beside it. */
+    private static final List<String> CLASSES =
+            List.of("predicted_label", "predicted_class", "prediction_label", "pred_label", "pred_class", "pred");
+
+    private static final Pattern LIKELY_TIME = Pattern.compile(
+            "ts|@timestamp|date|dt|date_?time|created(_?at)?|(event|inference|prediction|predicted|scored|log(ged)?|request)_?(at|time(stamp)?|ts|date)");
+    private static final Pattern ANY_TIME = Pattern.compile(".*(_at|time|timestamp|_ts|date)(_utc|_ms)?");
 
     private record Place(int column, JsonPointer within) {}
 
@@ -41,6 +50,9 @@ final class Layout {
     private final boolean bareLabel;
     private final boolean response;
     private final int source;
+    private final int rivalLabel;
+    private final int impliedTime;
+    private final boolean likelyTime;
 
     /**
      * What is asked of the rows.
@@ -92,6 +104,27 @@ final class Layout {
             }
         }
         source = name(Role.ID).equals(Role.ID.key()) ? names.indexOf(Fields.SOURCE) : -1;
+        if (has(Role.LABEL) && Objects.equals(places.get(Role.LABEL), places.get(Role.PREDICTION))) {
+            throw new UnusableRecord(
+                    UnusableRecord.Reason.AMBIGUOUS,
+                    UnusableRecord.quote(name(Role.LABEL))
+                            + " is both the label and the prediction, so the model would always be right");
+        }
+        if (purpose.input() == Loss.Input.PROBABILITY && !purpose.withFeatures()) {
+            placeAnswer(Role.PREDICTION, CLASSES, fields);
+        }
+        Place label = fields.named().containsKey(Role.LABEL) ? null : places.get(Role.LABEL);
+        rivalLabel = Role.LABEL.aliases().stream()
+                .flatMapToInt(this::columns)
+                .filter(column -> label != null && column != label.column() && !named.get(column))
+                .findFirst()
+                .orElse(-1);
+        impliedTime = has(Role.TIME) || fields.named().containsKey(Role.TIME)
+                ? -1
+                : IntStream.concat(spare(LIKELY_TIME), spare(ANY_TIME))
+                        .findFirst()
+                        .orElse(-1);
+        likelyTime = spare(LIKELY_TIME).findAny().isPresent();
         purpose.segmentBy().forEach(this::placeSegment);
         bareLabel = has(Role.ID)
                 && has(Role.LABEL)
@@ -189,6 +222,27 @@ final class Layout {
 
     boolean isOf(List<String> otherNames, boolean otherResponse) {
         return response == otherResponse && names.equals(otherNames);
+    }
+
+    private IntStream spare(Pattern name) {
+        return IntStream.range(0, names.size())
+                .filter(column ->
+                        !taken.get(column) && name.matcher(folded.get(column)).matches());
+    }
+
+    /** The column with another usual name of the label, which the standard name won over; −1 if there is none. */
+    int rivalLabel() {
+        return rivalLabel;
+    }
+
+    /** Where no column is the time, one that may hold a time; else −1. */
+    int impliedTime() {
+        return impliedTime;
+    }
+
+    /** Whether that column's name suggests the time of the row itself. */
+    boolean isLikelyTime() {
+        return likelyTime;
     }
 
     /** Null unless an envelope lent the row its id. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
 import dev.ville.model.UnusableRecord;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +22,7 @@ final class NearestField {
             paths.add(name);
             try {
                 addMembers(JsonPointer.empty().appendProperty(name), Cells.unquoted(row.value(column)), paths);
-            } catch (UnusableRecord e) {
+            } catch (UnusableRecord | UncheckedIOException e) {
                 // A cell that cannot be read has no members to suggest.
             }
         }

@@ -70,6 +70,10 @@ final class Outcomes {
             if (listed != null) {
                 return listed;
             }
+            if (value.isObject() && !value.isEmpty()) {
+                throw UnusableRecord.invalid(
+                        field, value, "a single value; a JSON Pointer can name one of its members");
+            }
             if (!Cells.single(cell).isTextual()) {
                 throw UnusableRecord.invalid(
                         field,
@@ -92,7 +96,7 @@ final class Outcomes {
                 || spelling.nullValues().contains(name)) {
             return null;
         }
-        return predicted ? renamed(name) : name;
+        return predicted ? renamed(name) : spelling.labelledAs().getOrDefault(name, name);
     }
 
     private String renamed(String name) {

@@ -15,7 +15,6 @@ import dev.ville.config.Names;
 import dev.ville.config.Role;
 import dev.ville.error.InputException;
 import dev.ville.model.Feature;
-import dev.ville.model.Ids;
 import dev.ville.model.Sample;
 import dev.ville.model.SampleSink;
 import dev.ville.model.SegmentNames;
@@ -52,6 +51,7 @@ public final class SampleReader {
     private final Outcomes outcomes;
     private final ServedReader outputs;
     private final Times times;
+    private final ClueReader clues;
     private final Map<Shape, Layout> layouts = new HashMap<>();
     private @Nullable Layout last;
 
@@ -68,7 +68,14 @@ public final class SampleReader {
     SampleReader(MonitorConfiguration configuration, boolean ofLabels) {
         MonitorSettings settings = configuration.settings();
         this.ofLabels = ofLabels;
-        fields = ofLabels ? configuration.labelFields() : configuration.fields();
+        Fields given = ofLabels ? configuration.labelFields() : configuration.fields();
+        String label = given.named().get(Role.LABEL);
+        // Where labels come apart, one name may serve the label in their records and the prediction in the others.
+        boolean shared = !ofLabels
+                && settings.labels() != null
+                && label != null
+                && label.equals(given.named().get(Role.PREDICTION));
+        fields = shared ? given.without(Role.LABEL) : given;
         withFeatures = !ofLabels && settings.trainer() != null;
         labelsComeApart = settings.labels() != null;
         withKey = fields.named().values().stream().anyMatch(field -> field.startsWith(Fields.KEY));
@@ -78,6 +85,7 @@ public final class SampleReader {
         outcomes = new Outcomes(configuration.spelling(), settings.loss());
         outputs = new ServedReader(configuration, outcomes);
         times = new Times(fields.dateOrder());
+        clues = new ClueReader(fields.dateOrder());
     }
 
     /**
@@ -205,7 +213,7 @@ public final class SampleReader {
                 Map.of(),
                 readable(() -> outcomes.label(layout.name(Role.LABEL), layout.value(row, Role.LABEL))));
         return Objects.requireNonNullElse(
-                readable(() -> identified(remains, row, layout, layout.value(row, Role.ROW))), remains);
+                readable(() -> clues.complete(remains, row, layout, layout.value(row, Role.ROW), formerKey)), remains);
     }
 
     private static <T> @Nullable T readable(Supplier<@Nullable T> field) {
@@ -244,7 +252,7 @@ public final class SampleReader {
                                 layout.name(Role.PREDICTIONS), Cells.unquoted(layout.value(row, Role.PREDICTIONS)))
                         : Map.of(),
                 outcomes.label(layout.name(Role.LABEL), label));
-        return identified(sample, row, layout, number);
+        return clues.complete(sample, row, layout, number, formerKey);
     }
 
     /** The row's own time; null if it has none. Throws {@link UnusableRecord} if it cannot be read. */
@@ -257,6 +265,7 @@ public final class SampleReader {
     public List<String> absent(Row row) {
         Layout layout = layout(row);
         return fields.named().entrySet().stream()
+                .filter(named -> named.getKey() != Role.LABEL || row.kind() != Sample.Kind.RESPONSE)
                 .filter(named -> isRequired(named.getKey(), named.getValue())
                         && layout.value(row, named.getKey()).isMissingNode())
                 .map(named -> NearestField.sentence(named.getValue(), named.getKey(), row))
@@ -268,23 +277,6 @@ public final class SampleReader {
                 ? fields.borrowed().contains(role) && role != Role.ID && role != Role.LABEL
                 : labelsComeApart && role == Role.LABEL;
         return !field.equals(Fields.NONE) && !optional;
-    }
-
-    private Sample identified(Sample sample, Row row, Layout layout, JsonNode number) {
-        String id = Cells.id(layout.name(Role.ID), layout.value(row, Role.ID));
-        if (id == null) {
-            return sample;
-        }
-        String place = Cells.name(layout.name(Role.ROW), number);
-        String own = Ids.of(id, place);
-        String former =
-                Ids.former(formerKey == null || formerKey.equals(id + ".0") ? id : Names.strip(formerKey), place);
-        String source = layout.source(row);
-        return sample.withId(
-                own,
-                source == null && former.equals(own)
-                        ? Ids.Context.NONE
-                        : new Ids.Context(source, former.equals(own) ? null : former));
     }
 
     /** Values are spelled as classes are, so 1 and 1.0 are one segment. */

@@ -6,6 +6,7 @@ import dev.ville.config.Fields;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
 import dev.ville.model.UnusableRecord;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -54,7 +55,7 @@ public final class SeenFields {
             String name = row.names().get(column);
             try {
                 add(name, name, JsonPointer.empty().appendProperty(name), Cells.unquoted(row.value(column)));
-            } catch (UnusableRecord e) {
+            } catch (UnusableRecord | UncheckedIOException e) {
                 fields.put(name, name);
             }
         }

@@ -91,8 +91,7 @@ public final class Times {
         String text = Cells.text(field, value);
         if (!text.equals(lastText)) {
             try {
-                lastTime =
-                        Values.isMissing(text) || Cells.isNull(text) || text.equals("NaT") ? null : parse(field, text);
+                lastTime = Values.isMissing(text) || Cells.isNull(text) ? null : parse(field, text);
             } catch (DateTimeException e) {
                 throw notATime(field, text);
             }

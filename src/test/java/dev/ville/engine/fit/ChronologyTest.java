@@ -3,9 +3,12 @@ package dev.ville.engine.fit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.engine.Rig;
+import dev.ville.model.Sample;
+import dev.ville.model.Served;
 import dev.ville.report.Verdict;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
@@ -92,6 +95,43 @@ class ChronologyTest {
         assertThat(rig.judgement().message()).contains("out of order", "--sort");
         rig.offer(52_000, 53_000, at);
         assertThat(rig.verdict()).isEqualTo(Verdict.CERTIFIED);
+    }
+
+    @Test
+    void aDateThatFallsFromRowToRowIsADoubtUnderAnyNameAndAShuffledOneIsNot() {
+        var random = new Random(1);
+        long start = Rig.START.getEpochSecond();
+        IntFunction<String> ago = seconds -> "{'prediction': 1, 'label': 1, 'booked_at': " + (start - seconds) + "}";
+        Rig falling = new Rig("threshold: 0.2").offer(0, 1000, ago).restart();
+        assertThat(falling.judgement().message()).contains("'booked_at' run backwards", "--time");
+        assertThat(new Rig("threshold: 0.2")
+                        .offer(0, 1000, i -> ago.apply(random.nextInt(1_000_000)))
+                        .verdict())
+                .isEqualTo(Verdict.CERTIFIED);
+        assertThat(new Rig("threshold: 0.2, fields: {time: none}")
+                        .offer(0, 1000, ago)
+                        .verdict())
+                .isEqualTo(Verdict.CERTIFIED);
+    }
+
+    @Test
+    void soAreKafkasTimestamps() {
+        var rig = new Rig("threshold: 0.2");
+        for (int i = 0; i < 1000; i++) {
+            rig.take(
+                    Sample.Kind.PLAIN,
+                    new Sample(
+                            null,
+                            Rig.START.minusSeconds(i),
+                            false,
+                            Map.of(),
+                            0,
+                            null,
+                            Served.ofPrediction("1"),
+                            Map.of(),
+                            "1"));
+        }
+        assertThat(rig.verdict()).isEqualTo(Verdict.DOUBTFUL);
     }
 
     @Test

@@ -101,7 +101,7 @@ class FitTest {
     void oneSharedClassDoesNotSilenceTheWarning() {
         IntFunction<String> record = i -> i % 10 == 0 ? sample("'fraud'", "'chargeback'") : sample("'ok'", "'ok'");
         Rig rig = rig("", record);
-        assertThat(warnings(rig)).contains("--predicted-as 'fraud=chargeback'");
+        assertThat(warnings(rig)).contains("'fraud'", "'chargeback'", "--predicted-as");
         assertThat(rig.verdict()).as("it only adds errors").isEqualTo(Verdict.CERTIFIED);
         assertClean(rig(", predicted-as: 'fraud=chargeback'", record), 0);
         assertThat(rig(", loss: false-positive-rate, positive-class: chargeback", record)
@@ -236,6 +236,56 @@ class FitTest {
         assertThat(warnings(rig)).contains("--date-order");
     }
 
+    @Test
+    void aModelsOwnLabelDoesNotPassForTheTruthBesideIt() {
+        IntFunction<String> record = i -> "{'Label': " + i % 2 + ", 'probability': " + (i % 2 == 0 ? 0.1 : 0.9)
+                + ", 'target': " + i / 2 % 2 + "}";
+        Rig rig = rig("", record);
+        assertThat(rig.verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertThat(warnings(rig)).contains("'target' has not", "--label");
+        assertClean(rig(", fields: {label: target}", record), 0.5);
+        assertClean(rig("", i -> "{'label': 1, 'prediction': " + (i % 10 == 0 ? 0 : 1) + ", 'target': 'de'}"), 0.1);
+        assertThatThrownBy(() -> new Rig("fields: {label: y, prediction: y}").send("{'y': 1}"))
+                .hasMessageContaining("both the label and the prediction");
+    }
+
+    @Test
+    void sigmoidsOfSeveralTagsDoNotPassForOneAnswer() {
+        Rig rig = rig("", i -> sample("[0.7, 0.9, 0.8]", "[0, 1, 0]"));
+        assertThat(rig.verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertThat(warnings(rig)).contains("several tags");
+        assertClean(rig("", i -> sample(i % 5 == 4 ? "[0.7, 0.9]" : "[-0.5, 1.5]", 1)), 0);
+    }
+
+    @Test
+    void underARateAThirdClassOnOneSideIsADoubtUntilItIsExplained() {
+        IntFunction<String> labels =
+                i -> i % 3 == 0 ? sample("'fraud'", "'fraud'") : sample("'ok'", i % 3 == 1 ? "'ok'" : "1");
+        String misses = ", loss: miss-rate, positive-class: fraud";
+        assertThat(rig(misses, labels).verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertClean(rig(misses + ", labelled-as: {1: fraud}", labels), 0.5);
+        IntFunction<String> predictions = i -> i % 3 == 0 ? sample(1, 1) : sample(i % 3 == 1 ? 0 : -1, 0);
+        assertThat(rig(", loss: false-positive-rate", predictions).verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertClean(rig(", loss: false-positive-rate, predicted-as: {-1: 0}", predictions), 0);
+        assertClean(rig(", loss: false-positive-rate", i -> sample(i % 2 == 0 ? 1 : -1, 1 - i % 2)), 0);
+    }
+
+    @Test
+    void aConfidenceIsJudgedByAPredictionUnderAnotherName() {
+        assertThat(warnings(rig(
+                        ", loss: brier", i -> "{'label': 1, 'predicted_class': " + i % 2 + ", 'probability': 0.9}")))
+                .contains("confidence");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"NaT", ".", "[]", "None"})
+    void aWordForNoValueOnBothSidesIsADoubtAmongWordsToo(String word) {
+        String none = "'" + word + "'";
+        assertThat(rig("", i -> i % 5 == 0 ? sample("'cat'", i % 2 == 0 ? "'cat'" : "'dog'") : sample(none, none))
+                        .verdict())
+                .isEqualTo(Verdict.DOUBTFUL);
+    }
+
     static LongStream seeds() {
         return LongStream.range(0, Simulation.size(60, 1000));
     }
@@ -249,7 +299,7 @@ class FitTest {
         double skew = 1 + 5 * random.nextDouble();
         String loss =
                 List.of("", ", loss: false-positive-rate, positive-class: 1").get(random.nextInt(2));
-        boolean abstains = random.nextInt(4) == 0;
+        boolean abstains = loss.isEmpty() && random.nextInt(2) == 0;
         Rig rig = rig(loss, i -> {
             int label = (int) (classes * Math.pow(random.nextDouble(), skew));
             boolean errs = random.nextDouble() < 0.04 || i % 600 < 12;

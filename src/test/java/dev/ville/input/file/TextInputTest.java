@@ -2,13 +2,25 @@ package dev.ville.input.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ville.input.payload.DumpedBytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TextInputTest {
+    @Test
+    void aByteOfADumpedKeyIsNoLetter() throws IOException {
+        String line = "{\"topic\":\"t\",\"partition\":0,\"key\":\"";
+        byte[] bytes = (line + "\u0081\u00e9").getBytes(StandardCharsets.ISO_8859_1);
+        var text = new StringWriter();
+        TextInput.reader(new ByteArrayInputStream(bytes)).transferTo(text);
+        assertThat(text).hasToString(line + DumpedBytes.standIn((byte) 0x81) + DumpedBytes.standIn((byte) 0xe9));
+    }
+
     /** A detector that guesses from the start of a file gets one of UTF-8 and Windows-1252 wrong here. */
     @ParameterizedTest
     @CsvSource({

@@ -157,10 +157,11 @@ class CloudEventsTest {
     }
 
     @Test
-    void anEventWithNoDataOrAnEmptyBatchHoldsNoSample() {
+    void anEventWithNoDataHoldsNoSampleAndAnEmptyAnswerARowWithNoOutput() {
         assertRows(decode("{'specversion': '1.0', 'type': 'ping', 'source': '/', 'id': 'e1'}"), IGNORED);
-        assertRows(logged("response", "{'predictions': []}"), IGNORED);
-        assertRows(outputs(tensor("y", "[0, 2]", "[]")), IGNORED);
+        String unanswered = "{'id': 'e1', 'row': 0, 'time': '2026-03-01T12:00:00Z'}";
+        assertRows(logged("response", "{'predictions': []}"), RESPONSES, unanswered);
+        assertRows(outputs(tensor("y", "[0, 2]", "[]")), RESPONSES, unanswered);
     }
 
     @Test

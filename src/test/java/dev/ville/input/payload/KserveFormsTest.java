@@ -54,7 +54,7 @@ class KserveFormsTest {
         assertRows(
                 DECODER.decode(bytes(body), headers("response", "predictor")),
                 RESPONSES,
-                "{'id': 'e1', 'row': 0, " + fields + "}");
+                "{'id': 'e1', 'row': 0, " + fields + ", '@source': 'predictor'}");
     }
 
     @Test
@@ -90,8 +90,8 @@ class KserveFormsTest {
         byte[] body = bytes("{'instances': [[1]], 'predictions': [1]}");
         assertRows(DECODER.decode(body, headers(what, "explainer")), IGNORED);
         assertRows(decode(stored(what, "?").replace("predictor", "explainer")), IGNORED);
-        assertThat(DECODER.decode(body, headers(what, "transformer")))
-                .isEqualTo(DECODER.decode(body, headers(what, "predictor")));
+        assertThat(DECODER.decode(body, headers(what, "transformer")).toString().replace("transformer", "predictor"))
+                .isEqualTo(DECODER.decode(body, headers(what, "predictor")).toString());
     }
 
     @Test
@@ -106,7 +106,7 @@ class KserveFormsTest {
                 .map(JsonNode::toString)
                 .containsExactly(
                         json("{'id':'e1','row':0,'features':[5]}"),
-                        json("{'id':'e1','row':0,'monitor':'m','label':1}"));
+                        json("{'id':'e1','row':0,'monitor':'m','label':1,'@source':'predictor'}"));
         assertThat(Payloads.monitorOf(DECODER, bytes(old), Map.of())).isEqualTo("m");
     }
 }

@@ -17,7 +17,6 @@ import dev.ville.config.Fields;
 import dev.ville.config.Registry;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.util.HexFormat;
 import java.util.List;
@@ -43,8 +42,7 @@ class RecordKeyTest {
         while (in.hasRemaining()) {
             var out = CharBuffer.allocate(key.length);
             boolean failed = utf8.reset().decode(in, out, true).isError();
-            text.append(out.flip())
-                    .append(failed ? new String(new byte[] {in.get()}, Charset.forName("windows-1252")) : "");
+            text.append(out.flip()).append(failed ? String.valueOf(DumpedBytes.standIn(in.get())) : "");
         }
         return dumped(
                 decoder,
@@ -112,7 +110,7 @@ class RecordKeyTest {
                 byte[] key =
                         StandInRegistry.frame(id, StandInRegistry.avroBody(SCHEMA, json("{'id': " + number + "}")));
                 assertThat(decoder.key(key).asLong()).isEqualTo(number);
-                assertThat(dumped(decoder, key).asText()).isEqualTo(number == 17 ? "17" : "null");
+                assertThat(dumped(decoder, key).asLong()).isEqualTo(number);
             }
             long misfit = ((long) id << 24) + 5;
             assertThat(decoder.key(ofLong(misfit)).asLong()).isEqualTo(misfit);
@@ -147,17 +145,13 @@ class RecordKeyTest {
     }
 
     @Test
-    void aDumpedLongIsItselfOrNullAndNullOnlyIfBytesWereLost() {
+    void aDumpedLongIsItself() {
         for (long number = 0; number < 70_000; number++) {
-            byte[] key = ofLong(number);
-            JsonNode id = dumped(DECODER, key);
-            boolean undefined = new String(key, Charset.forName("windows-1252")).contains("\ufffd");
-            if (!undefined || !id.isNull()) {
-                assertThat(id.asText()).isEqualTo(Long.toString(number));
+            for (long key : new long[] {number, 1_798_219_513_674L + 4099 * number}) {
+                assertThat(dumped(DECODER, ofLong(key)).asText()).isEqualTo(Long.toString(key));
             }
         }
-        // Either letter of éé may have been the one of two bytes.
-        assertThat(dumped(DECODER, ofLong(0xc3a9e9)).isNull()).isTrue();
+        assertThat(dumped(DECODER, ofLong(0xc3a9e9)).asLong()).isEqualTo(0xc3a9e9);
     }
 
     @Test
