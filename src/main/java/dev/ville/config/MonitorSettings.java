@@ -26,6 +26,12 @@ public final class MonitorSettings {
     private final LabelSettings labels;
     private final @Nullable TrainerSettings trainer;
 
+    /** These three are asked for with every sample. */
+    private final @Nullable String champion;
+
+    private final List<String> segmentBy;
+    private final boolean labelsComeApart;
+
     /** Throws {@link IllegalArgumentException} if the values do not fit together. */
     public MonitorSettings(Choices given) {
         orderIsImplied = !given.byName().containsKey(Keys.ORDER.name())
@@ -54,6 +60,9 @@ public final class MonitorSettings {
                 Keys.CLIP,
                 Keys.MAX_LOSS,
                 Keys.LOSS);
+        champion = find(Keys.CHAMPION);
+        labelsComeApart = get(Keys.LABELS);
+        segmentBy = get(Keys.SEGMENT_BY);
         labels = new LabelSettings(get(Keys.WAIT), get(Keys.ORDER), get(Keys.MISSING));
         trainer = get(Keys.TRAINER)
                 ? new TrainerSettings(
@@ -62,9 +71,17 @@ public final class MonitorSettings {
         if (trainer != null) {
             checkTrainer(trainer.recipe());
         }
-        if (get(Keys.LABELS)) {
+        if (labelsComeApart) {
             checkLabels();
         }
+    }
+
+    public @Nullable String champion() {
+        return champion;
+    }
+
+    public List<String> segmentBy() {
+        return segmentBy;
     }
 
     private void checkTrainer(Recipe recipe) {
@@ -131,7 +148,7 @@ public final class MonitorSettings {
 
     /** Null if none are configured. */
     public @Nullable LabelSettings labels() {
-        return get(Keys.LABELS) ? labels : null;
+        return labelsComeApart ? labels : null;
     }
 
     /** Where none are configured, predictions that have an id wait by the defaults. */

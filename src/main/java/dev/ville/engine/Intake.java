@@ -1,6 +1,5 @@
 package dev.ville.engine;
 
-import dev.ville.config.Keys;
 import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.join.LabelJoin;
@@ -146,7 +145,7 @@ final class Intake {
     }
 
     private void takeRequest(Sample request, Instant now) {
-        if (settings().trainer() == null && settings().get(Keys.SEGMENT_BY).isEmpty()) {
+        if (settings().trainer() == null && settings().segmentBy().isEmpty()) {
             counts.add(Count.IGNORED);
         } else {
             requireId(request, "a request");

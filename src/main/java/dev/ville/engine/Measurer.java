@@ -36,7 +36,8 @@ final class Measurer {
 
     /** Whether the record holds any model's output. Throws if it does not, and has a value there that cannot be used. */
     boolean isServed(Sample record) {
-        if (record.models().values().stream().anyMatch(model -> holds(model) || model.fault() != null)) {
+        if (!record.models().isEmpty()
+                && record.models().values().stream().anyMatch(model -> holds(model) || model.fault() != null)) {
             return true;
         }
         if (!loss.reads(record.served())) {
@@ -115,9 +116,7 @@ final class Measurer {
         try {
             double value = limited.measure(output, label);
             // A given loss may come as a label, so a model that has none has not failed.
-            if (holds(output)
-                    || output.equals(Served.NOTHING)
-                    || (loss.input() == Loss.Input.LOSS && output.fault() == null)) {
+            if (holds(output) || output.isNothing() || (loss.input() == Loss.Input.LOSS && output.fault() == null)) {
                 return new Score(output, holds(output), applies(output, label), value, null);
             }
             return failed(output, label, lack(output));

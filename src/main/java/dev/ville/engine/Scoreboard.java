@@ -2,7 +2,6 @@ package dev.ville.engine;
 
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.config.Key;
-import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Holes;
 import dev.ville.engine.series.Measured;
@@ -247,7 +246,7 @@ final class Scoreboard {
     /** The champion of a sample; null if that is for the sample to say. */
     @Nullable
     String champion(Sample sample) {
-        String fixed = series.champion() == null ? setup.settings().find(Keys.CHAMPION) : series.champion();
+        String fixed = series.champion() == null ? setup.settings().champion() : series.champion();
         // Where samples have had an output of their own, one that holds a single model's is a canary's.
         return fixed == null && hasServedSubject() && sample.models().size() == 1 ? Models.CHAMPION : fixed;
     }

@@ -82,29 +82,20 @@ public record Sample(
 
     /** Whether any model, or the sample itself, has an output in both. */
     public boolean sharesAModelWith(Sample other) {
-        return (!served.equals(Served.NOTHING) && !other.served.equals(Served.NOTHING))
+        return (!served.isNothing() && !other.served.isNothing())
                 || models.entrySet().stream()
-                        .anyMatch(model -> !model.getValue().equals(Served.NOTHING)
+                        .anyMatch(model -> !model.getValue().isNothing()
                                 && !other.models
                                         .getOrDefault(model.getKey(), Served.NOTHING)
-                                        .equals(Served.NOTHING));
+                                        .isNothing());
     }
 
     /** This prediction, with the outputs of further models. */
     public Sample withOutputsOf(Sample other) {
         Map<String, Served> all = new LinkedHashMap<>(models);
-        other.models.forEach(
-                (name, output) -> all.merge(name, output, (own, added) -> own.equals(Served.NOTHING) ? added : own));
+        other.models.forEach((name, output) -> all.merge(name, output, (own, added) -> own.isNothing() ? added : own));
         return new Sample(
-                id,
-                time,
-                timed,
-                features,
-                width,
-                segment,
-                served.equals(Served.NOTHING) ? other.served : served,
-                all,
-                label);
+                id, time, timed, features, width, segment, served.isNothing() ? other.served : served, all, label);
     }
 
     /** Only what the models said, and the segment. */

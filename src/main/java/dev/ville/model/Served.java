@@ -70,6 +70,11 @@ public record Served(
                 : settings.isPositive("prediction", predicted);
     }
 
+    /** Whether the model was not asked. */
+    public boolean isNothing() {
+        return prediction == null && !hasProbability() && loss == null && fault == null;
+    }
+
     public boolean hasProbability() {
         return probability != null || !probabilities.isEmpty();
     }

@@ -87,7 +87,9 @@ public final class Values {
      */
     public static @Nullable String canonical(String text) {
         if (text.length() == 1) {
-            return text;
+            // The two commonest classes are shared, so that comparing them is a glance.
+            char only = text.charAt(0);
+            return only == '0' ? "0" : only == '1' ? "1" : text;
         }
         if (isMissing(text)) {
             return null;

@@ -37,6 +37,9 @@ final class ClassFit implements Stored {
 
     private int below;
 
+    /** How many classes there were when they were last found plain. They stay so until a class or a kind of output is new. */
+    private int plainSize = -1;
+
     /** Reads {@code t} and {@code f} as 1 and 0 where the other side has those, unless there are many classes. */
     Sample reconciled(Sample sample) {
         String label = sample.label();
@@ -65,7 +68,7 @@ final class ClassFit implements Stored {
     }
 
     private static boolean isBit(String name) {
-        return name.equals("0") || name.equals("1");
+        return name.length() == 1 && (name.charAt(0) | 1) == '1';
     }
 
     private static boolean isLetter(String name) {
@@ -85,6 +88,7 @@ final class ClassFit implements Stored {
         table.forget(reading.memory());
         if (predicted != null || read.probability() != null) {
             byColumns = predicted != null && read.prediction() == null;
+            plainSize = bySingle == (predicted == null) ? plainSize : -1;
             bySingle = predicted == null;
         }
         if (predicted != null) {
@@ -121,7 +125,8 @@ final class ClassFit implements Stored {
     /** The likeliest cause of a misfit; null if there is none. */
     @Nullable
     Suspicion suspicion(Reading reading) {
-        if (isPlain(reading)) {
+        if (table.entries.size() == plainSize || isPlain(reading)) {
+            plainSize = table.entries.size();
             return null;
         }
         return new ClassCauses(table, reading, agreed, byColumns, bySingle, nullPairs).likeliest();

@@ -18,6 +18,8 @@ final class ClassTable implements Stored {
     /** It is saved after every record. */
     private static final int MOST_CLASSES = 16;
 
+    private static final int BETWEEN_SWEEPS = 16;
+
     /** No class starts with a space. */
     static final String FRACTION = " fraction";
 
@@ -126,6 +128,9 @@ final class ClassTable implements Stored {
 
     /** Ends the runs of classes that no sample has had for so long, as after a producer was mended. */
     void forget(long age) {
+        if (samples % BETWEEN_SWEEPS != 0) {
+            return;
+        }
         for (Entry entry : entries) {
             if (samples - entry.last > age) {
                 entry.predicted.run = 0;

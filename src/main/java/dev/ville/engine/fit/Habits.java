@@ -53,7 +53,7 @@ public final class Habits implements Stored {
     void noteSample(Sample sample, Served output, Reading reading) {
         width = width == 0 ? sample.width() : width;
         ambiguityLeft = Math.max(0, ambiguityLeft - 1);
-        if (sample.label() != null && !output.equals(Served.NOTHING)) {
+        if (sample.label() != null && !output.isNothing()) {
             classes.note(output, sample.label(), reading);
             scores.note(output, sample.label(), reading);
         }

@@ -37,8 +37,15 @@ public final class InputWatch {
     private MonitorSettings readUnder;
     private Reading reading;
 
-    /** Null when something has changed since they were last worked out. */
-    private @Nullable List<Suspicion> suspicions;
+    /** They are asked for after every sample, so working them out allocates nothing while there are none. */
+    private final List<Suspicion> found = new ArrayList<>(0);
+
+    private final Consumer<@Nullable Suspicion> add = suspicion -> {
+        if (suspicion != null) {
+            found.add(suspicion);
+        }
+    };
+    private boolean stale = true;
 
     /** The counts that the join changes, to tell what became of a record. */
     public record Before(long duplicates, long waiting, long unmatched, long samples) {}
@@ -60,7 +67,7 @@ public final class InputWatch {
         if (readUnder != settings.get()) {
             readUnder = settings.get();
             reading = Reading.of(readUnder);
-            suspicions = null;
+            stale = true;
         }
         return reading;
     }
@@ -77,12 +84,12 @@ public final class InputWatch {
 
     public void startEpoch() {
         habits = new Habits();
-        suspicions = null;
+        stale = true;
     }
 
     public void endInput() {
         ended = true;
-        suspicions = null;
+        stale = true;
     }
 
     public Sample reconciled(Sample sample) {
@@ -93,12 +100,12 @@ public final class InputWatch {
     public void counted(Sample sample, Served output, boolean championAsked) {
         habits.noteSample(sample, output, reading());
         habits.noteChampion(championAsked);
-        suspicions = null;
+        stale = true;
     }
 
     public void refused(Sample remains, UnusableRecord why) {
         habits.noteRefusal(remains, why, reading());
-        suspicions = null;
+        stale = true;
     }
 
     public Before before() {
@@ -133,7 +140,7 @@ public final class InputWatch {
         unlabelledTail = record.label() != null || after.samples() > before.samples()
                 ? 0
                 : unlabelledTail + (record.lacksOutputs() ? 0 : 1);
-        suspicions = null;
+        stale = true;
         return doubted != hidesErrors();
     }
 
@@ -162,25 +169,20 @@ public final class InputWatch {
 
     public List<Suspicion> suspicions() {
         Reading current = reading();
-        if (suspicions == null) {
-            List<Suspicion> found = new ArrayList<>(0);
-            Consumer<@Nullable Suspicion> add = suspicion -> {
-                if (suspicion != null) {
-                    found.add(suspicion);
-                }
-            };
+        if (stale) {
+            stale = false;
+            found.clear();
             habits.suspicions(current, add);
             add.accept(habits.order.suspicion(finite, labelsCameFirst));
             // A file's labels may all come before its predictions.
             if (!finite || ended) {
-                boolean defaults = readUnder.labelsOrDefaults().defaultLabel() != null;
+                boolean defaults = current.defaultsLabels();
                 add.accept(matching.suspicion(
                         ended, defaults, !defaults || current.rate() ? share -> true : couldOverturn));
             }
             add.accept(ended ? endsUnlabelled() : null);
-            suspicions = found;
         }
-        return suspicions;
+        return found.isEmpty() ? List.of() : List.copyOf(found);
     }
 
     /** Such as a folder whose later files call the label something else. */
@@ -195,11 +197,7 @@ public final class InputWatch {
     }
 
     public boolean hidesErrors() {
-        for (Suspicion suspicion : suspicions()) {
-            if (suspicion.hidesErrors()) {
-                return true;
-            }
-        }
-        return false;
+        List<Suspicion> all = suspicions();
+        return !all.isEmpty() && all.stream().anyMatch(Suspicion::hidesErrors);
     }
 }

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param rate whether it sets the positive class against all others
  * @param ofMisses whether that rate is the miss rate, which counts only positive labels
  * @param named the positive class, if the user named one
+ * @param defaultsLabels whether a prediction that finds no label gets one all the same
  */
 record Reading(
         Loss.Input input,
         boolean rate,
         boolean ofMisses,
         @Nullable String named,
-        int window) {
+        int window,
+        boolean defaultsLabels) {
     static Reading of(MonitorSettings settings) {
         LossSettings loss = settings.loss();
         return new Reading(
@@ -25,7 +27,8 @@ record Reading(
                 loss.isRate(),
                 loss.name().equals("miss-rate"),
                 loss.positiveClass(),
-                settings.series().window());
+                settings.series().window(),
+                settings.labelsOrDefaults().defaultLabel() != null);
     }
 
     String positive() {

@@ -54,7 +54,7 @@ final class StoredSamples {
             if (sample.segment() != null) {
                 out.section(Section.SEGMENT, to -> to.text(sample.segment()));
             }
-            if (!sample.served().equals(Served.NOTHING)) {
+            if (!sample.served().isNothing()) {
                 out.section(Section.SERVED, to -> save(to, sample.served()));
             }
             if (!sample.models().isEmpty()) {

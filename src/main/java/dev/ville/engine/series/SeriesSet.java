@@ -93,7 +93,7 @@ public final class SeriesSet {
     }
 
     private boolean inSegment(Sample sample, Consumer<WatchedSeries> action) {
-        if (settings.get().get(Keys.SEGMENT_BY).isEmpty()) {
+        if (settings.get().segmentBy().isEmpty()) {
             return true;
         }
         String name = segmentOf(sample);
@@ -108,7 +108,7 @@ public final class SeriesSet {
     /** A prediction that waited was read under the fields of its time, and its values of today's are not known. */
     private @Nullable String segmentOf(Sample sample) {
         String segment = sample.segment();
-        return segment != null && SegmentNames.isBy(segment, settings.get().get(Keys.SEGMENT_BY)) ? segment : null;
+        return segment != null && SegmentNames.isBy(segment, settings.get().segmentBy()) ? segment : null;
     }
 
     /** Gives each model its loss. If the sample is not {@code labelled}, they count as their worst case. */

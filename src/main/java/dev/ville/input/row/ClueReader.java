@@ -35,15 +35,14 @@ final class ClueReader {
             own = Ids.of(id, place);
             former = Ids.former(keyText == null || keyText.equals(id + ".0") ? id : Names.strip(keyText), place);
         }
-        var clues = new Clues(
-                layout.source(row),
-                Objects.equals(former, own) ? null : former,
-                rival(sample, row, layout),
-                time(row, layout));
-        if (clues.equals(Clues.NONE)) {
+        String source = layout.source(row);
+        former = Objects.equals(former, own) ? null : former;
+        String rival = rival(sample, row, layout);
+        Clues.Time time = time(row, layout);
+        if (source == null && former == null && rival == null && time == null) {
             return own == null ? sample : sample.withId(own, Clues.NONE);
         }
-        return sample.withId(own, clues);
+        return sample.withId(own, new Clues(source, former, rival, time));
     }
 
     private static @Nullable String rival(Sample sample, Row row, Layout layout) {

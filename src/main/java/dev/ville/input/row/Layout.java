@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which column plays which role, for rows with one list of names. */
-final class Layout {
+final class Layout implements ServedReader.Naming {
     /** What model servers also call a prediction, and its score. */
     private static final List<String> ANSWERS =
             List.of("predicted_label", "predicted_class", "label", "class", "classes");
@@ -37,7 +37,8 @@ final class Layout {
             "ts|@timestamp|date|dt|date_?time|created(_?at)?|(event|inference|prediction|predicted|scored|log(ged)?|request)_?(at|time(stamp)?|ts|date)");
     private static final Pattern ANY_TIME = Pattern.compile(".*(_at|time|timestamp|_ts|date)(_utc|_ms)?");
 
-    private record Place(int column, JsonPointer within) {}
+    /** A null {@code within} stands for the whole cell. */
+    private record Place(int column, @Nullable JsonPointer within, String name) {}
 
     private final List<String> names;
     private final List<String> folded;
@@ -160,7 +161,11 @@ final class Layout {
         JsonPointer pointer = field.startsWith("/") && !names.contains(field) ? JsonPointer.compile(field) : null;
         String name = pointer == null ? field : pointer.getMatchingProperty();
         int column = names.contains(name) ? names.indexOf(name) : folded.indexOf(Names.fold(name));
-        return column < 0 ? null : new Place(column, pointer == null ? JsonPointer.empty() : pointer.tail());
+        return column < 0 ? null : place(column, pointer == null ? JsonPointer.empty() : pointer.tail());
+    }
+
+    private Place place(int column, JsonPointer within) {
+        return new Place(column, within.matches() ? null : within, names.get(column) + within);
     }
 
     /** A segment's field may also be one of the features. */
@@ -170,7 +175,12 @@ final class Layout {
         if (place != null) {
             segments.put(field, place);
         } else if (features != null) {
-            segments.put(field, new Place(features.column(), features.within().appendProperty(field)));
+            segments.put(
+                    field,
+                    place(
+                            features.column(),
+                            Objects.requireNonNullElse(features.within(), JsonPointer.empty())
+                                    .appendProperty(field)));
         }
     }
 
@@ -191,7 +201,7 @@ final class Layout {
                             + UnusableRecord.quote(names.get(found[1])) + " could be the " + role.key()
                             + "; name one with " + role.flag());
         }
-        places.put(role, new Place(found[0], JsonPointer.empty()));
+        places.put(role, place(found[0], JsonPointer.empty()));
         IntStream.of(found).forEach(taken::set);
     }
 
@@ -265,19 +275,16 @@ final class Layout {
     }
 
     /** The role's field as the row names it, for messages. */
-    String name(Role role) {
+    @Override
+    public String name(Role role) {
         Place place = places.get(role);
-        if (place == null) {
-            return role.key();
-        }
-        String name = names.get(place.column());
-        return place.within().matches() ? name : name + place.within();
+        return place == null ? role.key() : place.name();
     }
 
     JsonNode value(Row row, Role role) {
         Place place = places.get(role);
         if (place != null) {
-            return role == Role.TIME && place.within().matches() ? row.time(place.column()) : value(row, place);
+            return role == Role.TIME && place.within() == null ? row.time(place.column()) : value(row, place);
         }
         Map<String, Integer> columns = spread.get(role);
         if (columns == null) {
@@ -295,7 +302,8 @@ final class Layout {
 
     private static JsonNode value(Row row, Place place) {
         JsonNode value = row.value(place.column());
-        return place.within().matches() ? value : Cells.unquoted(value).at(place.within());
+        JsonPointer within = place.within();
+        return within == null ? value : Cells.unquoted(value).at(within);
     }
 
     /** The columns that have no role. */

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Fields;
-import dev.ville.config.Keys;
 import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.MonitorSettings;
 import dev.ville.config.Names;
@@ -79,7 +78,7 @@ public final class SampleReader {
         withFeatures = !ofLabels && settings.trainer() != null;
         labelsComeApart = settings.labels() != null;
         withKey = fields.named().values().stream().anyMatch(field -> field.startsWith(Fields.KEY));
-        segmentBy = ofLabels ? List.of() : settings.get(Keys.SEGMENT_BY);
+        segmentBy = ofLabels ? List.of() : settings.segmentBy();
         purpose = new Layout.Purpose(
                 fields, segmentBy, withFeatures, settings.loss().unlimited().input());
         outcomes = new Outcomes(configuration.spelling(), settings.loss());

@@ -18,12 +18,16 @@ import dev.ville.model.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a row says of the served model, or of several. */
 final class ServedReader {
+    /** Names a role's field, for messages. */
+    interface Naming {
+        String name(Role role);
+    }
+
     private static final int MOST_MODELS = 16;
 
     private final Outcomes outcomes;
@@ -46,10 +50,16 @@ final class ServedReader {
 
     /** Beside other models' outputs, one that cannot be read is no reason to lose the row. */
     Served served(Row row, Layout layout) {
-        boolean sigmoid = takesSigmoids && row.kind() == Sample.Kind.RESPONSE;
-        return layout.has(Role.PREDICTIONS)
-                ? orUnusable(() -> served(role -> layout.value(row, role), layout::name, sigmoid))
-                : served(role -> layout.value(row, role), layout::name, sigmoid);
+        return layout.has(Role.PREDICTIONS) ? orUnusable(() -> own(row, layout)) : own(row, layout);
+    }
+
+    private Served own(Row row, Layout layout) {
+        return served(
+                layout.value(row, Role.PREDICTION),
+                layout.value(row, Role.PROBABILITY),
+                layout.value(row, Role.LOSS),
+                layout,
+                takesSigmoids && row.kind() == Sample.Kind.RESPONSE);
     }
 
     static Served orUnusable(Supplier<Served> reading) {
@@ -93,17 +103,21 @@ final class ServedReader {
                             .set(output.isObject() && output.size() > 1 ? Role.PROBABILITY.key() : bare.key(), cell);
             models.put(
                     Names.printable("a model's name", Names.strip(name)),
-                    orUnusable(() -> served(role -> roles.path(role.key()), role -> field + "." + name, false)));
+                    orUnusable(() -> served(
+                            roles.path(Role.PREDICTION.key()),
+                            roles.path(Role.PROBABILITY.key()),
+                            roles.path(Role.LOSS.key()),
+                            role -> field + "." + name,
+                            false)));
         });
         return models;
     }
 
-    private Served served(Function<Role, JsonNode> value, Function<Role, String> name, boolean sigmoid) {
-        JsonNode prediction = value.apply(Role.PREDICTION);
-        JsonNode probability = Cells.single(Cells.unquoted(value.apply(Role.PROBABILITY)));
-        JsonNode loss = value.apply(Role.LOSS);
+    private Served served(JsonNode answer, JsonNode score, JsonNode loss, Naming naming, boolean sigmoid) {
+        JsonNode prediction = answer;
+        JsonNode probability = Cells.single(Cells.unquoted(score));
         if (isNan(loss)) {
-            throw UnusableRecord.invalid(name.apply(Role.LOSS), loss.asText(), "a finite number");
+            throw UnusableRecord.invalid(naming.name(Role.LOSS), loss.asText(), "a finite number");
         }
         Role scored = Role.PROBABILITY;
         JsonNode read = Cells.single(Cells.printed(prediction));
@@ -116,11 +130,11 @@ final class ServedReader {
         boolean byClass = probability.isObject() || probability.size() > 1;
         boolean spoilt = byClass && isNan(probability) && probability.isArray();
         var served = new Served(
-                isNan(read) ? null : outcomes.prediction(name.apply(Role.PREDICTION), prediction),
-                byClass ? null : Cells.number(name.apply(scored), probability),
-                byClass && !spoilt ? outcomes.scores(name.apply(scored), probability) : Map.of(),
-                Cells.number(name.apply(Role.LOSS), loss));
-        if (!served.equals(Served.NOTHING)) {
+                isNan(read) ? null : outcomes.prediction(naming.name(Role.PREDICTION), prediction),
+                byClass ? null : Cells.number(naming.name(scored), probability),
+                byClass && !spoilt ? outcomes.scores(naming.name(scored), probability) : Map.of(),
+                Cells.number(naming.name(Role.LOSS), loss));
+        if (!served.isNothing()) {
             return scoreIs == Spelling.Score.PROBABILITY ? served : converted(served);
         }
         // An empty field may be that of a model which was not asked. NaN is an answer.
@@ -129,7 +143,7 @@ final class ServedReader {
                 ? served
                 : Served.unusable(new UnusableRecord(
                         UnusableRecord.Reason.MISSING_FIELD,
-                        name.apply(failed) + " is NaN, so the prediction is unusable"));
+                        naming.name(failed) + " is NaN, so the prediction is unusable"));
     }
 
     private boolean isSigmoid(JsonNode prediction) {
