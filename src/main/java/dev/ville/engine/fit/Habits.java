@@ -10,9 +10,8 @@ import dev.ville.state.Section;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
+import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** What an epoch's records have looked like, to notice a mistake in them that would pass for a good model or a bad one. */
 public final class Habits implements Stored {
@@ -75,18 +74,17 @@ public final class Habits implements Stored {
         withoutChampion = asked ? 0 : withoutChampion + 1;
     }
 
-    /** Hands on each, and null for each that does not stand.  */
-    void suspicions(Reading reading, Consumer<@Nullable Suspicion> each) {
-        each.accept(classes.suspicion(reading));
-        each.accept(classes.offByOne());
-        each.accept(scores.suspicion(reading));
-        each.accept(rival.suspicion());
+    void addSuspicions(Reading reading, List<Suspicion> found) {
+        Suspicion.addTo(found, classes.suspicion(reading));
+        Suspicion.addTo(found, classes.offByOne());
+        Suspicion.addTo(found, scores.suspicion(reading));
+        Suspicion.addTo(found, rival.suspicion());
         if (ambiguityLeft > 0) {
-            each.accept(new Suspicion(
+            found.add(new Suspicion(
                     true, () -> "Records are rejected because they can be read in two ways: " + ambiguity + "."));
         }
         if (withoutChampion > reading.window()) {
-            each.accept(new Suspicion(true, () -> Reasons.championIsGone(withoutChampion)));
+            found.add(new Suspicion(true, () -> Reasons.championIsGone(withoutChampion)));
         }
     }
 

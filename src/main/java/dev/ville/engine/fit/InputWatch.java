@@ -12,7 +12,6 @@ import dev.ville.state.Tally;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.DoublePredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +39,6 @@ public final class InputWatch {
     /** They are asked for after every sample, so working them out allocates nothing while there are none. */
     private final List<Suspicion> found = new ArrayList<>(0);
 
-    private final Consumer<@Nullable Suspicion> add = suspicion -> {
-        if (suspicion != null) {
-            found.add(suspicion);
-        }
-    };
     private boolean stale = true;
 
     /** The counts that the join changes, to tell what became of a record. */
@@ -172,15 +166,17 @@ public final class InputWatch {
         if (stale) {
             stale = false;
             found.clear();
-            habits.suspicions(current, add);
-            add.accept(habits.order.suspicion(finite, labelsCameFirst));
+            habits.addSuspicions(current, found);
+            Suspicion.addTo(found, habits.order.suspicion(finite, labelsCameFirst));
             // A file's labels may all come before its predictions.
             if (!finite || ended) {
                 boolean defaults = current.defaultsLabels();
-                add.accept(matching.suspicion(
-                        ended, defaults, !defaults || current.rate() ? share -> true : couldOverturn));
+                Suspicion.addTo(
+                        found,
+                        matching.suspicion(
+                                ended, defaults, !defaults || current.rate() ? share -> true : couldOverturn));
             }
-            add.accept(ended ? endsUnlabelled() : null);
+            Suspicion.addTo(found, ended ? endsUnlabelled() : null);
         }
         return found.isEmpty() ? List.of() : List.copyOf(found);
     }
