@@ -82,7 +82,7 @@ class MonitorIT {
         }
         ville.loseOffsets();
         try (var third =
-                ville.start("serve", "--data-dir=second", "--threshold=0.3").ready()) {
+                ville.start("serve", "--data-dir=second", "--delta=0.01").ready()) {
             // The samples and the reset.
             JsonNode status = ville.awaitStatus(
                     "churn",
@@ -90,7 +90,7 @@ class MonitorIT {
                             && each.get("epoch").asInt() == 2);
             assertThat(status.get("samples").asInt()).isEqualTo(9000);
             assertThat(third.log()).contains("that were read before");
-            assertThat(status.get("epoch_reason").asText()).isEqualTo("threshold changed from 0.15 to 0.3");
+            assertThat(status.get("epoch_reason").asText()).isEqualTo("delta changed from 0.05 to 0.01");
             assertThat(third.log()).doesNotContain("ERROR");
         }
         ville.run("serve", "--http-port=0", "--topic-prefix=" + ville.prefix, "--window=0")
