@@ -2,6 +2,7 @@ package dev.ville.model;
 
 import java.math.BigDecimal;
 import java.text.Normalizer;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ public final class Values {
     private static final Set<String> MISSING = Set.of("", "null", "nan", "na", "n/a", "#n/a", "<na>", "\\n");
     private static final String BASE_64 =
             "; for a decimal in base64, set Kafka Connect's decimal.format=NUMERIC or Debezium's decimal.handling.mode=double";
+    private static final List<String> DIGITS = List.of("0", "1", "2", "3", "4", "5", "6", "7", "8", "9");
     private static final int LONGEST_MISSING = 4;
     private static final int LONGEST_NUMBER = 400;
 
@@ -61,11 +63,8 @@ public final class Values {
 
     /** {@code 1} for {@code t} and {@code 0} for {@code f}, as PostgreSQL and R write them; any other class as it is. */
     public static String asBit(String name) {
-        return switch (name) {
-            case "t", "T" -> "1";
-            case "f", "F" -> "0";
-            default -> name;
-        };
+        int letter = name.length() == 1 ? name.charAt(0) | ' ' : 0;
+        return letter == 't' ? "1" : letter == 'f' ? "0" : name;
     }
 
     /** Whether a canonical value is a number that is not whole. */
@@ -87,9 +86,9 @@ public final class Values {
      */
     public static @Nullable String canonical(String text) {
         if (text.length() == 1) {
-            // The two commonest classes are shared, so that comparing them is a glance.
+            // The commonest classes are shared, so that comparing them is a glance.
             char only = text.charAt(0);
-            return only == '0' ? "0" : only == '1' ? "1" : text;
+            return only >= '0' && only <= '9' ? DIGITS.get(only - '0') : text;
         }
         if (isMissing(text)) {
             return null;

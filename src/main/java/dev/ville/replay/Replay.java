@@ -81,33 +81,34 @@ public final class Replay implements Output, AutoCloseable {
         return new SampleSink() {
             @Override
             public void take(Sample.Kind kind, Sample sample) {
-                give(turn -> {
+                host.deliver(name, null, started, turn -> {
+                    tellOfUnowned(name, turn);
                     try {
                         turn.take(kind, sample);
                     } catch (UnusableRecord e) {
                         turn.countRejected(e.reason());
                         throw e;
                     }
+                    endWaits(turn);
                 });
+                train();
             }
 
             @Override
             public void lose(Sample.Kind kind, Sample remains, UnusableRecord why) {
-                give(turn -> {
-                    turn.lose(kind, remains, why);
-                    turn.countRejected(why.reason());
-                });
-            }
-
-            private void give(Consumer<Host.Turn> row) {
                 deliver(name, turn -> {
                     tellOfUnowned(name, turn);
-                    row.accept(turn);
-                    if (afterAllLabels) {
-                        turn.endWaits(asOf);
-                    }
+                    turn.lose(kind, remains, why);
+                    turn.countRejected(why.reason());
+                    endWaits(turn);
                 });
                 train();
+            }
+
+            private void endWaits(Host.Turn turn) {
+                if (afterAllLabels) {
+                    turn.endWaits(asOf);
+                }
             }
         };
     }

@@ -43,7 +43,10 @@ final class ClassFit implements Stored {
     /** Reads {@code t} and {@code f} as 1 and 0 where the other side has those, unless there are many classes. */
     Sample reconciled(Sample sample) {
         String label = sample.label();
-        if (label == null || label.length() > 1 || table.entries.size() > MOST_FEW) {
+        if (label == null
+                || label.length() > 1
+                || (label.charAt(0) <= '9' && isPlainDigit(sample))
+                || table.entries.size() > MOST_FEW) {
             return sample;
         }
         boolean letter = isLetter(label);
@@ -54,6 +57,14 @@ final class ClassFit implements Stored {
                 .withOutputs(output -> output.prediction() == null
                         ? output
                         : output.withPrediction(Values.asBit(output.prediction())));
+    }
+
+    /** Rules out the usual sample at a glance. */
+    private static boolean isPlainDigit(Sample sample) {
+        String prediction = sample.served().prediction();
+        return prediction != null
+                && prediction.charAt(0) <= '9'
+                && sample.models().isEmpty();
     }
 
     private static boolean says(Sample sample, Predicate<String> test) {
@@ -91,10 +102,10 @@ final class ClassFit implements Stored {
             plainSize = bySingle == (predicted == null) ? plainSize : -1;
             bySingle = predicted == null;
         }
-        if (predicted != null) {
+        if (predicted != null && predicted.equals(label)) {
+            table.noteAgreed(predicted, reading.positive());
+        } else {
             table.note(predicted, true, reading.positive());
-        }
-        if (label != null) {
             table.note(label, false, reading.positive());
         }
         if (label != null && predicted != null) {
@@ -105,7 +116,7 @@ final class ClassFit implements Stored {
     private void notePair(String predicted, String label, Served output) {
         boolean same = predicted.equals(label);
         agreed |= same;
-        if (same || (byColumns && output.probabilities().containsKey(label))) {
+        if (!same && byColumns && output.probabilities().containsKey(label)) {
             table.noteNamed(label);
         }
         if (Values.isNullWord(label) || Values.isNullWord(predicted)) {

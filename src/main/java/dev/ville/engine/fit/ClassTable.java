@@ -98,23 +98,41 @@ final class ClassTable implements Stored {
         return entries.size() >= MOST_CLASSES;
     }
 
+    void note(@Nullable String name, boolean predicted, String positive) {
+        Entry entry = name == null ? null : enter(name, positive);
+        if (entry != null) {
+            Side side = predicted ? entry.predicted : entry.labelled;
+            side.seen = true;
+            side.run++;
+            (predicted ? entry.labelled : entry.predicted).run = 0;
+        }
+    }
+
+    /** A sample has it on both sides. */
+    void noteAgreed(String name, String positive) {
+        Entry entry = enter(name, positive);
+        if (entry != null) {
+            entry.predicted.seen = true;
+            entry.labelled.seen = true;
+            entry.predicted.run = 0;
+            entry.labelled.run = 0;
+        }
+    }
+
     /** Once the table is full it takes only the positive class, in any case of letters, and the kinds of values. */
-    void note(String name, boolean predicted, String positive) {
+    private @Nullable Entry enter(String name, String positive) {
         String key = key(name);
         Entry entry = find(key);
         if (entry == null) {
             boolean telling = key.charAt(0) == ' ' || name.equalsIgnoreCase(positive) || Values.isNullWord(name);
             if (entries.size() >= (telling ? MOST_CLASSES + 8 : MOST_CLASSES)) {
-                return;
+                return null;
             }
             entry = new Entry(name);
             entries.add(entry);
         }
-        Side side = predicted ? entry.predicted : entry.labelled;
-        side.seen = true;
-        side.run++;
-        (predicted ? entry.labelled : entry.predicted).run = 0;
         entry.last = samples;
+        return entry;
     }
 
     /** The model knows this class, although it did not predict it. */

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Names;
+import dev.ville.input.source.ReadAhead;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 /** Reads a table as people save it. Its separator, its header line and its spellings are judged from its first part. */
 final class CsvFile {
     private static final int HEAD = 1 << 20;
+    private static final int CELL_WEIGHT = 16;
 
     /** The first serves a single column, whose commas can then only be decimal marks. */
     private static final List<Character> SEPARATORS = List.of(';', ',', '\t', '|');
@@ -81,10 +83,11 @@ final class CsvFile {
         table = new Table(form.header(), first, reading);
     }
 
-    static void read(BufferedReader text, Reading reading, RowHandler handler) throws IOException {
+    /** Only what is {@code stored} is read ahead: rows from a pipe must not wait for those after them. */
+    static void read(BufferedReader text, boolean stored, Reading reading, RowHandler handler) throws IOException {
         String head = peek(text);
         if (head.length() == HEAD || !head.isBlank()) {
-            new CsvFile(head, reading).readRows(text, handler);
+            new CsvFile(head, reading).readRows(text, stored, handler);
         }
     }
 
@@ -93,7 +96,7 @@ final class CsvFile {
         return new CsvFile(peek(text), reading).table.styles();
     }
 
-    private void readRows(BufferedReader text, RowHandler handler) throws IOException {
+    private void readRows(BufferedReader text, boolean stored, RowHandler handler) throws IOException {
         Header header = form.header();
         if (header.line() >= 0) {
             reading.siblings().offer(form);
@@ -109,18 +112,27 @@ final class CsvFile {
             text.readLine();
         }
         lastLine = header.line() + 1L;
-        try {
+        Iterator<CsvRecord> records = parser(form.separator())
+                .allowUnclosedQuote(false)
+                .ofCsvRecord(text)
+                .iterator();
+        try (var ahead = stored ? new ReadAhead<>(records, CsvFile::weight) : null) {
             table.read(
                     header.line() > 0 ? top(form.separator()) : List.of(),
-                    lines(parser(form.separator())
-                            .allowUnclosedQuote(false)
-                            .ofCsvRecord(text)
-                            .iterator()),
+                    lines(ahead == null ? records : ahead),
                     handler);
         } catch (CsvParseException e) {
             throw new IOException(
                     "a quote after line " + lastLine + " is never closed, or a cell there is too long", e);
         }
+    }
+
+    private static int weight(CsvRecord record) {
+        int weight = CELL_WEIGHT;
+        for (int column = 0; column < record.getFieldCount(); column++) {
+            weight += CELL_WEIGHT + record.getField(column).length();
+        }
+        return weight;
     }
 
     private Iterator<Table.Line> lines(Iterator<CsvRecord> records) {

@@ -165,19 +165,20 @@ public final class SampleFile {
                         }
                     }
                 });
-            default -> readText(place.name(), new BufferedReader(TextInput.decoded(in)), reading, handler);
+            default -> readText(place, new BufferedReader(TextInput.decoded(in)), reading, handler);
         }
     }
 
-    private void readText(String name, BufferedReader text, Reading reading, RowHandler handler) throws IOException {
+    private void readText(Place place, BufferedReader text, Reading reading, RowHandler handler) throws IOException {
         String start = start(text);
         if (SPANNING_JSON.matcher(start).lookingAt()) {
             new JsonFile(decoder, reading, handler).readValues(text);
         } else if (JSON_LINES.matcher(start).lookingAt()
-                || JSON_NAME.matcher(name).matches()) {
+                || JSON_NAME.matcher(place.name()).matches()) {
             new JsonFile(decoder, reading, handler).readLines(text);
         } else {
-            CsvFile.read(text, reading, handler);
+            Path path = place.path();
+            CsvFile.read(text, path != null && Files.isRegularFile(path), reading, handler);
         }
     }
 

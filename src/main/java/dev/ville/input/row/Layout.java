@@ -231,7 +231,7 @@ final class Layout implements ServedReader.Naming {
     }
 
     boolean isOf(List<String> otherNames, boolean otherResponse) {
-        return response == otherResponse && names.equals(otherNames);
+        return response == otherResponse && Objects.equals(names, otherNames);
     }
 
     private IntStream spare(Pattern name) {

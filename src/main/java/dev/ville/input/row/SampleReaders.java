@@ -3,6 +3,7 @@ package dev.ville.input.row;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
 import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The reader of each monitor. Monitors that run on the defaults share one. */
 public final class SampleReaders {
@@ -11,12 +12,21 @@ public final class SampleReaders {
 
     private final IdentityHashMap<MonitorConfiguration, SampleReader> labelReaders = new IdentityHashMap<>();
 
+    private String lastMonitor = "";
+    private @Nullable SampleReader last;
+
     public SampleReaders(Configuration configuration) {
         this.configuration = configuration;
     }
 
     public SampleReader of(String monitor) {
-        return readers.computeIfAbsent(configuration.monitor(monitor), SampleReader::new);
+        SampleReader reader = last;
+        if (reader == null || !monitor.equals(lastMonitor)) {
+            reader = readers.computeIfAbsent(configuration.monitor(monitor), SampleReader::new);
+            last = reader;
+            lastMonitor = monitor;
+        }
+        return reader;
     }
 
     /** The reader of the monitor's topic or file of labels. */

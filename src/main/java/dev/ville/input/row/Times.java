@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,12 +57,18 @@ public final class Times {
     private static final long FIRST_MILLIS = 1_000_000_000_000L;
 
     private static final Instant SERIAL_ZERO = Instant.parse("1899-12-30T00:00:00Z");
+    private static final int MINUTE_END = "2026-03-01T12:00".length();
     private static final int FIRST_SERIAL = 32_874;
     private static final int LAST_SERIAL = 62_093;
 
     private final Fields.DateOrder order;
     private String lastText = "";
     private @Nullable Instant lastTime;
+
+    /** Neighbouring rows mostly share their minute. */
+    private String lastMinuteText = "";
+
+    private long lastMinute;
 
     Times(Fields.DateOrder order) {
         this.order = order;
@@ -101,7 +108,7 @@ public final class Times {
     }
 
     /** The two commonest spellings, without the grammar: a whole epoch number, and ISO 8601 in UTC. Else null. */
-    private static @Nullable Instant parseUsual(String text) {
+    private @Nullable Instant parseUsual(String text) {
         int length = text.length();
         if (length == 10 || length == 13) {
             long number = digits(text, 0, length);
@@ -121,22 +128,26 @@ public final class Times {
                 || (end > 19 && text.charAt(19) != '.')) {
             return null;
         }
-        int year = (int) digits(text, 0, 4);
         int nanos = (int) digits(text, 20, end);
         for (int place = Math.max(20, end); place < 29 && nanos > 0; place++) {
             nanos *= 10;
         }
-        return year < 0 || nanos < 0
-                ? null
-                : LocalDateTime.of(
-                                year,
-                                (int) digits(text, 5, 7),
-                                (int) digits(text, 8, 10),
-                                (int) digits(text, 11, 13),
-                                (int) digits(text, 14, 16),
-                                (int) digits(text, 17, 19),
-                                nanos)
-                        .toInstant(ZoneOffset.UTC);
+        if (nanos < 0) {
+            return null;
+        }
+        if (!text.regionMatches(0, lastMinuteText, 0, MINUTE_END)) {
+            int year = (int) digits(text, 0, 4);
+            if (year < 0) {
+                return null;
+            }
+            lastMinute = LocalDateTime.of(
+                            year, (int) digits(text, 5, 7), (int) digits(text, 8, 10), (int) digits(text, 11, 13), (int)
+                                    digits(text, 14, 16))
+                    .toEpochSecond(ZoneOffset.UTC);
+            lastMinuteText = text;
+        }
+        return Instant.ofEpochSecond(
+                lastMinute + ChronoField.SECOND_OF_MINUTE.checkValidValue(digits(text, 17, 19)), nanos);
     }
 
     /** −1 if a character is no digit. */
