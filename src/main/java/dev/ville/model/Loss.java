@@ -25,6 +25,11 @@ public sealed interface Loss permits GivenLoss, ConditionalLoss, TrainableLoss {
             this.description = description;
         }
 
+        /** Whether the labels are classes. */
+        public boolean isOfClasses() {
+            return this == CLASS || this == PROBABILITY;
+        }
+
         public String description() {
             return description;
         }

@@ -67,6 +67,11 @@ public final class Values {
         return letter == 't' ? "1" : letter == 'f' ? "0" : name;
     }
 
+    /** Whether a name is that class, as it is or {@linkplain #asBit as a bit}. */
+    public static boolean standsFor(String name, String someClass) {
+        return name.equals(someClass) || asBit(name).equals(someClass);
+    }
+
     /** Whether a canonical value is a number that is not whole. */
     public static boolean isFraction(String canonical) {
         if (canonical.length() < 3 || (canonical.indexOf('.') < 0 && canonical.indexOf('E') < 0)) {

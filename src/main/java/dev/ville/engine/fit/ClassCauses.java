@@ -278,9 +278,7 @@ record ClassCauses(
         boolean ofLabels = bySingle || reading.ofMisses();
         Function<Entry, ClassTable.Side> side = entry -> ofLabels ? entry.labelled : entry.predicted;
         long negatives = table.entries.stream()
-                .filter(entry -> side.apply(entry).seen
-                        && !Values.asBit(entry.key).equals(reading.positive())
-                        && !entry.key.equals(reading.positive()))
+                .filter(entry -> side.apply(entry).seen && !Values.standsFor(entry.key, reading.positive()))
                 .count();
         Entry third = any(entry -> !entry.key.equals(reading.positive())
                 && side.apply(entry).run >= Suspicion.MANY

@@ -88,7 +88,7 @@ final class ClassFit implements Stored {
 
     /** Takes a sample that counted, or what could be read of one that was refused. */
     void note(Served output, @Nullable String label, Reading reading) {
-        if (reading.input() != Loss.Input.CLASS && reading.input() != Loss.Input.PROBABILITY) {
+        if (!reading.input().isOfClasses()) {
             return;
         }
         Served read = reading.input() == Loss.Input.CLASS || output.prediction() == null

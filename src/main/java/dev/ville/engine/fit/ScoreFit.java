@@ -42,13 +42,11 @@ final class ScoreFit implements Stored {
         if (probability == null || !output.probabilities().isEmpty()) {
             return;
         }
-        if (prediction == null
-                && label != null
-                && (reading.input() == Loss.Input.CLASS || reading.input() == Loss.Input.PROBABILITY)) {
+        if (prediction == null && label != null && reading.input().isOfClasses()) {
             high = high < 0 || probability < 0.5 ? -1 : high + 1;
-            highAndNegative = high < 0 ? 0 : highAndNegative + (isPositive(label, reading) ? 0 : 1);
+            highAndNegative = high < 0 ? 0 : highAndNegative + (Values.standsFor(label, reading.positive()) ? 0 : 1);
         } else if (prediction != null && reading.input() == Loss.Input.PROBABILITY) {
-            noteBeside(probability, isPositive(prediction, reading));
+            noteBeside(probability, Values.standsFor(prediction, reading.positive()));
         }
     }
 
@@ -70,10 +68,6 @@ final class ScoreFit implements Stored {
             negatives = Math.min(Suspicion.MANY, negatives + 1);
             lead = Math.max(0, Math.min(FEW, lead + (int) Math.signum(probability - 0.5)));
         }
-    }
-
-    private static boolean isPositive(String name, Reading reading) {
-        return name.equals(reading.positive()) || Values.asBit(name).equals(reading.positive());
     }
 
     @Nullable

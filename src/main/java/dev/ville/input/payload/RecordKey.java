@@ -32,11 +32,11 @@ final class RecordKey {
         this.budget = budget;
     }
 
-    static boolean isNumberOrUuid(int length) {
+    private static boolean isNumberOrUuid(int length) {
         return length == Integer.BYTES || length == Long.BYTES || length == UUID_BYTES;
     }
 
-    static boolean isText(String text) {
+    private static boolean isText(String text) {
         return !NOT_TEXT.matcher(text).find();
     }
 
@@ -56,7 +56,7 @@ final class RecordKey {
     }
 
     /** No schema has the id 0, and no registry has given out sixteen million. */
-    static boolean mayBeFramed(byte[] key) {
+    private static boolean mayBeFramed(byte[] key) {
         return RegistryFrame.matches(key) && key[1] == 0 && ByteBuffer.wrap(key).getInt(1) != 0;
     }
 

@@ -30,7 +30,7 @@ final class Outcomes {
     Outcomes(Spelling spelling, LossSettings loss) {
         this.spelling = spelling;
         Loss.Input input = loss.unlimited().input();
-        ofClasses = input == Loss.Input.CLASS || input == Loss.Input.PROBABILITY;
+        ofClasses = input.isOfClasses();
         numeric = input == Loss.Input.NUMBER || (loss.isRate() && loss.positiveClass() == null);
     }
 

@@ -44,7 +44,7 @@ final class ServedReader {
         scoreIs = configuration.spelling().probabilityIs();
         input = loss.unlimited().input();
         positiveClass = Objects.requireNonNullElse(loss.positiveClass(), "1");
-        takesSigmoids = (input == Loss.Input.CLASS || input == Loss.Input.PROBABILITY)
+        takesSigmoids = input.isOfClasses()
                 && !Fields.NONE.equals(configuration.fields().named().get(Role.PROBABILITY));
     }
 
@@ -183,9 +183,7 @@ final class ServedReader {
                             UnusableRecord.Reason.MISSING_FIELD,
                             "a confidence needs the class that was predicted (name its field with --prediction)");
                 }
-                yield positiveClass.equals(prediction) || positiveClass.equals(Values.asBit(prediction))
-                        ? score
-                        : 1 - score;
+                yield Values.standsFor(prediction, positiveClass) ? score : 1 - score;
             }
         };
     }
