@@ -26,6 +26,7 @@ public record Sample(
         Served served,
         Map<String, Served> models,
         @Nullable String label,
+        Marks marks,
         Clues clues) {
     public Sample(
             @Nullable String id,
@@ -37,7 +38,7 @@ public record Sample(
             Served served,
             Map<String, Served> models,
             @Nullable String label) {
-        this(id, time, timed, features, width, segment, served, models, label, Clues.NONE);
+        this(id, time, timed, features, width, segment, served, models, label, Marks.NONE, Clues.NONE);
     }
 
     /** What a record is, as far as its topic or its envelope tells. */
@@ -62,22 +63,30 @@ public record Sample(
     }
 
     public Sample withoutId() {
-        return new Sample(null, time, timed, features, width, segment, served, models, label);
+        return withId(null, Clues.NONE);
     }
 
     public Sample withId(@Nullable String newId, Clues newClues) {
-        return new Sample(newId, time, timed, features, width, segment, served, models, label, newClues);
+        return new Sample(newId, time, timed, features, width, segment, served, models, label, marks, newClues);
+    }
+
+    public Sample marked(Marks newMarks) {
+        return new Sample(id, time, timed, features, width, segment, served, models, label, newMarks, clues);
+    }
+
+    private Sample with(Served output, Map<String, Served> outputs, @Nullable String answer) {
+        return new Sample(id, time, timed, features, width, segment, output, outputs, answer, marks, Clues.NONE);
     }
 
     /** With each model's output changed alike. */
     public Sample withOutputs(UnaryOperator<Served> change) {
         Map<String, Served> changed = new LinkedHashMap<>(models);
         changed.replaceAll((name, output) -> change.apply(output));
-        return new Sample(id, time, timed, features, width, segment, change.apply(served), changed, label);
+        return with(change.apply(served), changed, label);
     }
 
     public Sample at(@Nullable Instant newTime) {
-        return new Sample(id, newTime, timed, features, width, segment, served, models, label);
+        return new Sample(id, newTime, timed, features, width, segment, served, models, label, marks, Clues.NONE);
     }
 
     /** Whether any model, or the sample itself, has an output in both. */
@@ -94,13 +103,23 @@ public record Sample(
     public Sample withOutputsOf(Sample other) {
         Map<String, Served> all = new LinkedHashMap<>(models);
         other.models.forEach((name, output) -> all.merge(name, output, (own, added) -> own.isNothing() ? added : own));
-        return new Sample(
-                id, time, timed, features, width, segment, served.isNothing() ? other.served : served, all, label);
+        return with(served.isNothing() ? other.served : served, all, label);
     }
 
-    /** Only what the models said, and the segment. */
+    /** Only what the models said, the segment and the version. */
     public Sample outputs() {
-        return new Sample(null, null, false, Map.of(), 0, segment, served, models, null);
+        return new Sample(
+                null,
+                null,
+                false,
+                Map.of(),
+                0,
+                segment,
+                served,
+                models,
+                null,
+                Marks.NONE.withVersion(marks.version()),
+                Clues.NONE);
     }
 
     /** Whether it has no field of any model's, not even an unusable one. A loss that is given may be a label's. */
@@ -113,12 +132,24 @@ public record Sample(
         Served output = loss == null
                 ? served
                 : new Served(served.prediction(), served.probability(), served.probabilities(), loss, served.fault());
-        return new Sample(id, time, timed, features, width, segment, output, models, newLabel);
+        return with(output, models, newLabel);
     }
 
-    /** This response, with the features and the segment of its request. */
+    /** This response, with the features and the segment of its request, and its version if only that names one. */
     public Sample requestedBy(Sample request) {
-        return new Sample(id, time, timed, request.features, request.width, request.segment, served, models, label);
+        Marks both = marks.namedVersion() == null ? marks.withVersion(request.marks.version()) : marks;
+        return new Sample(
+                id,
+                time,
+                timed,
+                request.features,
+                request.width,
+                request.segment,
+                served,
+                models,
+                label,
+                both,
+                Clues.NONE);
     }
 
     /** Only what a label says. */

@@ -71,7 +71,10 @@ public enum Section {
     MATCHING(48),
     SOURCE(49),
     IMPLIED_CHRONOLOGY(50),
-    RIVAL_LABEL(51);
+    RIVAL_LABEL(51),
+
+    // What a stored sample was marked with.
+    MARKS(52);
 
     final byte tag;
 

@@ -1,6 +1,9 @@
 package dev.ville.engine.join;
 
+import dev.ville.model.Clues;
 import dev.ville.model.Feature;
+import dev.ville.model.Forecast;
+import dev.ville.model.Marks;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
@@ -9,6 +12,7 @@ import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Samples that wait in the store. The id is left out, since whatever holds a sample knows it. */
@@ -60,6 +64,9 @@ final class StoredSamples {
             if (!sample.models().isEmpty()) {
                 out.section(Section.MODEL_OUTPUTS, to -> to.map(sample.models(), each -> save(to, each)));
             }
+            if (!sample.marks().equals(Marks.NONE)) {
+                out.section(Section.MARKS, to -> save(to, sample.marks()));
+            }
         });
     }
 
@@ -83,7 +90,24 @@ final class StoredSamples {
                 segment,
                 served == null ? Served.NOTHING : served,
                 models == null ? Map.of() : models,
-                label);
+                label,
+                Objects.requireNonNullElse(in.optional(Section.MARKS, StoredSamples::marks), Marks.NONE),
+                Clues.NONE);
+    }
+
+    private static void save(StateWriter out, Marks marks) {
+        out.text(marks.version())
+                .optionalNumber(marks.proxy())
+                .map(marks.forecasts(), each -> out.number(each.loss()).number(each.condition()))
+                .whole(marks.row());
+    }
+
+    private static Marks marks(StateReader in) {
+        return new Marks(
+                in.optionalText(),
+                in.optionalNumber(),
+                in.map(() -> new Forecast(in.number(), in.number())),
+                in.whole());
     }
 
     private static void save(StateWriter out, Feature feature) {

@@ -1,5 +1,6 @@
 package dev.ville.engine.series;
 
+import dev.ville.model.Sample;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.SeriesName;
@@ -11,4 +12,7 @@ public interface SeriesOutput {
     void bound(SeriesName series, double loss, Supplier<BoundRecord> record);
 
     void alert(Alert alert);
+
+    /** A monitor's own series, or a metric's, has just taken this sample with this loss, after clipping. */
+    default void counted(SeriesName series, Sample sample, double loss) {}
 }

@@ -78,7 +78,9 @@ public final class SeriesSet {
 
     /** Gives a loss to the monitor's own series. Returns whether a breach began. */
     public boolean add(double loss, Sample sample) {
-        return whole.add(loss, sample.time());
+        boolean breachBegan = whole.add(loss, sample.time());
+        output.counted(whole.name, sample, settings.get().limitedLoss().capped(loss));
+        return breachBegan;
     }
 
     /** Gives it to the sample's segment too. Returns false if there are segments, and it counts in none. */
