@@ -39,6 +39,7 @@ class ArchitectureTest {
             engine.fit
             engine.holes
             engine.join
+            engine.outlook
             engine.series
             engine.training
             engine

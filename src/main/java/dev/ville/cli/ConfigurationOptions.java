@@ -20,17 +20,23 @@ final class ConfigurationOptions {
     private ConfigurationOptions() {}
 
     static void addTo(CommandSpec command) {
-        command.addOption(option(CONFIG, "FILE", "The configuration, in YAML."));
-        FLAGS.forEach(flag -> command.addOption(option(flag.name(), flag.label(), flag.help())));
+        command.addOption(option(CONFIG, "FILE", "The configuration, in YAML.").build());
+        FLAGS.forEach(flag -> command.addOption(option(flag).build()));
     }
 
-    private static OptionSpec option(String name, String label, String help) {
+    private static OptionSpec.Builder option(String name, String label, String help) {
         return OptionSpec.builder(name)
                 .paramLabel(label)
                 .description(help)
                 .type(String.class)
-                .order(500)
-                .build();
+                .order(500);
+    }
+
+    private static OptionSpec.Builder option(Key.Flag flag) {
+        OptionSpec.Builder option = option(flag.name(), flag.label(), flag.help());
+        return flag.repeated()
+                ? option.type(String[].class)
+                : flag.label().isEmpty() ? option.type(boolean.class) : option;
     }
 
     static Configuration read(CommandSpec command) {
@@ -52,9 +58,10 @@ final class ConfigurationOptions {
         String file = value(command, CONFIG);
         Setting settings = file == null ? base : base.overlaid(ConfigurationFile.read(Path.of(file), System.getenv()));
         for (Key.Flag flag : FLAGS) {
-            String value = value(command, flag.name());
+            Object value = command.commandLine().getParseResult().matchedOptionValue(flag.name(), null);
             if (value != null) {
-                settings = settings.overlaid(flag.set(value));
+                settings = flag.over(
+                        settings, value instanceof String[] values ? List.of(values) : List.of(value.toString()));
             }
         }
         return Configuration.read(settings.overlaid(own));

@@ -1,13 +1,18 @@
 package dev.ville.cli;
 
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.Reasons;
+import dev.ville.report.SeriesStatus;
 import dev.ville.report.Verdict;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -24,6 +29,12 @@ final class Gate {
                     "Gate on this model instead: exit with 3 unless it is proven better than the champion, and still is.")
     private @Nullable String challenger;
 
+    @Option(
+            names = "--for-version",
+            paramLabel = "NAME",
+            description = "Gate on this model version instead: exit with 3 unless its verdict is certified.")
+    private @Nullable String version;
+
     /** Returns the exit status, and says what keeps the gate closed. */
     int pass(List<MonitorStatus> monitors, PrintWriter err) {
         return pass(monitors, List.of(), err);
@@ -31,11 +42,16 @@ final class Gate {
 
     /** The same, where the {@code idle} monitors got no row, and so have no verdict. */
     int pass(List<MonitorStatus> monitors, List<String> idle, PrintWriter err) {
-        if (!given && challenger == null) {
+        if (!given && isOfMonitors()) {
             return Main.DONE;
         }
+        if (challenger != null && version != null) {
+            throw new InputException("a gate is for --challenger or for --for-version, not for both");
+        }
         List<MonitorStatus> judged = monitors.stream()
-                .filter(monitor -> challenger == null || pair(monitor).isPresent())
+                .filter(monitor -> isOfMonitors()
+                        || pair(monitor).isPresent()
+                        || release(monitor).isPresent())
                 .toList();
         List<String> closed = Stream.concat(
                         judged.stream()
@@ -43,24 +59,69 @@ final class Gate {
                                         obstacle(monitor)
                                                 .map(why -> monitor.bound().monitor() + " (" + why + ")")
                                                 .stream()),
-                        idle.stream().filter(unused -> challenger == null).map(name -> name + " (no rows)"))
+                        idle.stream().filter(unused -> isOfMonitors()).map(name -> name + " (no rows)"))
                 .toList();
         if (!judged.isEmpty() && closed.isEmpty()) {
             return Main.DONE;
         }
-        String nothing = challenger == null
+
+        err.println("The gate is closed: " + (closed.isEmpty() ? nothingToJudge(monitors) : String.join(", ", closed))
+                + ".");
+        return Main.GATE_CLOSED;
+    }
+
+    private boolean isOfMonitors() {
+        return challenger == null && version == null;
+    }
+
+    private String nothingToJudge(List<MonitorStatus> monitors) {
+        if (version != null) {
+            List<String> known = monitors.stream()
+                    .flatMap(monitor -> monitor.versions().stream())
+                    .map(each -> Objects.requireNonNull(each.name().version()))
+                    .distinct()
+                    .toList();
+            return "no monitor has the version " + UnusableRecord.quote(version)
+                    + (known.isEmpty()
+                            ? "; name the field that holds versions with --model-version"
+                            : "; the nearest is " + UnusableRecord.quote(Names.nearest(version, known)));
+        }
+        return challenger == null
                 ? "there is no monitor"
                 : "no monitor has the challenger " + UnusableRecord.quote(challenger)
                         + " on the same samples as its champion";
-        err.println("The gate is closed: " + (closed.isEmpty() ? nothing : String.join(", ", closed)) + ".");
-        return Main.GATE_CLOSED;
+    }
+
+    private Optional<SeriesStatus> release(MonitorStatus monitor) {
+        return version == null
+                ? Optional.empty()
+                : monitor.versions().stream()
+                        .filter(each -> Objects.equals(version, each.name().version()))
+                        .findFirst();
+    }
+
+    /** Names the metrics that decide the verdict, where there are several. */
+    private static Optional<String> obstacle(MonitorStatus monitor, SeriesStatus series) {
+        if (series.verdict() == Verdict.CERTIFIED) {
+            return Optional.empty();
+        }
+        List<SeriesStatus> further = monitor.metricsOf(series);
+        String deciding = Stream.concat(Stream.of(series), further.stream())
+                .filter(each -> each.ownVerdict() == series.verdict())
+                .map(each -> each.bound().goal() == null
+                        ? each.bound().lossName()
+                        : each.bound().goal().name())
+                .collect(Collectors.joining(", "));
+        return Optional.of((series.name().version() == null
+                        ? ""
+                        : "version " + series.name().version() + " is ")
+                + series.verdict().text()
+                + (further.isEmpty() || deciding.isEmpty() ? "" : ": " + deciding));
     }
 
     private Optional<String> obstacle(MonitorStatus monitor) {
         if (challenger == null) {
-            return Optional.of(monitor.verdict())
-                    .filter(verdict -> verdict != Verdict.CERTIFIED)
-                    .map(Verdict::text);
+            return obstacle(monitor, release(monitor).orElse(monitor.whole()));
         }
         // The champion's verdict is no obstacle, but what makes all of the monitor's figures unreliable is.
         if (monitor.stale()) {

@@ -25,6 +25,9 @@ final class ComparisonFormat {
             out.name("spike").value(challenger.spike());
             out.name("holes").value(challenger.holes());
             out.name("promotable").value(challenger.promotable());
+            if (challenger.misses() != null) {
+                out.name("misses").value(challenger.misses());
+            }
             out.endObject();
         }
         out.endArray();
@@ -80,7 +83,8 @@ final class ComparisonFormat {
                 recent ? Json.figure(node, "recent_difference") : Double.NaN,
                 recent && Json.flag(node, "spike"),
                 recent ? Json.whole(node, "holes") : 0,
-                recent ? Json.flag(node, "promotable") : verdict == ComparisonReport.Verdict.BETTER);
+                recent ? Json.flag(node, "promotable") : verdict == ComparisonReport.Verdict.BETTER,
+                Json.optionalText(node, "misses"));
     }
 
     private static ComparisonReport.Choice readChoice(JsonNode best, JsonNode gibbs) {

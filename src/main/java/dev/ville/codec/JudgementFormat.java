@@ -17,8 +17,10 @@ final class JudgementFormat {
     private JudgementFormat() {}
 
     static void write(JsonWriter out, Judgement judgement) {
-        Verdict verdict = judgement.verdict();
-        out.name("verdict").value(verdict == Verdict.NO_THRESHOLD ? null : verdict.label());
+        write(out, "verdict", judgement.verdict());
+        if (judgement.own() != null) {
+            write(out, "own_verdict", judgement.own());
+        }
         out.name("reasons").value(judgement.reasons());
         out.name("holes").value(judgement.holes());
         out.name("since").value(judgement.since());
@@ -27,20 +29,27 @@ final class JudgementFormat {
         out.name("message").value(judgement.message());
     }
 
+    private static void write(JsonWriter out, String field, Verdict verdict) {
+        out.name(field).value(verdict == Verdict.NO_THRESHOLD ? null : verdict.label());
+    }
+
+    private static Verdict read(JsonNode record, String field) {
+        return Json.isNull(record, field) ? Verdict.NO_THRESHOLD : Json.word(record, field, WRITTEN, Verdict::label);
+    }
+
     /** Either of two fields tells a record with a verdict from the first release's, so that the loss of one is noticed. */
     static Judgement read(JsonNode record, BoundRecord bound) {
         if (!record.has("verdict") && !record.has("reasons")) {
             return Judgement.ofStateAlone(bound);
         }
         return new Judgement(
-                Json.isNull(record, "verdict")
-                        ? Verdict.NO_THRESHOLD
-                        : Json.word(record, "verdict", WRITTEN, Verdict::label),
+                read(record, "verdict"),
                 Json.texts(record, "reasons"),
                 Json.whole(record, "holes"),
                 Json.timeOrNull(record, "since"),
                 Json.isNull(record, "since_n") ? null : Json.whole(record, "since_n"),
-                Json.timeOrNull(record, "recent_from"));
+                Json.timeOrNull(record, "recent_from"),
+                record.has("own_verdict") ? read(record, "own_verdict") : null);
     }
 
     static void write(JsonWriter out, @Nullable Backlog backlog) {

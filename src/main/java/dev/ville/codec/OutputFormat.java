@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.bounds.SeriesReport;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
+import dev.ville.report.Count;
 import dev.ville.report.Epoch;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the records that users read: bounds, status and alerts. Fields may be added, and never changed or removed.
@@ -37,20 +39,25 @@ public final class OutputFormat {
         });
     }
 
-    /** The same for one of its segments or models. */
+    /** The same for one of its other series. */
     public static byte[] status(SeriesStatus part) {
         return Json.record(FORMAT, out -> writeSeriesStatus(out, part));
     }
 
     /** The key of a series' status record. No name holds a tab. */
     public static String statusKey(SeriesName name) {
-        if (name.isWhole()) {
-            return name.monitor();
-        }
-        return name.monitor() + (name.segment() == null ? "\tmodel\t" + name.model() : "\tsegment\t" + name.segment());
+        return name.monitor()
+                + keyPart("metric", name.metric())
+                + keyPart("segment", name.segment())
+                + keyPart("model", name.model())
+                + keyPart("version", name.version());
     }
 
-    /** Whether a status record with this key is a segment's or a model's. */
+    private static String keyPart(String kind, @Nullable String name) {
+        return name == null ? "" : "\t" + kind + "\t" + name;
+    }
+
+    /** Whether a status record with this key is not that of a monitor's own series. */
     public static boolean isKeyOfPart(String key) {
         return key.indexOf('\t') >= 0;
     }
@@ -62,6 +69,10 @@ public final class OutputFormat {
         out.name("allowance").value(status.allowance());
         JudgementFormat.write(out, status.judgement());
         out.name("firing").value(status.firing().stream().map(Alert.Kind::label).toList());
+        if (status.excluded() != null) {
+            out.name(Count.EXCLUDED.label()).value(status.excluded());
+        }
+        VersionFormat.write(out, status.version());
     }
 
     public static byte[] alert(Alert alert) {
@@ -99,6 +110,9 @@ public final class OutputFormat {
         if (record.name().model() != null) {
             out.name("model").value(record.name().model());
         }
+        if (record.name().version() != null) {
+            out.name("version").value(record.name().version());
+        }
     }
 
     private static void writeFigures(JsonWriter out, BoundRecord record) {
@@ -129,6 +143,7 @@ public final class OutputFormat {
         if (record.missing() > 0) {
             out.name("missing").value(record.missing());
         }
+        MetricFormat.write(out, record);
         if (record.comparison() != null) {
             ComparisonFormat.write(out, record.comparison());
         }

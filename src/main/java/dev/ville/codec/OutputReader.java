@@ -7,8 +7,10 @@ import dev.ville.error.FormatException;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
+import dev.ville.report.Count;
 import dev.ville.report.Epoch;
 import dev.ville.report.Freshness;
+import dev.ville.report.Goal;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
@@ -49,7 +51,7 @@ public final class OutputReader {
                         JudgementFormat.readBacklog(record)));
     }
 
-    /** The status of a segment or a model. */
+    /** The status of any series but a monitor's own. */
     public static SeriesStatus part(byte[] bytes) {
         return read(bytes, OutputReader::seriesStatus);
     }
@@ -87,17 +89,24 @@ public final class OutputReader {
                 Json.smallWhole(record, "window"),
                 Json.optionalFigure(record, "allowance"),
                 Json.words(record, "firing", Alert.Kind.values(), Alert.Kind::label),
-                JudgementFormat.read(record, bound));
+                JudgementFormat.read(record, bound),
+                bound.name().isOfAllSamples() && !bound.name().isWhole()
+                        ? Long.valueOf(Json.whole(record, Count.EXCLUDED.label()))
+                        : null,
+                VersionFormat.read(record));
     }
 
     private static BoundRecord bound(JsonNode record, @Nullable Instant time) {
         SeriesReport series = series(record);
         Double clip = Json.optionalNumber(record, "clip");
+        Goal goal = MetricFormat.readGoal(record);
         return new BoundRecord(
                 new SeriesName(
                         Json.text(record, "monitor"),
                         Json.isNull(record, "segment") ? null : Json.text(record, "segment"),
-                        Json.optionalText(record, "model")),
+                        Json.optionalText(record, "model"),
+                        Json.optionalText(record, "version"),
+                        goal == null || goal.main() ? null : goal.name()),
                 new Epoch(
                         Json.smallWhole(record, "epoch"),
                         Json.optionalText(record, "epoch_reason"),
@@ -117,7 +126,9 @@ public final class OutputReader {
                         .valueStream()
                         .map(PosteriorReportFormat::read)
                         .toList(),
-                record.has("comparison") ? ComparisonFormat.read(Json.object(record, "comparison")) : null);
+                record.has("comparison") ? ComparisonFormat.read(Json.object(record, "comparison")) : null,
+                goal,
+                MetricFormat.readOutlook(record));
     }
 
     /** A record names only a posterior. Any other losses are the served model's. */

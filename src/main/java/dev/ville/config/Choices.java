@@ -91,6 +91,18 @@ public record Choices(Map<String, Object> byName) {
         return new Choices(values);
     }
 
+    /** With the other's values of these keys, and so with none where the other has none. */
+    Choices taking(List<? extends Key<?>> keys, Choices other) {
+        Map<String, Object> values = new HashMap<>(byName);
+        keys.forEach(key -> values.compute(key.name(), (name, unused) -> other.byName.get(name)));
+        return new Choices(values);
+    }
+
+    /** Whether the key was set, and does not just have its default. */
+    public boolean has(Key<?> key) {
+        return byName.containsKey(key.name());
+    }
+
     /** Defaults are spelled out, so that a later release that has other ones sees the change. */
     Choices stored() {
         Map<String, Object> values = new HashMap<>();

@@ -44,6 +44,11 @@ public record Fields(Map<Role, String> named, Set<Role> borrowed, DateOrder date
         return new Fields(merged, lent, dateOrder);
     }
 
+    /** Whether the user named a field for the role. */
+    public boolean names(Role role) {
+        return !named.getOrDefault(role, NONE).equals(NONE);
+    }
+
     /** With the role turned off. */
     public Fields without(Role role) {
         Map<Role, String> others = new EnumMap<>(Role.class);

@@ -51,11 +51,20 @@ public record Key<T>(
     /**
      * A flag of every command.
      *
+     * @param label empty for a switch, which takes no value
      * @param path where in the configuration its value goes
+     * @param repeated whether it names one metric each time that it is given
      */
-    public record Flag(String name, String label, String help, List<String> path) {
-        public Setting set(String value) {
-            return Setting.at(name, path, value);
+    public record Flag(String name, String label, String help, List<String> path, boolean repeated) {
+        Flag(String name, String label, String help, List<String> path) {
+            this(name, label, help, path, false);
+        }
+
+        /** The configuration with the flag's values laid over it. */
+        public Setting over(Setting configuration, List<String> values) {
+            return repeated
+                    ? MetricKeys.overlaid(configuration, name, path, values)
+                    : configuration.overlaid(Setting.at(name, path, values.get(0)));
         }
     }
 
@@ -76,6 +85,14 @@ public record Key<T>(
     Key<T> flag(String flag, String label, String help) {
         return with(new Flag(
                 flag, label, help + (byDefault == null ? "." : " (default: " + text(byDefault) + ")."), path()));
+    }
+
+    Key<T> switchFlag(String help) {
+        return with(new Flag("--" + word(), "", help + ".", path()));
+    }
+
+    Key<T> repeatedFlag(String flag, String label, String help) {
+        return with(new Flag(flag, label, help + ".", path(), true));
     }
 
     /** With a flag for one entry of a value that is a section. */

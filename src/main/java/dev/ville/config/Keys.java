@@ -9,6 +9,7 @@ import static dev.ville.config.Key.Change.READING;
 
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.model.LossSettings;
+import dev.ville.model.Metric;
 import dev.ville.model.posterior.RecipeKey;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,11 +48,11 @@ public final class Keys {
             add(Key.of("loss", NEW_POSTERIORS, loss -> loss.asOneOf(LossSettings.names()))
                     .orElse("zero-one")
                     .flag("NAME", "One of " + String.join(", ", LossSettings.names())));
-    static final Key<Double> MAX_LOSS = add(Key.of("max-loss", NEW_POSTERIORS, Parsers::positive)
+    public static final Key<Double> MAX_LOSS = add(Key.of("max-loss", NEW_POSTERIORS, Parsers::positive)
             .flag("LOSS", "No loss is larger; a larger one is rejected"));
     public static final Key<Double> CLIP =
             add(Key.of("clip", NEW_POSTERIORS, Parsers::positive).flag("LOSS", "A larger loss counts as this much"));
-    static final Key<Double> RMS_LIMIT = add(Key.of("rms-limit", NEW_POSTERIORS, Parsers::positive)
+    public static final Key<Double> RMS_LIMIT = add(Key.of("rms-limit", NEW_POSTERIORS, Parsers::positive)
             .flag("LOSS", "The root mean square of an unbounded loss is at most this"));
     public static final Key<Double> ALPHA =
             add(Key.of("alpha", NEW_POSTERIORS, slope -> LossSettings.checkedAlpha(slope.asNumber()))
@@ -61,8 +62,16 @@ public final class Keys {
             add(Key.of("cutoff", NEW_POSTERIORS, cutoff -> LossSettings.checkedCutoff(cutoff.asNumber()))
                     .orElse(LossSettings.DEFAULT_CUTOFF)
                     .flag("P", "The least probability that predicts the positive class"));
-    static final Key<String> POSITIVE_CLASS = add(Key.of("positive-class", NEW_POSTERIORS, Parsers::className)
+    public static final Key<String> POSITIVE_CLASS = add(Key.of("positive-class", NEW_POSTERIORS, Parsers::className)
             .flag("CLASS", "The class that a single probability or a miss rate is about (default: 1)"));
+    static final Key<List<String>> COSTS = add(Key.of("costs", NEW_POSTERIORS, Parsers::costs)
+            .flag("FN,FP", "The prices of a false negative and of a false positive, for the loss cost"));
+    public static final Key<List<MetricChoice>> METRICS = add(Key.of("metrics", IN_PLACE, MetricKeys::read)
+            .repeatedFlag(
+                    "--metric",
+                    "NAME[=TARGET]",
+                    "A metric to bound, such as recall=0.65; may be repeated. One of "
+                            + String.join(", ", Metric.labels())));
     public static final Key<Double> THRESHOLD =
             add(Key.of("threshold", Key.Change.EPOCH_IF_UNBOUNDED, Parsers::threshold)
                     .flag("RISK", "The largest acceptable risk, such as an error rate of 0.1"));
@@ -75,9 +84,8 @@ public final class Keys {
     static final Key<String> ALARM = add(Key.of("alarm", IN_PLACE, Parsers.oneOf("window", "fast"))
             .orElse("window")
             .flag("KIND", "window, or fast: a spike is a breach too"));
-    public static final Key<Double> ALLOWANCE =
-            add(Key.of("allowance", IN_PLACE, loss -> loss.asNumber() == 0 ? 0 : Parsers.positive(loss))
-                    .flag("LOSS", "A burn is this much loss beyond the threshold's budget (default: 100 thresholds)"));
+    public static final Key<Double> ALLOWANCE = add(Key.of("allowance", IN_PLACE, Parsers::notNegative)
+            .flag("LOSS", "A burn is this much loss beyond the threshold's budget (default: 100 thresholds)"));
     public static final Key<Duration> STALE_AFTER = add(Key.of("stale-after", IN_PLACE, Setting::asDuration)
             .orElse(Duration.ofDays(1))
             .flag("TIME", "Alert after this long without a labelled sample"));
@@ -88,6 +96,13 @@ public final class Keys {
             add(Key.of("max-segments", IN_PLACE, Parsers.whole("max-segments", 1, 10_000))
                     .orElse(100)
                     .flag("N", "The most segments of a monitor"));
+    public static final Key<Integer> MAX_VERSIONS =
+            add(Key.of("max-versions", IN_PLACE, Parsers.whole("max-versions", 1, 10_000))
+                    .orElse(1000));
+    static final Key<Duration> RETIRE_AFTER = add(Key.of("retire-after", IN_PLACE, Setting::asDuration));
+    public static final Key<Boolean> OUTLOOK =
+            add(Key.of("outlook", IN_PLACE, Parsers::onOrOff).switchFlag("Estimate the risk before the labels come"));
+    public static final Key<List<String>> OUTLOOK_CELLS = add(Key.of("outlook-cells", IN_PLACE, Parsers::cells));
     public static final Key<String> CHAMPION = add(
             Key.of("champion", NEW_EPOCH, Parsers::name).flag("MODEL", "The model that the others are compared with"));
 

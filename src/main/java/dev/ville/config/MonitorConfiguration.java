@@ -1,7 +1,6 @@
 package dev.ville.config;
 
-import dev.ville.bounds.LossRange;
-import dev.ville.model.LossSettings;
+import dev.ville.model.Guess;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -28,7 +27,7 @@ public record MonitorConfiguration(
 
     /** Reads a monitor's own section, laid over the defaults. */
     static MonitorConfiguration read(Setting defaults, Setting own) {
-        Setting section = inherited(defaults, own).overlaid(own);
+        Setting section = MetricKeys.overlaid(inherited(defaults, own), own, List.of(Keys.METRICS.name()));
         Choices given = Choices.ofMonitor(section);
         String dates = given.find(Keys.DATE_ORDER);
         var fields = new Fields(
@@ -41,7 +40,7 @@ public record MonitorConfiguration(
             // On a topic that holds both, each record shows by its fields which it is.
             return new MonitorConfiguration(
                     given,
-                    new MonitorSettings(given),
+                    settings(given, fields),
                     fields,
                     topic,
                     fields.forLabels(given.each(Keys.LABEL_FIELDS)),
@@ -56,17 +55,40 @@ public record MonitorConfiguration(
         }
     }
 
+    /** A proxy implies an outlook. */
+    private static MonitorSettings settings(Choices given, Fields fields) {
+        boolean proxy = fields.names(Role.PROXY);
+        var settings = new MonitorSettings(proxy && !given.has(Keys.OUTLOOK) ? given.with(Keys.OUTLOOK, true) : given);
+        boolean possible = proxy
+                ? Guess.isBounded(settings.limitedLoss())
+                : settings.withMetrics().anyMatch(each -> Guess.suits(each.limitedLoss()));
+        if (Boolean.TRUE.equals(settings.find(Keys.OUTLOOK)) && !possible) {
+            throw new Conflict(
+                    "an outlook needs a bounded loss other than that of auc, and either classes or a proxy (set clip, or name a field with --proxy)",
+                    Keys.OUTLOOK,
+                    Objects.requireNonNull(Keys.FIELDS.get(Role.PROXY)),
+                    Keys.LOSS);
+        }
+        return settings;
+    }
+
     public Spelling spelling() {
         return Spelling.of(given);
     }
 
-    /** The defaults, without the limits that the monitor's own loss or limits replace. */
+    /** The defaults, without the limits and the threshold that the monitor's own loss, metrics or limits replace. */
     private static Setting inherited(Setting defaults, Setting own) {
         boolean ownLimit = LIMITS.stream().anyMatch(key -> own.get(key).isPresent());
+        List<MetricChoice> metrics =
+                defaults.find(Keys.LOSS).or(() -> own.find(Keys.LOSS)).isPresent()
+                        ? List.of()
+                        : own.find(Keys.METRICS).map(Keys.METRICS::read).orElse(List.of());
         boolean naturallyBounded = own.find(Keys.LOSS)
-                .map(name -> LossSettings.named(Keys.LOSS.read(name)))
-                .filter(loss -> !(loss.unlimited().naturalRange() instanceof LossRange.Unbounded))
-                .isPresent();
-        return ownLimit || naturallyBounded ? defaults.without(LIMITS) : defaults;
+                .map(name -> !MetricChoices.takesLimits(Keys.LOSS.read(name)))
+                .orElse(!metrics.isEmpty() && metrics.stream().noneMatch(MetricChoice::takesLimits));
+        Setting kept = ownLimit || naturallyBounded ? defaults.without(LIMITS) : defaults;
+        return metrics.isEmpty()
+                ? kept
+                : kept.without(List.of(Keys.THRESHOLD.name(), Keys.ALLOWANCE.name(), Keys.OUTLOOK_CELLS.name()));
     }
 }

@@ -2,8 +2,10 @@ package dev.ville.config;
 
 import dev.ville.bounds.LossRange;
 import dev.ville.bounds.SeriesSettings;
+import dev.ville.model.Cell;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
+import dev.ville.report.Figures;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,7 +106,40 @@ final class Parsers {
     }
 
     static boolean sectionOrSwitch(Setting setting) {
-        return setting.isSection() || setting.asOneOf(List.of("true", "false")).equals("true");
+        return setting.isSection() || onOrOff(setting);
+    }
+
+    static boolean onOrOff(Setting setting) {
+        return setting.asOneOf(List.of("true", "false")).equals("true");
+    }
+
+    static double notNegative(Setting setting) {
+        return setting.asNumber() == 0 ? 0 : positive(setting);
+    }
+
+    /** The price of a false negative, then that of a false positive. */
+    static List<String> costs(Setting setting) {
+        List<String> kinds = List.of("false-negative", "false-positive");
+        List<Setting> given = setting.isSection()
+                ? kinds.stream()
+                        .flatMap(kind -> setting.only(kinds).get(kind).stream())
+                        .toList()
+                : setting.asTexts().stream()
+                        .map(price -> Setting.text(setting.place(), price))
+                        .toList();
+        if (given.size() != kinds.size() || given.stream().allMatch(price -> notNegative(price) == 0)) {
+            throw setting.error(
+                    "needs two prices that are not both 0, such as {false-negative: 20, false-positive: 1} or --costs 20,1");
+        }
+        return given.stream().map(price -> Figures.exact(notNegative(price))).toList();
+    }
+
+    static List<String> cells(Setting setting) {
+        if (!setting.isList() || setting.asTexts().size() > Cell.MOST) {
+            throw setting.error("must be a list of at most " + Cell.MOST + " cells, as init writes it");
+        }
+        setting.asTexts().forEach(Cell::parse);
+        return setting.asTexts();
     }
 
     static String missing(Setting setting) {

@@ -15,11 +15,13 @@ public enum Role {
     /** Several models' outputs, by name. */
     PREDICTIONS("--predictions", "several models' answers, or a list of columns", "predictions"),
     LOSS("--loss-field", "a loss that is already worked out", "loss"),
-    FEATURES("--features", "the features", "features");
+    FEATURES("--features", "the features", "features"),
+    MODEL_VERSION("--model-version", "the release that made the prediction, to give each its own series"),
+    PROXY("--proxy", "a guess at the loss, such as an automatic judge's, for the outlook");
 
     public static final String MONITOR = "monitor";
 
-    private final String key = name().toLowerCase(Locale.ROOT);
+    private final String key = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String flag;
     private final String holds;
 

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -72,6 +73,20 @@ public final class Setting {
         Map<String, Setting> merged = new LinkedHashMap<>(children);
         other.children.forEach((key, value) -> merged.merge(key, value, Setting::overlaid));
         return new Setting(other.children.isEmpty() ? place : other.place, null, null, merged);
+    }
+
+    /** With the value at the path changed, if there is one. */
+    Setting changed(List<String> path, UnaryOperator<Setting> change) {
+        if (path.isEmpty()) {
+            return change.apply(this);
+        }
+        Setting child = children.get(path.get(0));
+        if (child == null) {
+            return this;
+        }
+        Map<String, Setting> changed = new LinkedHashMap<>(children);
+        changed.put(path.get(0), child.changed(path.subList(1, path.size()), change));
+        return section(place, changed);
     }
 
     Setting without(Collection<String> keys) {

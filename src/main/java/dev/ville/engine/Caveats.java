@@ -11,9 +11,7 @@ import dev.ville.engine.holes.Held;
 import dev.ville.engine.series.Circumstances;
 import dev.ville.engine.series.Measured;
 import dev.ville.engine.series.Score;
-import dev.ville.engine.series.SeriesSet;
 import dev.ville.engine.series.WatchedSeries;
-import dev.ville.model.LimitedLoss;
 import dev.ville.report.Alert;
 import dev.ville.report.Backlog;
 import dev.ville.report.Count;
@@ -23,19 +21,18 @@ import dev.ville.state.Sections;
 import dev.ville.state.Tally;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What may put a monitor's verdicts in doubt besides each series' own holes. */
+/** What may put the verdicts under one loss in doubt, besides each series' own holes. */
 final class Caveats implements Circumstances {
 
     final Held held = new Held();
     final Balance balance;
     final InputWatch watch;
-    private final Setup setup;
+    private final Track track;
+    private final Tracks all;
     private final Tally<Count> counts;
-    private final Supplier<SeriesSet> series;
-
     private final boolean finite;
 
     /** Null unless it is long. It is not stored, so the first look after a restart may end a doubt. */
@@ -43,13 +40,14 @@ final class Caveats implements Circumstances {
 
     private boolean hasLooked;
 
-    Caveats(Setup setup, Tally<Count> counts, Supplier<SeriesSet> series, boolean finite) {
-        this.setup = setup;
+    /** {@code counts} are the monitor's. A further metric's watch sees only samples, so it judges only their values. */
+    Caveats(Track track, Tracks all, Tally<Count> counts, boolean finite) {
+        this.track = track;
+        this.all = all;
         this.counts = counts;
-        this.series = series;
-        watch = new InputWatch(setup::settings, counts, this::couldOverturn, finite);
         this.finite = finite;
-        balance = new Balance(() -> series.get().whole().series());
+        watch = new InputWatch(track::settings, track.counts, this::couldOverturn, finite);
+        balance = new Balance(() -> track.series.whole().series());
     }
 
     void storeIn(Sections head) {
@@ -58,34 +56,37 @@ final class Caveats implements Circumstances {
 
     /** Takes note of a sample that must wait for earlier predictions. */
     void hold(Measured measured) {
-        held.add(heldLoss(measured.own()));
-        series.get().whole().review(measured.sample().time());
+        held.add(heldLoss(measured));
+        track.series.whole().review(measured.sample().time());
     }
 
     /** It is that sample's turn. */
     void release(Measured measured) {
-        held.release(heldLoss(measured.own()));
+        double loss = heldLoss(measured);
+        // A rank changes while its sample is held.
+        held.release(track.isRanking() && !Double.isNaN(loss) ? held.mean() : loss);
     }
 
     /** What a sample will add to the upper bound's sum; NaN if nothing. */
-    private double heldLoss(Score own) {
-        if (!own.asked() || !own.applies()) {
+    private double heldLoss(Measured measured) {
+        Score own = measured.own();
+        if (!own.asked() || !track.belongs(measured)) {
             return Double.NaN;
         }
-        LimitedLoss limited = setup.settings().limitedLoss();
-        double loss = own.hasLoss() ? own.loss() : limited.most(own.usableOutput());
-        return Double.isFinite(loss) ? limited.capped(loss) : Double.NaN;
+        double loss =
+                own.hasLoss() ? track.loss(own) : track.settings().limitedLoss().most(own.usableOutput());
+        return Double.isFinite(loss) ? loss : Double.NaN;
     }
 
     /** Takes the backlog if it is long, and else null. Returns whether that may have changed the monitor's status. */
     boolean noteBacklog(@Nullable Backlog next, Instant now) {
-        WatchedSeries whole = series.get().whole();
+        WatchedSeries whole = track.series.whole();
         boolean flipped = (next == null) != (backlog == null);
         boolean changed = flipped || (!hasLooked && whole.incidents.isFiring(Alert.Kind.DOUBT));
         hasLooked = true;
         backlog = next;
         if (flipped && next == null) {
-            whole.recover(now);
+            all.recover(now);
         }
         if (changed) {
             whole.review(now);
@@ -101,18 +102,19 @@ final class Caveats implements Circumstances {
     /** A finite source has ended. */
     void endInput() {
         watch.endInput();
-        series.get().whole().review(null);
+        all.review(null);
     }
 
     @Override
     public Charges inheritedBy(SeriesName name) {
-        return series.get().inheritedBy(name);
+        return track.series.inheritedBy(name);
     }
 
     private boolean couldOverturn(double share) {
-        RiskSeries whole = series.get().whole().series();
+        RiskSeries whole = track.series.whole().series();
         Double threshold = whole.settings().threshold();
-        return threshold != null && whole.recentUpper() + share * Charges.top(whole.settings()) > threshold;
+        return all.hasFurther()
+                || (threshold != null && whole.recentUpper() + share * Charges.top(whole.settings()) > threshold);
     }
 
     /** Sentences about input that looks misread. */
@@ -124,20 +126,22 @@ final class Caveats implements Circumstances {
 
     @Override
     public boolean mayBeMisread() {
-        return watch.hidesErrors();
+        return watch.hidesErrors() || (!track.isMain() && all.main.caveats.mayBeMisread());
     }
 
     @Override
     public List<String> misreadings() {
-        return watch.suspicions().stream()
+        return Stream.of(all.main.caveats, this)
+                .flatMap(each -> each.watch.suspicions().stream())
                 .filter(Suspicion::hidesErrors)
                 .map(suspicion -> suspicion.sentence().get())
+                .distinct()
                 .toList();
     }
 
     @Override
     public long awaitingDefaults() {
-        LabelSettings labels = setup.settings().labelsOrDefaults();
+        LabelSettings labels = track.settings().labelsOrDefaults();
         return finite || labels.defaultLabel() == null || labels.inPredictionOrder() ? 0 : counts.count(Count.WAITING);
     }
 
@@ -149,6 +153,15 @@ final class Caveats implements Circumstances {
     @Override
     public Extra outOfStep() {
         return balance.lacking();
+    }
+
+    @Override
+    public @Nullable String missedMetric(String model) {
+        return all.stream()
+                .filter(other -> !other.isMain() && other != track && other.series.misses(model))
+                .map(Track::key)
+                .findFirst()
+                .orElse(null);
     }
 
     @Override

@@ -90,7 +90,7 @@ public final class Host {
                     "count of rejected records", bytes, FormatOne::rejected, in -> in.into(storedStrays));
         } else if (!Store.isOfAPart(key)) {
             MonitorSettings today = settings(key);
-            var entries = new Entries(key);
+            var entries = new Entries(key, true);
             Monitor monitor = entries.restore(Objects.requireNonNull(around.states()), bytes, in -> {
                 Setup setup = Setup.restore(entries, stored -> stored.equals(today) ? today : stored);
                 var restored = new Monitor(key, setup, entries, around, writer, Instant.EPOCH);
@@ -160,7 +160,7 @@ public final class Host {
         public Monitor admit() {
             if (monitor == null) {
                 configuration.admit(name, unnamed, room);
-                var entries = new Entries(name);
+                var entries = new Entries(name, !around.finite());
                 Monitor made = new Monitor(name, Setup.start(entries, settings(name)), entries, around, writer, now);
                 hold(made);
                 monitor = made;
@@ -300,7 +300,7 @@ public final class Host {
 
     private void save(Monitor monitor) {
         if (around.states() != null) {
-            monitor.entries.save(around.states(), writer, monitor.head);
+            monitor.save(around.states(), writer);
         }
         around.changed().accept(monitor);
     }

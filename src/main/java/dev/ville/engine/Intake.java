@@ -33,6 +33,7 @@ final class Intake {
     private final Tally<Count> counts;
     private final Tally<UnusableRecord.Reason> rejected;
 
+    private final Leaks leaks;
     private Measurer measurer;
 
     Intake(
@@ -50,10 +51,10 @@ final class Intake {
         this.counts = counts;
         this.rejected = rejected;
 
-        measurer = new Measurer(setup.settings());
-        var leaks = new Leaks(setup, board, () -> measurer, this::join);
+        measurer = board.tracks.main.measurer();
+        leaks = new Leaks(board, this::join);
         join = new LabelJoin(ids, writer, counts, setup.settings(), leaks, finite);
-        rejections = new Rejections(setup, board, () -> measurer, join, counts, finite);
+        rejections = new Rejections(board, join, counts, finite);
     }
 
     private LabelJoin join() {
@@ -62,7 +63,7 @@ final class Intake {
 
     void configure(MonitorSettings next) {
         join.configure(next);
-        measurer = new Measurer(next);
+        measurer = board.tracks.main.measurer();
     }
 
     /** Takes a record: a prediction, its label, or both. */
@@ -82,7 +83,7 @@ final class Intake {
         } else if (isOnlyALabel(record)) {
             takeLabel(record.answer(), true, now);
         } else {
-            takePrediction(record, now);
+            takePrediction(board.tracks.forecast(record, board.champion(record)), now);
         }
     }
 
@@ -103,12 +104,14 @@ final class Intake {
         boolean answered = measurer.isAnswered(record);
         if (!answered) {
             measurer.check(record);
-            if (settings().labels() == null && (record.id() == null || !measurer.isServed(record))) {
+            if (settings().labels() == null
+                    && (record.id() == null || !(measurer.isServed(record) || measurer.isJudged(record)))) {
                 takeUnlabelled(record, now);
                 return;
             }
             if (record.id() == null && settings().labelsOrDefaults().worstCase()) {
                 follow(join.inTurn(record, now.toEpochMilli()), now);
+                leaks.arrived(record, join.queue.end());
                 counts.add(Count.PREDICTIONS);
                 return;
             }
@@ -131,6 +134,9 @@ final class Intake {
                 && (!measurer.mayLackOutput(record) || (settings().trainer() != null && board.hasServedSubject()))) {
             join.unanswered(record, now.toEpochMilli());
         }
+        if (!record.lacksOutputs() || record.marks().proxy() != null) {
+            leaks.arrived(record, 0);
+        }
         counts.add(Count.UNLABELLED);
     }
 
@@ -145,7 +151,9 @@ final class Intake {
     }
 
     private void takeRequest(Sample request, Instant now) {
-        if (settings().trainer() == null && settings().segmentBy().isEmpty()) {
+        if (settings().trainer() == null
+                && settings().segmentBy().isEmpty()
+                && request.marks().namedVersion() == null) {
             counts.add(Count.IGNORED);
         } else {
             requireId(request, "a request");
@@ -175,12 +183,13 @@ final class Intake {
         if (step.outcome() == LabelJoin.Outcome.READY) {
             count(measured, now);
         } else {
-            board.caveats.hold(measured);
+            board.hold(measured);
         }
         // Neither a posterior nor a challenger speaks for the user's model, so they do not keep it fresh.
         if (measurer.isAnswered(measured.sample())
                 && (measured.own().served() || (!board.hasServedSubject() && !measured.isOfOthersOnly()))) {
             heard(measured.sample(), now);
+            board.tracks.releases.heard(measured.sample());
         }
     }
 
@@ -189,7 +198,7 @@ final class Intake {
         WatchedSeries whole = board.series.whole();
         if (whole.incidents.isFiring(Alert.Kind.STALE)) {
             whole.incidents.calm(Alert.Kind.STALE, now, 1);
-            whole.recover(now);
+            board.tracks.recover(now);
         }
     }
 
@@ -257,13 +266,13 @@ final class Intake {
             measured = measurer.remains(sample, e);
         }
         if (wasHeld) {
-            board.caveats.release(measured);
+            board.release(measured);
         }
         if (measured.champion() == null && measured.own().fault() != null) {
             rejections.takeInTurn(measured, now);
         } else {
-            if (!wasHeld && join.isOutOfStep() && measured.own().applies() && !measured.isOfOthersOnly()) {
-                board.caveats.balance.defaulted();
+            if (!wasHeld && join.isOutOfStep()) {
+                board.defaulted(measured);
             }
             count(measured, now);
         }

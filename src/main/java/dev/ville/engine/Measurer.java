@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * champion}, that is the epoch's, or null while there is none.
  */
 final class Measurer {
+    private static final Served ANY_LOSS = Served.ofLoss(0);
+
     private final MonitorSettings settings;
     private final LimitedLoss limited;
     private final Loss loss;
@@ -55,12 +57,17 @@ final class Measurer {
         limited.measure(record.models().isEmpty() ? record.served() : Served.NOTHING, record.label());
     }
 
-    /** Whether a sample may lack the served model's output: the trainer needs none, and a given loss comes as a label. */
+    /** Whether a sample may lack the served model's output: the trainer needs none, and a given loss comes as a label, as does a person's verdict on what a judge has scored. */
     boolean mayLackOutput(Sample sample) {
         return settings.trainer() != null
-                || (loss.input() == Loss.Input.LOSS
+                || ((loss.input() == Loss.Input.LOSS || isJudged(sample))
                         && sample.label() == null
                         && sample.served().fault() == null);
+    }
+
+    /** Whether the sample has a proxy, and a loss that is given later would do. */
+    boolean isJudged(Sample sample) {
+        return sample.marks().proxy() != null && loss.isGivenBy(ANY_LOSS);
     }
 
     /** Takes a prediction, with its label or still without. Throws if it is of no use to any model. */
@@ -130,7 +137,7 @@ final class Measurer {
     }
 
     /** A value that cannot be used rules nothing out. */
-    private boolean applies(Served output, @Nullable String label) {
+    boolean applies(Served output, @Nullable String label) {
         try {
             loss.check(output);
         } catch (UnusableRecord e) {

@@ -17,11 +17,15 @@ import dev.ville.state.Entries;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
 import dev.ville.state.StateWriter;
+import dev.ville.state.Store;
 import dev.ville.state.Tally;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One model's series, incidents and posteriors, as a function of the events that its {@link Host} gives it in order. */
@@ -31,7 +35,7 @@ public final class Monitor {
 
     final Tally<UnusableRecord.Reason> rejected = new Tally<>(UnusableRecord.Reason.class);
     final Positions positions = new Positions();
-    final Entries entries;
+    private final Entries entries;
     final Sections head = new Sections();
     private final String name;
     private final Tally<Count> counts = new Tally<>(Count.class);
@@ -46,7 +50,7 @@ public final class Monitor {
         this.setup = setup;
         this.entries = entries;
         silence = new Silence(now);
-        board = new Scoreboard(name, setup, entries, around, counts);
+        board = new Scoreboard(name, setup, entries, around, counts, this::hasSettled);
         intake =
                 new Intake(setup, board, silence, counts, rejected, around.ids().of(name), writer, around.finite());
         queue = intake.join.queue;
@@ -58,8 +62,18 @@ public final class Monitor {
         board.storeIn(head);
     }
 
+    private boolean hasSettled(long upTo) {
+        return queue.hasSettled(upTo);
+    }
+
+    void save(Store states, StateWriter writer) {
+        board.tracks.beforeSaving();
+        entries.save(states, writer, head);
+    }
+
     /** Takes a record: a prediction, its label, or both. If it throws {@link UnusableRecord}, the record has been lost. */
     void take(Sample.Kind kind, Sample given, Moment moment) {
+        board.tracks.releases.advanceTo(moment.now());
         Sample record = intake.join.ids.asStored(given);
         InputWatch.Before before = board.caveats.watch.before();
         try {
@@ -70,13 +84,14 @@ public final class Monitor {
         }
         counts.add(Count.RECORDS);
         if (board.caveats.watch.taken(kind, record, before, moment.now())) {
-            board.series.whole().review(record.time());
+            board.tracks.review(record.time());
         }
         queue.advance(moment.read(), WORK_PER_RECORD, intake.due(moment.now()));
     }
 
     /** Enters a record that was refused as a hole, or as a missing loss. */
     void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Moment moment) {
+        board.tracks.releases.advanceTo(moment.now());
         if (kind != Sample.Kind.REQUEST) {
             board.caveats.watch.refused(remains, why);
         }
@@ -106,8 +121,10 @@ public final class Monitor {
      */
     int tick(Moment moment, boolean caughtUp, @Nullable Backlog backlog, int budget) {
         Instant now = moment.now();
+        board.tracks.releases.advanceTo(now);
         int steps = queue.advanceWhenIdle(moment.read(), budget, intake.due(now));
         steps += board.caveats.noteBacklog(backlog != null && backlog.isLong(now) ? backlog : null, now) ? 1 : 0;
+        steps += caughtUp ? board.tracks.releases.tick() : 0;
         return steps + (caughtUp && now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
     }
 
@@ -124,6 +141,7 @@ public final class Monitor {
             Duration allowed = settings()
                     .get(Keys.STALE_AFTER)
                     .plusSeconds(Math.round(intake.join.delay().longest()));
+            board.tracks.releases.endInput(allowed);
             silence.staleByPredictions(allowed, queue.reached()).ifPresent(time -> {
                 silence.wentStale(time);
                 raiseStale(time);
@@ -154,7 +172,7 @@ public final class Monitor {
 
     private void leavePendingBehind() {
         queue.startEpoch();
-        board.caveats.held.clear();
+        board.tracks.forEach(track -> track.caveats.held.clear());
     }
 
     public String name() {
@@ -170,6 +188,13 @@ public final class Monitor {
         return queue.endedBlindly();
     }
 
+    /** What the outlooks have learned, as the key {@code outlook-cells} takes it: by metric, with the monitor's own under "". */
+    public Map<String, List<String>> outlookCells() {
+        return board.tracks.stream()
+                .filter(track -> track.settings().hasOutlook())
+                .collect(Collectors.toMap(Track::key, track -> track.forecaster.texts()));
+    }
+
     public MonitorStatus status() {
         Map<Count, Long> counted = new EnumMap<>(Count.class);
         counted.putAll(counts.counts());
@@ -177,13 +202,18 @@ public final class Monitor {
         boolean joins =
                 settings().labels() != null || counts.hasOccurred(Count.WAITING) || counts.hasOccurred(Count.UNMATCHED);
         WatchedSeries whole = board.series.whole();
+        var sheet = StatusSheet.of(board.tracks);
         return new MonitorStatus(
-                whole.status(),
-                board.series.parts().map(WatchedSeries::status).toList(),
+                sheet.whole(),
+                sheet.parts(),
                 counted,
                 rejected.counts(),
                 joins ? intake.join.delay() : null,
-                board.caveats.warnings(),
+                Stream.concat(
+                                board.tracks.stream().flatMap(track -> track.warnings().stream()),
+                                board.tracks.releases.warnings())
+                        .distinct()
+                        .toList(),
                 silence.lastArrival(),
                 new Freshness(whole.incidents.isFiring(Alert.Kind.STALE), staleAt()),
                 board.caveats.backlog());

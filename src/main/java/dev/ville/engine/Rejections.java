@@ -6,6 +6,7 @@ import dev.ville.engine.join.LabelJoin;
 import dev.ville.engine.series.Measured;
 import dev.ville.engine.series.Score;
 import dev.ville.engine.series.SeriesSet;
+import dev.ville.model.Marks;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
@@ -13,32 +14,24 @@ import dev.ville.report.Count;
 import dev.ville.report.Hole;
 import dev.ville.state.Tally;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 
-/** Accounts for the records that were rejected: as holes, or under {@code worst-case} as missing losses. */
+/** Accounts for the records that were rejected, in each track: as holes, or under {@code worst-case} as missing losses. */
 final class Rejections {
-    private final Setup setup;
     private final Scoreboard board;
-    private final Supplier<Measurer> measurer;
+    private final Tracks tracks;
     private final LabelJoin join;
     private final Tally<Count> counts;
     private final boolean finite;
 
-    /** The labels of a finite source that were rejected before any prediction came. */
-    private long unplacedLabels;
+    /** By track: the labels of a finite source that were rejected before any prediction came. */
+    private final Map<String, Long> unplacedLabels = new HashMap<>(0);
 
-    Rejections(
-            Setup setup,
-            Scoreboard board,
-            Supplier<Measurer> measurer,
-            LabelJoin join,
-            Tally<Count> counts,
-            boolean finite) {
-        this.setup = setup;
+    Rejections(Scoreboard board, LabelJoin join, Tally<Count> counts, boolean finite) {
         this.board = board;
-        this.measurer = measurer;
+        this.tracks = board.tracks;
         this.join = join;
         this.counts = counts;
         this.finite = finite;
@@ -47,41 +40,44 @@ final class Rejections {
     /** Takes as much of a rejected record as could be read. */
     void lose(Sample.Kind kind, Sample remains, UnusableRecord why, Instant now) {
         if (kind == Sample.Kind.LABEL || (remains.lacksOutputs() && join.ids.hasPrediction(remains))) {
-            loseLabel(remains, why);
+            tracks.forEach(track -> loseLabel(track, remains, why));
         } else if (kind != Sample.Kind.REQUEST) {
             losePrediction(remains, why, now);
         }
     }
 
-    private void loseLabel(Sample remains, UnusableRecord why) {
+    private void loseLabel(Track track, Sample remains, UnusableRecord why) {
         Sample prediction = join.ids.waiting(remains);
-        Measured refused = measurer.get()
-                .remains(
-                        prediction == null
-                                ? remains
-                                : prediction.answered(remains.label(), null).at(remains.time()),
-                        why);
+        Measured refused = track.remains(
+                prediction == null
+                        ? remains
+                        : prediction.answered(remains.label(), null).at(remains.time()),
+                why);
         // Under worst-case the label's prediction will be missing by itself.
         if (!needsHole(refused) || join.ids.isOfEarlierEpoch(remains)) {
             return;
         }
         if (prediction != null) {
-            join.ids.carry(remains, hole(refused, Holes.Ageing.FROM_NOW));
+            join.ids.carry(remains, hole(track, refused, Holes.Ageing.FROM_NOW));
         } else if (finite && counts.count(Count.PREDICTIONS) == 0) {
-            unplacedLabels++;
+            unplacedLabels.merge(track.key(), 1L, Long::sum);
         } else {
-            var unused = hole(refused, join.ageingOfLabel());
+            var unused = hole(track, refused, join.ageingOfLabel());
         }
     }
 
     /** A prediction has got no label. Any rejected one may have been its own, but the recent range lacks no more than all. */
     void gaveUp(Sample prediction) {
-        if (unplacedLabels > 0 && board.series.holes(Hole.REJECTED_LABEL) < unplacedLabels) {
-            Measured refused = measurer.get()
-                    .remains(prediction.answered(null, null), new UnusableRecord(UnusableRecord.Reason.MALFORMED, ""));
-            if (refused.own().applies()) {
-                var unused =
-                        board.series.addHole(Hole.REJECTED_LABEL, Double.NaN, prediction, true, Holes.Ageing.FROM_NOW);
+        for (Track track : tracks) {
+            long unplaced = unplacedLabels.getOrDefault(track.key(), 0L);
+            if (unplaced > 0
+                    && track.series.holes(Hole.REJECTED_LABEL) < unplaced
+                    && track.remains(
+                                    prediction.answered(null, null),
+                                    new UnusableRecord(UnusableRecord.Reason.MALFORMED, ""))
+                            .own()
+                            .applies()) {
+                var unused = track.addHole(Hole.REJECTED_LABEL, Double.NaN, prediction, true, Holes.Ageing.FROM_NOW);
             }
         }
     }
@@ -90,11 +86,16 @@ final class Rejections {
         if (remains.id() != null || remains.label() != null || !remains.lacksOutputs()) {
             counts.add(Count.PREDICTIONS);
         }
-        Measured refused = measurer.get().remains(join.ids.withEarlyLabel(remains), why);
-        if (needsHole(refused)) {
-            var unused = hole(refused, Holes.Ageing.FROM_NEXT_PREDICTION);
+        Sample known = join.ids.withEarlyLabel(remains);
+        boolean missing = false;
+        for (Track track : tracks) {
+            Measured refused = track.remains(known, why);
+            if (needsHole(refused)) {
+                var unused = hole(track, refused, Holes.Ageing.FROM_NEXT_PREDICTION);
+            }
+            missing |= isMissing(refused);
         }
-        if (isMissing(refused)) {
+        if (missing) {
             enqueueStandIn(remains, why, now);
         }
     }
@@ -102,41 +103,43 @@ final class Rejections {
     /** Under {@code worst-case} a sample that is refused is a missing loss, unless its loss is known to pass the top. */
     private boolean isMissing(Measured refused) {
         return refused.own().applies()
-                && setup.settings().labelsOrDefaults().worstCase()
+                && tracks.main.settings().labelsOrDefaults().worstCase()
                 && !refused.own().isTooLarge();
     }
 
     /**
-     * In order of arrival a missing loss counts at another time than the predictions around it, so while any of those wait
-     * there is a hole as well.
+     * In order of arrival a missing loss counts at another time than the predictions around it, so while any of those wait there
+     * is a hole as well.
      */
     private boolean needsHole(Measured refused) {
         return refused.own().applies()
                 && (!isMissing(refused) || (!join.keepsOrder() && counts.count(Count.WAITING) > 0));
     }
 
-    private Carried hole(Measured refused, Holes.Ageing ageing) {
+    private static Carried hole(Track track, Measured refused, Holes.Ageing ageing) {
         Score own = refused.own();
         boolean ofOutput = own.output().fault() != null
                 || (own.fault() != null
                         && own.fault().reason() == UnusableRecord.Reason.MISSING_FIELD
                         && refused.sample().id() != null
                         && refused.sample().lacksOutputs());
-        Hole kind = SeriesSet.kindOf(own, ofOutput ? Hole.UNUSABLE : Hole.REJECTED, setup.settings());
-        return board.series.addHole(kind, own.loss(), refused.sample(), true, ageing);
+        Hole kind = SeriesSet.kindOf(own, ofOutput ? Hole.UNUSABLE : Hole.REJECTED, track.settings());
+        return track.addHole(kind, own.loss(), refused.sample(), true, ageing);
     }
 
     /** A sample that holds nothing but a refusal without words keeps the record's place among the predictions. */
     private void enqueueStandIn(Sample remains, UnusableRecord why, Instant now) {
         Served refusal = Served.unusable(new UnusableRecord(why.reason(), ""));
-        var standIn = new Sample(
-                null, remains.time(), remains.timed(), Map.of(), 0, remains.segment(), refusal, Map.of(), null);
+        Sample standIn = new Sample(
+                        null, remains.time(), remains.timed(), Map.of(), 0, remains.segment(), refusal, Map.of(), null)
+                .marked(Marks.NONE.withVersion(remains.marks().namedVersion()));
         LabelJoin.Step step = join.inTurn(standIn, now.toEpochMilli());
         step.commit().run();
+        tracks.releases.predicted(standIn, join.queue.end());
         if (step.outcome() == LabelJoin.Outcome.READY) {
             takeInTurn(measureStandIn(standIn), now);
         } else {
-            board.caveats.hold(measureStandIn(standIn));
+            board.hold(measureStandIn(standIn));
         }
     }
 
@@ -146,19 +149,20 @@ final class Rejections {
     }
 
     Measured measureStandIn(Sample standIn) {
-        return measurer.get()
-                .remains(
-                        standIn,
-                        Objects.requireNonNull(standIn.served().fault()).refusal());
+        return tracks.main.remains(
+                standIn, Objects.requireNonNull(standIn.served().fault()).refusal());
     }
 
-    /** Takes a stand-in, or a sample that was refused when its turn came. */
-    void takeInTurn(Measured refused, Instant now) {
-        if (isMissing(refused)) {
-            board.addWorstCase(refused, now);
-            board.series.addHoleOfParts(refused.sample());
-        } else if (refused.own().applies()) {
-            var unused = hole(refused, Holes.Ageing.FROM_NOW);
+    /** Takes a stand-in, or a sample that the main track refused when its turn came. */
+    void takeInTurn(Measured ofMain, Instant now) {
+        for (Track track : tracks) {
+            Measured refused = track.measure(ofMain);
+            if (isMissing(refused)) {
+                board.addWorstCase(track, refused, now);
+                track.series.addHoleOfParts(refused.sample());
+            } else if (refused.own().applies()) {
+                var unused = hole(track, refused, Holes.Ageing.FROM_NOW);
+            }
         }
     }
 }

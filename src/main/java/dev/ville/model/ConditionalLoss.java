@@ -4,14 +4,16 @@ import dev.ville.bounds.LossRange;
 import org.jspecify.annotations.Nullable;
 
 /** A zero-one loss for the positive class against the rest, on the samples that meet a condition. */
-final class ConditionalLoss implements Loss {
+final class ConditionalLoss implements OneAgainstRest {
     enum Condition {
         /** The miss rate. */
         LABEL_POSITIVE,
         /** The false-positive rate. */
         LABEL_NEGATIVE,
         /** The false-discovery rate. */
-        PREDICTED_POSITIVE
+        PREDICTED_POSITIVE,
+        /** The rate behind F1. */
+        EITHER_POSITIVE
     }
 
     private final LossSettings settings;
@@ -25,7 +27,7 @@ final class ConditionalLoss implements Loss {
     @Override
     public double measure(Served served, @Nullable String label) {
         boolean predicted = reads(served) && served.predictsPositive(settings);
-        boolean actual = label != null && settings.isPositive("label", label);
+        boolean actual = label != null && settings.isInFocus("label", label);
         if (label == null || !reads(served)) {
             return Double.NaN;
         }
@@ -37,12 +39,15 @@ final class ConditionalLoss implements Loss {
         if (condition == Condition.PREDICTED_POSITIVE) {
             return !reads(served) || served.predictsPositive(settings);
         }
-        return label == null || settings.isPositive("label", label) == (condition == Condition.LABEL_POSITIVE);
+        if (condition == Condition.EITHER_POSITIVE && (!reads(served) || served.predictsPositive(settings))) {
+            return true;
+        }
+        return label == null || settings.isInFocus("label", label) == (condition != Condition.LABEL_NEGATIVE);
     }
 
     @Override
     public boolean appliesToAllModelsAlike() {
-        return condition != Condition.PREDICTED_POSITIVE;
+        return condition == Condition.LABEL_POSITIVE || condition == Condition.LABEL_NEGATIVE;
     }
 
     @Override

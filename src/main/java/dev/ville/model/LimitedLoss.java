@@ -23,8 +23,9 @@ public final class LimitedLoss {
     private static LossRange rangeOf(LossSettings settings, LossRange natural, @Nullable Double clip, boolean limited) {
         if (!(natural instanceof LossRange.Unbounded)) {
             if (limited) {
-                throw new IllegalArgumentException("the loss " + settings.name()
-                        + " lies between 0 and 1, so it takes no max-loss, clip or rms-limit");
+                throw new IllegalArgumentException("the loss " + settings.name() + " lies between 0 and "
+                        + Values.canonical(Double.toString(natural.max()))
+                        + ", so it takes no max-loss, clip or rms-limit");
             }
             return natural;
         }
@@ -82,7 +83,7 @@ public final class LimitedLoss {
 
     /** The most that an output can cost, whatever its label. It is 0 only where a rate cannot count it as an error. */
     public double most(Served served) {
-        boolean conditional = loss instanceof ConditionalLoss;
+        boolean conditional = loss instanceof OneAgainstRest;
         if (!loss.reads(served) || !(conditional || loss.input() == Loss.Input.PROBABILITY)) {
             return range.max();
         }

@@ -4,7 +4,7 @@ import dev.ville.bounds.LossRange;
 import org.jspecify.annotations.Nullable;
 
 /** A way to measure a model's output against a label. {@link LossSettings} applies the user's limits to it. */
-public sealed interface Loss permits GivenLoss, ConditionalLoss, TrainableLoss {
+public sealed interface Loss permits GivenLoss, OneAgainstRest, RelativeLoss, ToleranceLoss, TrainableLoss {
     /**
      * The loss of the served model, before any clipping; NaN if the sample lacks what the loss needs.
      *

@@ -26,11 +26,15 @@ public record LossSettings(
         @Nullable Double rmsLimit,
         double alpha,
         double cutoff,
-        @Nullable String positiveClass) {
+        @Nullable String positiveClass,
+        Terms terms) {
     public static final double DEFAULT_ALPHA = 25;
     public static final double DEFAULT_CUTOFF = 0.5;
 
     private static final Map<String, Function<LossSettings, Loss>> LOSSES = new LinkedHashMap<>();
+
+    /** Those that users choose by name. The others are reached through a {@link Metric}. */
+    private static final List<String> NAMES;
 
     static {
         LOSSES.put("zero-one", ZeroOneLoss::new);
@@ -43,6 +47,14 @@ public record LossSettings(
         LOSSES.put("absolute", settings -> RegressionLoss.ABSOLUTE);
         LOSSES.put("squared", settings -> RegressionLoss.SQUARED);
         LOSSES.put("given", settings -> new GivenLoss());
+        LOSSES.put("cost", CostLoss::new);
+        NAMES = List.copyOf(LOSSES.keySet());
+        LOSSES.put("mismatch-rate", settings -> new ConditionalLoss(settings, Condition.EITHER_POSITIVE));
+        LOSSES.put("misranking", Ranking::new);
+        LOSSES.put("relative", settings -> new RelativeLoss());
+        LOSSES.put(
+                "out-of-tolerance-rate",
+                settings -> new ToleranceLoss(settings.terms().tolerance()));
     }
 
     public LossSettings {
@@ -51,6 +63,17 @@ public record LossSettings(
         }
         checkedAlpha(alpha);
         checkedCutoff(cutoff);
+    }
+
+    public LossSettings(
+            String name,
+            @Nullable Double maxLoss,
+            @Nullable Double clip,
+            @Nullable Double rmsLimit,
+            double alpha,
+            double cutoff,
+            @Nullable String positiveClass) {
+        this(name, maxLoss, clip, rmsLimit, alpha, cutoff, positiveClass, Terms.NONE);
     }
 
     public static double checkedAlpha(double alpha) {
@@ -68,7 +91,7 @@ public record LossSettings(
     }
 
     public static List<String> names() {
-        return List.copyOf(LOSSES.keySet());
+        return NAMES;
     }
 
     /** The loss with no limit and every default. */
@@ -77,7 +100,7 @@ public record LossSettings(
     }
 
     public LossSettings withLimits(@Nullable Double newMaxLoss, @Nullable Double newClip, @Nullable Double newRms) {
-        return new LossSettings(name, newMaxLoss, newClip, newRms, alpha, cutoff, positiveClass);
+        return new LossSettings(name, newMaxLoss, newClip, newRms, alpha, cutoff, positiveClass, terms);
     }
 
     /** The loss before its limits. */
@@ -85,9 +108,26 @@ public record LossSettings(
         return Objects.requireNonNull(LOSSES.get(name)).apply(this);
     }
 
-    /** A label of the positive class, and one of any other. */
+    /** The class that is set against the rest; null for 1 against 0. */
+    public @Nullable String focus() {
+        return terms.focus() == null ? positiveClass : terms.focus();
+    }
+
+    /** A label of the class in focus, and one of any other. */
     List<String> bothClasses() {
-        return positiveClass == null ? List.of("1", "0") : List.of(positiveClass, "");
+        String focus = focus();
+        return focus == null ? List.of("1", "0") : List.of(focus, "");
+    }
+
+    boolean isInFocus(String field, String label) {
+        String focus = terms.focus();
+        return focus == null ? isPositive(field, label) : Values.standsFor(label, focus);
+    }
+
+    /** Whether a single probability is that of the class in focus, and not that of the other of two classes. */
+    boolean isProbabilityOfFocus() {
+        String focus = terms.focus();
+        return focus == null || isPositive("with a single probability, a metric's positive-class", focus);
     }
 
     boolean isPositive(String field, String label) {
@@ -106,8 +146,8 @@ public record LossSettings(
                         : "0 or 1, unless you name the positive class with --positive-class");
     }
 
-    /** Whether the loss is about the positive class against the rest, whatever the model gives. */
-    public boolean isRate() {
-        return unlimited() instanceof ConditionalLoss;
+    /** Whether the loss is about one class against the rest, whatever the model gives. */
+    public boolean isOneAgainstRest() {
+        return unlimited() instanceof OneAgainstRest;
     }
 }

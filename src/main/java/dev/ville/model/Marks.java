@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What is fixed when a prediction comes, and stays with it until its label does.
  *
  * @param version the release that made it; null unless the monitor has versions
- * @param proxy a guess at its loss, such as an automatic judge's
+ * @param proxy a guess at its loss, such as an automatic judge's; NaN if it cannot be one
  * @param forecasts by metric, with the monitor's own series under the empty name
  * @param row a number by which a reader of files finds the sample's row again, or {@link #NO_ROW}
  */

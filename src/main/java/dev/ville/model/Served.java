@@ -62,12 +62,12 @@ public record Served(
                         .getKey();
     }
 
-    /** Whether the prediction is the positive class, or else the probability reaches the cut-off. */
+    /** Whether the class in focus is predicted: by name, or else by the side of the cut-off that the probability is on. */
     boolean predictsPositive(LossSettings settings) {
         String predicted = predictedClass();
         return predicted == null
-                ? probability != null && probability >= settings.cutoff()
-                : settings.isPositive("prediction", predicted);
+                ? probability != null && (probability >= settings.cutoff()) == settings.isProbabilityOfFocus()
+                : settings.isInFocus("prediction", predicted);
     }
 
     /** Whether the model was not asked. */

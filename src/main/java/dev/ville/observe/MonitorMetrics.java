@@ -17,6 +17,7 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The metrics of one monitor. Every value is read from its state, because a counter would not roll back with an aborted
@@ -33,6 +34,10 @@ final class MonitorMetrics {
             Alert.Kind.ASSUMPTION,
             Alert.Kind.BURN,
             Alert.Kind.DOUBT);
+
+    private static final List<Alert.Kind> MONITOR_ALERTS = Stream.of(Alert.Kind.values())
+            .filter(kind -> kind != Alert.Kind.OUTLOOK)
+            .toList();
 
     private MonitorMetrics() {}
 
@@ -62,10 +67,9 @@ final class MonitorMetrics {
                 "Whether the monitor warns that its input looks misread.",
                 monitor,
                 !status.warnings().isEmpty());
-        describeSeries(status.whole(), status.stale(), List.of(Alert.Kind.values()), monitor, out);
-        for (SeriesStatus part : status.parts()) {
-            describePart(part, status.stale(), monitor, out);
-        }
+        describeSeries(status.whole(), status.stale(), MONITOR_ALERTS, monitor, out);
+        Stream.concat(status.segments().stream(), status.models().stream())
+                .forEach(part -> describePart(part, status.stale(), monitor, out));
         if (status.bound().comparison() != null) {
             describeComparison(status.bound().comparison(), monitor, out);
         }

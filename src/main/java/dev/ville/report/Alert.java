@@ -32,7 +32,8 @@ public record Alert(
         ASSUMPTION,
         STALE,
         BURN,
-        DOUBT;
+        DOUBT,
+        OUTLOOK;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

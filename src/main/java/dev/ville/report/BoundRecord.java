@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A series as its last sample left it. Only a monitor's own series has posteriors and a comparison.
+ * A series as its last sample left it. Only a monitor's own series has posteriors, and only one of all its samples a comparison.
  *
  * @param loss the last sample's; NaN if there is none, or it is missing
  * @param clip where the loss is clipped, if it is
@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param overspend a stretch that ends now is proven to exceed its budget by this much; NaN without a threshold
  * @param burn whether the overspend passed the allowance, and the spike has not cleared since
  * @param posteriors newest first
+ * @param goal null unless the series is a metric's
+ * @param outlook null unless the series has one
  */
 public record BoundRecord(
         SeriesName name,
@@ -32,7 +34,15 @@ public record BoundRecord(
         double overspend,
         boolean burn,
         List<PosteriorReport> posteriors,
-        @Nullable ComparisonReport comparison) {
+        @Nullable ComparisonReport comparison,
+        @Nullable Goal goal,
+        @Nullable OutlookReport outlook) {
+
+    /** Null unless the series is a metric's. */
+    public @Nullable MetricReport metric() {
+        return goal == null ? null : MetricReport.of(goal, series);
+    }
+
     public String monitor() {
         return name.monitor();
     }

@@ -31,7 +31,8 @@ public record ComparisonReport(
      * @param recentDifference as observed over the pair's recent range
      * @param spike whether the challenger was proven worse for a while, and has not been seen to recover
      * @param holes the recent samples that the pair lacks
-     * @param promotable whether it is better, and neither the recent samples, its own series nor the holes speak against that
+     * @param promotable whether it is better, and neither the recent samples, its own series, the holes nor another metric speak against that
+     * @param misses a metric whose target it misses, and on which it does worse than the champion; else null
      */
     public record Challenger(
             String model,
@@ -43,7 +44,8 @@ public record ComparisonReport(
             double recentDifference,
             boolean spike,
             long holes,
-            boolean promotable) {}
+            boolean promotable,
+            @Nullable String misses) {}
 
     /** Certificates that allow for choosing among the models on the same n samples. */
     public record Choice(

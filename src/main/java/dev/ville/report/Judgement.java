@@ -1,6 +1,8 @@
 package dev.ville.report;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param since null if the samples have no times, or the verdict is older than the release that keeps this
  * @param sinceN the series' n when the verdict began; null if that is not known, or no sample began it
  * @param recentFrom the time of the recent range's first sample, if that is known
+ * @param own by the series alone, where further metrics have a part in the verdict; else null
  */
 public record Judgement(
         Verdict verdict,
@@ -20,7 +23,45 @@ public record Judgement(
         long holes,
         @Nullable Instant since,
         @Nullable Long sinceN,
-        @Nullable Instant recentFrom) {
+        @Nullable Instant recentFrom,
+        @Nullable Verdict own) {
+
+    public Judgement(
+            Verdict verdict,
+            List<String> reasons,
+            long holes,
+            @Nullable Instant since,
+            @Nullable Long sinceN,
+            @Nullable Instant recentFrom) {
+        this(verdict, reasons, holes, since, sinceN, recentFrom, null);
+    }
+
+    /** Over this series and those of further metrics on the same samples. The worst decides, among those that have a target. */
+    public Judgement with(List<Judgement> metrics) {
+        List<Judgement> judged = Stream.concat(Stream.of(this), metrics.stream())
+                .filter(each -> each.verdict != Verdict.NO_THRESHOLD)
+                .sorted(Comparator.comparing(Judgement::verdict))
+                .toList();
+        Verdict worst = judged.isEmpty() ? verdict : judged.get(0).verdict;
+        List<Judgement> deciding = judged.isEmpty()
+                ? List.of(this)
+                : judged.stream().filter(each -> each.verdict == worst).toList();
+        // All must be certified, so that began with the last. Anything else began with the first.
+        Comparator<Instant> order = worst == Verdict.CERTIFIED ? Comparator.reverseOrder() : Comparator.naturalOrder();
+        Judgement began =
+                Collections.min(deciding, Comparator.comparing(Judgement::since, Comparator.nullsLast(order)));
+        return new Judgement(
+                worst,
+                deciding.stream()
+                        .flatMap(each -> each.reasons.stream())
+                        .distinct()
+                        .toList(),
+                holes,
+                began.since,
+                deciding.equals(List.of(this)) ? sinceN : null,
+                recentFrom,
+                verdict);
+    }
 
     /** For a status that a release without verdicts wrote. */
     public static Judgement ofStateAlone(BoundRecord record) {
@@ -29,15 +70,22 @@ public record Judgement(
 
     /** The same, for a monitor that went stale at that time. */
     public Judgement staleFrom(Instant time) {
+        return staleFrom(time, Wording.STALE);
+    }
+
+    /** The same, for a version. */
+    public Judgement staleFrom(Instant time, String reason) {
+        Verdict alone = own == null ? null : own.unlessStale(true);
         return verdict == Verdict.BREACHED
-                ? also(Wording.STALE)
-                : new Judgement(Verdict.STALE, List.of(Wording.STALE), holes, time, null, recentFrom);
+                ? also(reason, alone)
+                : new Judgement(Verdict.STALE, List.of(reason), holes, time, null, recentFrom, alone);
     }
 
     /** The same, for a monitor with a backlog that {@linkplain Backlog#isLong is long}. */
     public Judgement behind(Backlog backlog) {
+        Verdict alone = own == Verdict.CERTIFIED ? Verdict.DOUBTFUL : own;
         if (verdict != Verdict.CERTIFIED) {
-            return also(Reasons.LONG_BACKLOG);
+            return also(Reasons.LONG_BACKLOG, alone);
         }
         return new Judgement(
                 Verdict.DOUBTFUL,
@@ -45,13 +93,14 @@ public record Judgement(
                 holes,
                 backlog.hasKnownAge() ? backlog.asOf().plus(Backlog.LIMIT) : null,
                 null,
-                recentFrom);
+                recentFrom,
+                alone);
     }
 
-    private Judgement also(String reason) {
+    private Judgement also(String reason, @Nullable Verdict alone) {
         List<String> all =
                 Stream.concat(reasons.stream(), Stream.of(reason)).distinct().toList();
-        return new Judgement(verdict, all, holes, since, sinceN, recentFrom);
+        return new Judgement(verdict, all, holes, since, sinceN, recentFrom, alone);
     }
 
     /** The reasons as one paragraph. */

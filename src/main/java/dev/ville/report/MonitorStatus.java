@@ -2,8 +2,10 @@ package dev.ville.report;
 
 import dev.ville.model.UnusableRecord;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * All that an operator asks about a monitor. Staleness and a long backlog are the monitor's, and are part of the verdict
  * of each of its series.
  *
- * @param parts the series of its segments, then of its models
+ * @param parts the series of its segments, models and versions; then for each further metric its own series, and those
  * @param delay null unless labels come in records of their own
  * @param lastArrival when the last label was taken, by the wall clock
  * @param backlog null unless it is long
@@ -71,16 +73,31 @@ public record MonitorStatus(
         return whole.verdict();
     }
 
+    /** Under the monitor's own loss, as are its models and its versions. */
     public List<SeriesStatus> segments() {
-        return parts.stream()
-                .filter(part -> part.bound().name().segment() != null)
-                .toList();
+        return parts(name -> name.segment() != null && name.metric() == null);
     }
 
     public List<SeriesStatus> models() {
-        return parts.stream()
-                .filter(part -> part.bound().name().model() != null)
+        return parts(name -> name.model() != null && name.metric() == null);
+    }
+
+    /** In the order in which they were first seen. */
+    public List<SeriesStatus> versions() {
+        return parts(name -> name.version() != null && name.metric() == null).stream()
+                .sorted(Comparator.comparingLong(
+                        part -> part.version() == null ? 0 : part.version().place()))
                 .toList();
+    }
+
+    /** The further metrics' series of the same samples as this one. */
+    public List<SeriesStatus> metricsOf(SeriesStatus series) {
+        SeriesName samples = series.name().under(null);
+        return parts(name -> name.metric() != null && name.under(null).equals(samples));
+    }
+
+    private List<SeriesStatus> parts(Predicate<SeriesName> wanted) {
+        return parts.stream().filter(part -> wanted.test(part.name())).toList();
     }
 
     /** For whatever reason. */

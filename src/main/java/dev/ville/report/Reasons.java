@@ -24,8 +24,9 @@ public final class Reasons {
                     + " used up its allowance earlier, and no whole block of samples has since" + " averaged within "
                     + Wording.threshold(record) + ".";
         }
-        return "The " + Wording.risk(record) + " has been above " + Wording.threshold(record)
-                + " for long enough to use up the allowance: its latest samples are over the threshold's budget by at least "
+        return "The " + Wording.risk(record) + " has been " + Units.of(record).beyond()
+                + " for long enough to use up the allowance: its latest samples are over the "
+                + (record.goal() == null ? "threshold" : "target") + "'s budget by at least "
                 + Figures.lower(record.overspend()) + (Wording.countsErrors(record) ? " errors." : " in all.");
     }
 
@@ -48,6 +49,27 @@ public final class Reasons {
                         + " averages this with the samples around it, and does not prove a breach by itself.";
     }
 
+    /** For a segment that came before a metric did. */
+    public static String notYetMeasured(Goal metric) {
+        return "The " + metric.words() + " has not been measured on any sample yet.";
+    }
+
+    /** For a further metric, with the last refusal. */
+    public static String unmeasured(Goal metric, long samples, String why) {
+        return "The " + metric.words() + " could not be measured on " + Figures.count(samples, "recent sample") + ": "
+                + why + ".";
+    }
+
+    public static String unusableProxy(double top) {
+        return "Some proxies are no loss between 0 and " + Figures.plain(top)
+                + ", so the outlook passes them over. A proxy is a guess at the sample's loss, such as the chance that it is wrong.";
+    }
+
+    public static String noRoomForVersions(int most) {
+        return "Some predictions count in no version's series, since " + Figures.count(most, "version")
+                + " still wait for labels. Raise max-versions, or check that model-version does not name an id.";
+    }
+
     /** What the holes are. */
     public static String holes(Map<Hole, Long> counts) {
         return counts.entrySet().stream()
@@ -61,8 +83,8 @@ public final class Reasons {
     }
 
     private static String withThose(BoundRecord record, double risk) {
-        return " With those, the " + Wording.risk(record) + " may be as high as " + Figures.upper(risk) + ", above "
-                + Wording.threshold(record) + ".";
+        return " With those, the " + Wording.risk(record) + " may be "
+                + Units.of(record).asBadAs(risk) + ", " + Units.of(record).beyond() + ".";
     }
 
     public static String holesDoNotMatter(Map<Hole, Long> counts) {
@@ -92,8 +114,8 @@ public final class Reasons {
     /** For a certified state that is in doubt. */
     public static String ofTheRest(BoundRecord record) {
         return "Over the last " + Figures.count(record.series().recentN(), "sample") + " that did count, the "
-                + Wording.risk(record) + " is at most "
-                + Figures.upper(record.series().recentUpper()) + ".";
+                + Wording.risk(record) + " is "
+                + Units.of(record).noWorseThan(record.series().recentUpper()) + ".";
     }
 
     /** How far behind a monitor is. */
@@ -116,6 +138,9 @@ public final class Reasons {
         String verdict = challenger.model() + " is " + challenger.verdict().label();
         if (challenger.verdict() != ComparisonReport.Verdict.BETTER) {
             return Optional.of(verdict);
+        }
+        if (challenger.misses() != null) {
+            return Optional.of(verdict + ", but misses the target of " + challenger.misses());
         }
         if (challenger.spike() || challenger.recentDifference() >= 0) {
             return Optional.of(verdict + " over the whole epoch, but has not been lately");

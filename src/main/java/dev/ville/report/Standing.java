@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The little of a status that it takes to rank a series and to list it. The figures are those of the recent range.
  *
- * @param name of the segment, or else of the monitor
+ * @param name of the segment or the version, or else of the monitor
  * @param verdict when the status was written
  * @param state its state, as the verdict of that name
  * @param freshness null but for a monitor's own series
@@ -43,7 +43,9 @@ public record Standing(
         BoundRecord record = status.bound();
         SeriesReport series = record.series();
         return new Standing(
-                Objects.requireNonNullElse(record.name().segment(), record.monitor()),
+                Objects.requireNonNullElse(
+                        record.name().segment(),
+                        Objects.requireNonNullElse(record.name().version(), record.monitor())),
                 record.epoch().number(),
                 status.verdict(),
                 Verdict.of(series.state()),

@@ -2,13 +2,13 @@ package dev.ville.report;
 
 import static dev.ville.report.Figures.count;
 import static dev.ville.report.Figures.exact;
-import static dev.ville.report.Figures.lower;
 import static dev.ville.report.Figures.plain;
 import static dev.ville.report.Figures.upper;
 
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.State;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Sentences for a person on call, who needs to know no statistics. */
@@ -17,11 +17,18 @@ public final class Wording {
             "No labelled sample has been processed for longer than stale-after allows, so the"
                     + " figures say nothing about the present. Check the producers of predictions and labels, and the monitor.";
 
+    public static final String STALE_VERSION =
+            "No sample of this version has got a label for longer than stale-after allows, so its"
+                    + " figures say nothing about the present.";
+
     public static final String RUNS =
             "Its losses come in runs, as when the rows of one visit or one user share an outcome."
                     + " Luck that rows share counts as risk, so a run of bad luck can breach the threshold although the model's"
                     + " long-run risk is within it. A larger --allowance makes the burn alarm more patient, and --id with the visit's"
                     + " field counts one sample for each visit.";
+
+    private static final String BREACH_WAITS =
+            "A breach waits for a fifth of the window, or until the allowance is used up.";
 
     private Wording() {}
 
@@ -35,18 +42,9 @@ public final class Wording {
                         : "Give the predictions and the labels times, or say with --as-of when the labels were exported.");
     }
 
-    /** What the risk is called under the record's loss, clipping included. */
+    /** What the risk is called under the record's loss or metric, clipping included. */
     public static String risk(BoundRecord record) {
-        String name = switch (record.lossName()) {
-            case "zero-one" -> "error rate";
-            case "absolute", "squared" -> "mean " + record.lossName() + " error";
-            case "given" -> "mean loss";
-            case "miss-rate" -> "miss rate";
-            case "false-positive-rate" -> "false-positive rate";
-            case "false-discovery-rate" -> "false-discovery rate";
-            default -> "mean " + record.lossName() + " loss";
-        };
-        return record.clip() == null ? name : name + " (clipped at " + plain(record.clip()) + ")";
+        return Units.of(record).name();
     }
 
     static boolean countsErrors(BoundRecord record) {
@@ -60,7 +58,12 @@ public final class Wording {
         if (series.n() == 0) {
             return record.lossName().endsWith("-rate")
                     ? "No sample has met the condition of the " + risk(record) + " yet, so it is undecided."
-                    : "No sample has been measured yet.";
+                    : record.goal() == null
+                            ? "No sample has been measured yet."
+                            : Reasons.notYetMeasured(record.goal());
+        }
+        if (record.goal() != null) {
+            return ofMetric(record);
         }
         if (state == null) {
             return "There is no threshold, so there are bounds and no state.";
@@ -74,24 +77,76 @@ public final class Wording {
         };
     }
 
+    /** A metric is always told by its interval and its target. */
+    private static String ofMetric(BoundRecord record) {
+        SeriesReport series = record.series();
+        Units units = Units.of(record);
+        String interval = recent(record) + " is " + units.between(series.recentLower(), series.recentUpper())
+                + " (observed: " + units.plain(series.recentMean()) + "); ";
+        State state = series.state();
+        if (state == null) {
+            return interval + "it has no target.";
+        }
+        String ending = switch (state) {
+            case CERTIFIED -> "";
+            case BREACHED ->
+                isProvenAbove(record)
+                        ? " It is proven " + units.tooBad() + "."
+                        : " It was proven " + units.tooBad() + ", and has not been seen to recover.";
+            case WARMING_UP ->
+                isProvenAbove(record) ? " " + BREACH_WAITS : " There are too few samples yet to prove that it is met.";
+            case UNCERTIFIED ->
+                Double.isFinite(series.recentUpper())
+                        ? " That does not prove that it is met, nor that it is missed." + worstCase(record)
+                        : " An upper bound needs clip, max-loss, or an rms-limit that holds.";
+        };
+        return interval + "the target is " + exact(units.limit()) + "." + ending;
+    }
+
+    private static String worstCase(BoundRecord record) {
+        return record.missing() == 0 ? "" : " Samples that got no label count as their worst case.";
+    }
+
+    /** What the outlook says, and how far it can be trusted. */
+    public static String outlook(BoundRecord record, OutlookReport outlook) {
+        Units units = Units.of(record);
+        if (Double.isNaN(outlook.value())) {
+            return "There is no estimate of the " + units.name() + " before the labels yet.";
+        }
+        String estimate = "An estimate from the last " + count(outlook.n(), "prediction")
+                + ", labelled or not, puts the " + units.name() + " at " + units.plain(outlook.value())
+                + (outlook.value() > Objects.requireNonNullElse(record.threshold(), Double.NaN)
+                        ? ", " + units.beyond()
+                        : "")
+                + ". It changes no verdict. ";
+        if (Double.isNaN(outlook.errorLower())) {
+            return estimate + "No label has yet shown how far off it is.";
+        }
+        return estimate + "Where labels have come, the true " + new Units(record, null).name()
+                + " minus its estimate lies within " + Figures.interval(outlook.errorLower(), outlook.errorUpper())
+                + (outlook.off() ? ", so the estimate is off: do not rely on it." : ".");
+    }
+
     /** The {@code reasons} are those of a doubt or a broken assumption, which the record does not show. */
     public static String firing(Alert.Kind kind, BoundRecord record, @Nullable Long onset, List<String> reasons) {
+        Units units = Units.of(record);
         String since = onset == null
                 ? ""
-                : " The rise began near sample " + count(onset) + ", "
+                : " The " + units.worsening() + " began near sample " + count(onset) + ", "
                         + count(record.series().n() - onset, "sample") + " ago.";
         return switch (kind) {
-            case BREACH -> breached(record) + since;
-            case UNCERTIFIED -> uncertified(record);
+            case BREACH -> (record.goal() == null ? breached(record) : ofMetric(record)) + since;
+            case UNCERTIFIED -> record.goal() == null ? uncertified(record) : ofMetric(record);
             case SPIKE ->
-                "The " + risk(record) + " has risen above " + threshold(record) + ", at least for a while." + since
-                        + " This is an early warning; a short burst can cause it.";
+                "The " + risk(record) + " has " + units.worsened() + " " + units.beyond() + ", at least for a while."
+                        + since + " This is an early warning; a short burst can cause it.";
             case CERTIFICATE ->
-                certificate(record) + ", which does not prove " + threshold(record)
+                certificate(record) + ", which does not prove " + new Units(record, null).threshold()
                         + ". It has seen too few samples, or does not fit the data.";
             case ASSUMPTION, DOUBT -> String.join(" ", reasons);
             case BURN -> Reasons.burn(record) + since;
             case STALE -> STALE;
+            case OUTLOOK -> outlook(record, Objects.requireNonNull(record.outlook()));
         };
     }
 
@@ -99,14 +154,17 @@ public final class Wording {
         return switch (kind) {
             case BREACH ->
                 "The breach is over. " + recent(record) + " was observed at "
-                        + plain(record.series().recentMean()) + ", against " + threshold(record) + ".";
+                        + Units.of(record).plain(record.series().recentMean()) + ", against " + threshold(record) + ".";
             case UNCERTIFIED -> "Certified again. " + state(record);
             case SPIKE -> "The spike is over: a whole block of samples averaged within " + threshold(record) + ".";
-            case CERTIFICATE -> certificate(record) + ", within " + threshold(record) + ".";
+            case CERTIFICATE -> certificate(record) + ", within " + new Units(record, null).threshold() + ".";
             case ASSUMPTION -> "The losses keep to their declared limit again.";
             case BURN -> "The burn is over: a whole block of samples averaged within " + threshold(record) + ".";
             case DOUBT -> "The doubt is over. " + state(record);
             case STALE -> "Labelled samples are coming again.";
+            case OUTLOOK ->
+                "The estimate of the " + risk(record) + " has been within " + threshold(record)
+                        + " for a whole block of predictions.";
         };
     }
 
@@ -119,7 +177,7 @@ public final class Wording {
 
     private static String warmingUp(BoundRecord record) {
         return isProvenAbove(record)
-                ? provenAbove(record) + " A breach waits for a fifth of the window, or until the allowance is used up."
+                ? provenAbove(record) + " " + BREACH_WAITS
                 : "There are too few samples yet to prove anything about " + threshold(record) + ".";
     }
 
@@ -127,13 +185,14 @@ public final class Wording {
         return record.threshold() != null && record.series().recentLower() > record.threshold();
     }
 
-    /** Rounded down, a bound that has only just passed the threshold would read as equal to it. */
+    /** Rounded outward, a bound that has only just passed the threshold would read as equal to it. */
     static String provenAbove(BoundRecord record) {
         SeriesReport series = record.series();
-        String least = lower(series.recentLower());
-        boolean shows = record.threshold() != null && Double.parseDouble(least) > record.threshold();
-        return recent(record) + " is " + (shows ? "at least " + least + ", " : "") + "above " + threshold(record)
-                + " (observed: " + plain(series.recentMean()) + ").";
+        Units units = Units.of(record);
+        double shown = Double.parseDouble(units.best(series.recentLower()));
+        boolean shows = units.flipped() ? shown < units.limit() : shown > units.limit();
+        return recent(record) + " is " + (shows ? units.noBetterThan(series.recentLower()) + ", " : "") + units.beyond()
+                + " (observed: " + units.plain(series.recentMean()) + ").";
     }
 
     private static String breached(BoundRecord record) {
@@ -154,12 +213,13 @@ public final class Wording {
         }
         return recent(record) + " may be as high as " + upper(series.recentUpper()) + ", above " + threshold(record)
                 + " (observed: " + plain(series.recentMean()) + "). That alone does not prove it too high."
-                + (record.missing() == 0 ? "" : " Samples that got no label count as their worst case.");
+                + worstCase(record);
     }
 
     private static String certificate(BoundRecord record) {
         PosteriorReport newest = record.posteriors().get(0);
-        return "The certificate of retrained posterior " + newest.version() + ", a bound on the " + risk(record)
+        return "The certificate of retrained posterior " + newest.version() + ", a bound on the "
+                + new Units(record, null).name()
                 + " of its randomised predictor over " + count(newest.n(), "covered sample") + ", is "
                 + upper(newest.certificate());
     }
@@ -170,6 +230,6 @@ public final class Wording {
     }
 
     static String threshold(BoundRecord record) {
-        return record.threshold() == null ? "no threshold" : "the threshold " + exact(record.threshold());
+        return Units.of(record).threshold();
     }
 }

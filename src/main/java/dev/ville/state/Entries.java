@@ -16,6 +16,15 @@ public final class Entries {
 
     public static final String COMPARISON = "e";
 
+    /** The list of versions. */
+    public static final String RELEASES = "r";
+
+    /** Each of these is followed by a serial number: a further metric, what is known of a version, and a version's series. */
+    public static final String METRIC = "t";
+
+    public static final String RELEASE = "r";
+    public static final String VERSION = "v";
+
     /** Each of these is followed by a place, from 0. */
     public static final String SEGMENT = "s";
 
@@ -23,6 +32,12 @@ public final class Entries {
     public static final String PAIR = "p";
 
     private final String monitor;
+
+    /** Null unless these are a part of the monitor's entries. */
+    private final @Nullable Entries all;
+
+    private final String prefix;
+    private final boolean saved;
 
     /** Null for an entry that is to be deleted. */
     private Map<String, @Nullable Stored> changed = new HashMap<>();
@@ -32,16 +47,33 @@ public final class Entries {
 
     private Map<String, byte[]> migrated = Map.of();
 
-    public Entries(String monitor) {
-        this.monitor = monitor;
+    /** Those of a monitor that is not {@code saved} take note of nothing. */
+    public Entries(String monitor, boolean saved) {
+        this(monitor, saved, null, "");
     }
 
-    public void changed(String key, Stored entry) {
-        changed.put(key, entry);
+    private Entries(String monitor, boolean saved, @Nullable Entries all, String prefix) {
+        this.monitor = monitor;
+        this.saved = saved;
+        this.all = all;
+        this.prefix = prefix;
+    }
+
+    /** A space of keys of its own under this one. What changes there is saved with the monitor. */
+    public Entries under(String key) {
+        return new Entries(monitor, saved, this, key + "/");
+    }
+
+    public void changed(String key, @Nullable Stored entry) {
+        if (saved && all != null) {
+            all.changed(prefix + key, entry);
+        } else if (saved) {
+            changed.put(key, entry);
+        }
     }
 
     public void delete(String key) {
-        changed.put(key, null);
+        changed(key, null);
     }
 
     /** Whether anything but the head is still to be written, as after a migration. */
@@ -86,6 +118,9 @@ public final class Entries {
 
     /** Reads an entry that must be there. {@code sections} returns what is to write it from now on. */
     public <T extends Stored> T read(String key, Function<StateReader, T> sections) {
+        if (all != null) {
+            return all.read(prefix + key, sections);
+        }
         byte[] converted = migrated.get(key);
         byte[] bytes = converted == null ? Objects.requireNonNull(source).get(key) : converted;
         if (bytes == null) {

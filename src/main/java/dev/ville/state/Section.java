@@ -74,7 +74,16 @@ public enum Section {
     RIVAL_LABEL(51),
 
     // What a stored sample was marked with.
-    MARKS(52);
+    MARKS(52),
+
+    // Further metrics, versions and the outlook: in the head, in a metric's entry, and in any series.
+    METRICS(53),
+    VERSIONS(54),
+    RELEASE(55),
+    CELLS(56),
+    REFUSAL(57),
+    NEGATIVES(58),
+    OUTLOOK(59);
 
     final byte tag;
 

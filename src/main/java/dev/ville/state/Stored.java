@@ -1,7 +1,10 @@
 package dev.ville.state;
 
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A part of a monitor that outlasts a restart. */
 public interface Stored {
@@ -22,6 +25,13 @@ public interface Stored {
                 loading.accept(in);
             }
         };
+    }
+
+    /** A part that is replaced from time to time. It must be there whenever it is saved or loaded. */
+    static Stored current(Supplier<? extends @Nullable Stored> part) {
+        return of(
+                out -> Objects.requireNonNull(part.get()).save(out),
+                in -> Objects.requireNonNull(part.get()).load(in));
     }
 
     /** A class of {@code bounds}, which writes at most this many bytes. */

@@ -107,6 +107,8 @@ public final class VariedMonitors {
                         new PosteriorReport(
                                 1, 100, 2, 0.125, 3, 4, 0.5, 0.25, 10, 0.0625, 0.75, 5, 0.875, 6.0, objective),
                         new PosteriorReport(0, 0, 0, none, 0, 0, none, none, 0, none, none, none, none, null, null)),
+                null,
+                null,
                 null);
         return new MonitorStatus(
                 new SeriesStatus(record, 0.05, 5000, none, List.of(), Judgement.ofStateAlone(record)),

@@ -3,6 +3,7 @@ package dev.ville.engine.fit;
 import dev.ville.config.MonitorSettings;
 import dev.ville.model.Loss;
 import dev.ville.model.LossSettings;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rate whether it sets the positive class against all others
  * @param ofMisses whether that rate is the miss rate, which counts only positive labels
- * @param named the positive class, if the user named one
+ * @param named that class, if the user named one
+ * @param scored the class that a single probability is about
  * @param defaultsLabels whether a prediction that finds no label gets one all the same
  */
 record Reading(
@@ -18,15 +20,17 @@ record Reading(
         boolean rate,
         boolean ofMisses,
         @Nullable String named,
+        String scored,
         int window,
         boolean defaultsLabels) {
     static Reading of(MonitorSettings settings) {
         LossSettings loss = settings.loss();
         return new Reading(
                 loss.unlimited().input(),
-                loss.isRate(),
+                loss.isOneAgainstRest(),
                 loss.name().equals("miss-rate"),
-                loss.positiveClass(),
+                loss.focus(),
+                Objects.requireNonNullElse(loss.positiveClass(), "1"),
                 settings.series().window(),
                 settings.labelsOrDefaults().defaultLabel() != null);
     }

@@ -28,7 +28,7 @@ final class RivalLabel implements Stored {
         boolean agrees = predicted != null
                 ? predicted.equals(label)
                 : probability != null
-                        && (probability >= 0.5) == Values.asBit(label).equals(reading.positive());
+                        && (probability >= 0.5) == Values.asBit(label).equals(reading.scored());
         if (!agrees) {
             differed = -1;
         } else if (rival != null) {

@@ -44,9 +44,9 @@ final class ScoreFit implements Stored {
         }
         if (prediction == null && label != null && reading.input().isOfClasses()) {
             high = high < 0 || probability < 0.5 ? -1 : high + 1;
-            highAndNegative = high < 0 ? 0 : highAndNegative + (Values.standsFor(label, reading.positive()) ? 0 : 1);
+            highAndNegative = high < 0 ? 0 : highAndNegative + (Values.standsFor(label, reading.scored()) ? 0 : 1);
         } else if (prediction != null && reading.input() == Loss.Input.PROBABILITY) {
-            noteBeside(probability, Values.standsFor(prediction, reading.positive()));
+            noteBeside(probability, Values.standsFor(prediction, reading.scored()));
         }
     }
 
@@ -77,7 +77,7 @@ final class ScoreFit implements Stored {
             return new Suspicion(
                     true,
                     () -> "The probability is mostly above 0.5 where the prediction is not the positive class, "
-                            + UnusableRecord.quote(reading.positive())
+                            + UnusableRecord.quote(reading.scored())
                             + ". If it is the confidence in the predicted class, give --probability-is confidence."
                             + " If it is another class's probability, name that with --positive-class.");
         }

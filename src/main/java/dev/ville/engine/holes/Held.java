@@ -13,12 +13,29 @@ public final class Held implements Stored {
     private long counted;
     private double total;
 
+    /** How many samples were held already when the series began. */
+    private long unknown;
+
+    /** For a series that begins while samples are held. */
+    public void beginAfter(Held older) {
+        unknown = older.samples + older.unknown;
+    }
+
+    /** Of the losses that are held. */
+    public double mean() {
+        return counted == 0 ? 0 : total / (double) counted;
+    }
+
     /** Takes a sample's loss, or NaN if it will not count in the series. */
     public void add(double loss) {
         change(1, loss);
     }
 
     public void release(double loss) {
+        if (unknown > 0) {
+            unknown--;
+            return;
+        }
         change(-1, loss);
         if (samples <= 0) {
             clear();
@@ -35,6 +52,7 @@ public final class Held implements Stored {
 
     public void clear() {
         samples = 0;
+        unknown = 0;
         counted = 0;
         total = 0;
     }
@@ -51,7 +69,7 @@ public final class Held implements Stored {
 
     @Override
     public void save(StateWriter out) {
-        out.whole(samples);
+        out.whole(samples).whole(unknown);
         if (samples > 0) {
             out.whole(counted).number(total);
         }
@@ -60,6 +78,7 @@ public final class Held implements Stored {
     @Override
     public void load(StateReader in) {
         samples = in.whole();
+        unknown = in.whole();
         if (samples > 0) {
             counted = in.whole();
             total = in.number();

@@ -36,7 +36,7 @@ public final class Holes implements Stored {
     private boolean anyTrailing;
     private @Nullable Shares shares;
 
-    private record Shares(Charges own, Charges ofAnySegment, Charges ofAnyModel) {}
+    private record Shares(Charges own, Charges ofAnySegment, Charges ofAnyModel, Charges ofAnyVersion) {}
 
     public Holes(Supplier<RiskSeries> series) {
         this.series = series;
@@ -129,6 +129,10 @@ public final class Holes implements Stored {
         return lots.isEmpty() ? Charges.NONE : shares().ofAnyModel();
     }
 
+    public Charges ofAnyVersion() {
+        return lots.isEmpty() ? Charges.NONE : shares().ofAnyVersion();
+    }
+
     private Shares shares() {
         forgetOld();
         if (shares == null) {
@@ -136,7 +140,8 @@ public final class Holes implements Stored {
                     Charges.of(reaching(Gap.Reach::own)),
                     Charges.of(reaching(Gap.Reach::anySegment)),
                     // One model's loss says nothing of another's.
-                    Charges.of(reaching(Gap.Reach::anyModel)).withLossesUnknown());
+                    Charges.of(reaching(Gap.Reach::anyModel)).withLossesUnknown(),
+                    Charges.of(reaching(Gap.Reach::anyVersion)));
         }
         return shares;
     }

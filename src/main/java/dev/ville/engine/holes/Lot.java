@@ -29,13 +29,16 @@ public record Lot(Key key, long count, double total) {
     void save(StateWriter out) {
         Gap.Reach reach = key.reach();
         out.whole(key.block()).text(key.kind().name()).flag(key.known());
-        out.flag(reach.own()).flag(reach.anySegment()).flag(reach.anyModel());
+        out.flag(reach.own()).flag(reach.anySegment()).flag(reach.anyModel()).flag(reach.anyVersion());
         out.whole(count).number(total);
     }
 
     static Lot load(StateReader in) {
-        var key =
-                new Key(in.whole(), in.constant(Hole.class), in.flag(), new Gap.Reach(in.flag(), in.flag(), in.flag()));
+        var key = new Key(
+                in.whole(),
+                in.constant(Hole.class),
+                in.flag(),
+                new Gap.Reach(in.flag(), in.flag(), in.flag(), in.flag()));
         return new Lot(key, in.whole(), in.number());
     }
 }

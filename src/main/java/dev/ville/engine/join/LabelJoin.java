@@ -52,6 +52,13 @@ public final class LabelJoin {
         static Step without(Runnable commit) {
             return new Step(null, Outcome.WAITS, commit);
         }
+
+        Step then(Runnable more) {
+            return new Step(sample, outcome, () -> {
+                commit.run();
+                more.run();
+            });
+        }
     }
 
     public final WaitQueue queue;
@@ -145,11 +152,12 @@ public final class LabelJoin {
             requireStorable(sample, outcome);
             if (known != null && known.orphan()) {
                 counts.subtract(Count.ORPHANED);
-                witness.adopted();
+                witness.adopted(Objects.requireNonNull(early));
             }
             counts.add(Count.PREDICTIONS);
             counts.add(outcome == Outcome.WAITS ? Count.WAITING : Count.LABELLED);
             long slot = enqueue(sample, outcome, now);
+            witness.arrived(sample, outcome == Outcome.READY ? 0 : slot + 1);
             if (id != null) {
                 var waiting = Known.waiting(known, slot, ownTime(sample), record);
                 Known entry = outcome == Outcome.WAITS
@@ -174,20 +182,23 @@ public final class LabelJoin {
                 && (witness.isOfOthersOnly(first) || witness.isOfOthersOnly(record))
                 && queue.isOfThisEpoch(known.slot());
         if (first != null && addsModels && slot != null) {
-            Slot both = slot.holding(first.withOutputsOf(record), false);
-            if (answered && known.answer() == null && !isLate(known.time(), record)) {
-                return join(id, known, both, record.answer(), now);
-            }
-            return new Step(both.sample(), Outcome.WAITS, () -> {
-                ledger.requireStorable(Objects.requireNonNull(both.sample()));
-                queue.replace(known.slot(), both);
-            });
+            // The version and the forecasts are the champion's.
+            boolean ofChampion = !witness.isOfOthersOnly(record);
+            Sample merged = first.withOutputsOf(record).marked((ofChampion ? record : first).marks());
+            Slot both = slot.holding(merged, false);
+            Step step = answered && known.answer() == null && !isLate(known.time(), record)
+                    ? join(id, known, both, record.answer(), now)
+                    : new Step(merged, Outcome.WAITS, () -> {
+                        ledger.requireStorable(merged);
+                        queue.replace(known.slot(), both);
+                    });
+            return step.then(() -> witness.arrived(record, known.slot() + 1));
         }
         if (first != null && addsModels && known.answer() != null) {
             Sample sample = record.answered(known.answer().label(), null).withoutId();
             Step step = inTurn(sample, now);
-            return new Step(sample, step.outcome(), () -> {
-                step.commit().run();
+            return step.then(() -> {
+                witness.arrived(sample, ledger.tail());
                 witness.unpaired(sample.withOutputsOf(first));
                 ledger.put(id, known.with(Phase.SETTLED, first.withOutputsOf(record)));
             });

@@ -50,7 +50,7 @@ public final class WaitQueue implements Stored {
     private @Nullable Slot blocker;
 
     /** These two are for a source that ends, and is not saved. */
-    private boolean leftAnyWaiting;
+    private long firstLeftWaiting = Long.MAX_VALUE;
 
     private long endedBlindly;
 
@@ -119,7 +119,7 @@ public final class WaitQueue implements Stored {
 
     private int settle(long read, boolean idle, int budget, Receiver due) {
         int done = 0;
-        for (; done < budget && !ledger.isSettled() && !leftAnyWaiting; done++) {
+        for (; done < budget && !ledger.isSettled() && !leftAnyWaiting(); done++) {
             Slot slot = blocker == null ? ledger.slot(ledger.open()) : blocker;
             Sample sample = slot.sample();
             if (sample != null && !slot.ready() && !isOver(slot, sample, read, idle)) {
@@ -158,11 +158,11 @@ public final class WaitQueue implements Stored {
             Sample sample = slot.sample();
             boolean blind = asOf == UNKNOWN || sample == null || sample.time() == null;
             boolean over = sample == null || blind || waitEnd(slot, sample) <= asOf;
-            if (sample == null || over || (slot.ready() && !(inTurn && leftAnyWaiting))) {
+            if (sample == null || over || (slot.ready() && !(inTurn && leftAnyWaiting()))) {
                 endedBlindly += blind && !slot.ready() ? 1 : 0;
                 release(slot, due);
             } else {
-                leftAnyWaiting = true;
+                firstLeftWaiting = Math.min(firstLeftWaiting, ledger.open());
                 blocker = null;
                 ledger.settleOpen();
                 witness.renew(slot.carried(), sample);
@@ -218,13 +218,23 @@ public final class WaitQueue implements Stored {
         return done;
     }
 
+    /** The number that the next slot will have. */
+    public long end() {
+        return ledger.tail();
+    }
+
+    /** Whether no slot before this number is pending. */
+    public boolean hasSettled(long upTo) {
+        return upTo <= Math.min(ledger.open(), firstLeftWaiting);
+    }
+
     /** How many samples wait only for their turn. */
     public long held() {
         return held;
     }
 
     boolean leftAnyWaiting() {
-        return leftAnyWaiting;
+        return firstLeftWaiting != Long.MAX_VALUE;
     }
 
     /** How many waits {@link #endWaits} has ended without knowing whether their time was over. */

@@ -10,6 +10,13 @@ public interface Witness {
     /** A prediction has come. Returns the holes that it is to carry if it has to wait. */
     Carried predicted(Sample prediction);
 
+    /**
+     * A prediction has come that is no repeat.
+     *
+     * @param pendingUpTo it has counted or given up once {@link WaitQueue#hasSettled} says so of this number
+     */
+    void arrived(Sample prediction, long pendingUpTo);
+
     /** Whether the sample has outputs, and the champion's is not among them. */
     boolean isOfOthersOnly(Sample prediction);
 
@@ -34,5 +41,5 @@ public interface Witness {
     boolean orphaned(Sample answer);
 
     /** The prediction of such a label has come. */
-    void adopted();
+    void adopted(Sample answer);
 }

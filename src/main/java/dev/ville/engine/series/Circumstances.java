@@ -4,11 +4,12 @@ import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Extra;
 import dev.ville.report.SeriesName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a series needs to know of its monitor. */
 public interface Circumstances {
 
-    /** The monitor's holes that may be this segment's or model's. */
+    /** The monitor's holes that may be this segment's, model's or version's. */
     Charges inheritedBy(SeriesName name);
 
     /** Whether input looks misread in a way that could hide errors. */
@@ -25,6 +26,10 @@ public interface Circumstances {
 
     /** How many predictions may get the default label after the real labels around them have counted. */
     long awaitingDefaults();
+
+    /** Another metric that speaks against this challenger; null if there is none. */
+    @Nullable
+    String missedMetric(String model);
 
     /** Whether the monitor has a long backlog. */
     boolean isBehind();

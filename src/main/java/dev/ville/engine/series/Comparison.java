@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.ObjDoubleConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -146,14 +147,16 @@ final class Comparison implements Stored {
     }
 
     /** {@code failsAlone} says whether a model's own series speaks against it. */
-    ComparisonReport report(Charges inherited, Predicate<String> failsAlone) {
+    ComparisonReport report(
+            Charges inherited, Predicate<String> failsAlone, Function<String, @Nullable String> missedMetric) {
         List<ComparisonReport.Challenger> challengers = new ArrayList<>();
-        pairs.forEach((model, pair) -> challengers.add(challenger(model, pair, inherited, failsAlone)));
+        pairs.forEach((model, pair) ->
+                challengers.add(challenger(model, pair, inherited, failsAlone, missedMetric.apply(model))));
         return new ComparisonReport(champion, challengers, ensemble == null ? null : choice(ensemble));
     }
 
     private ComparisonReport.Challenger challenger(
-            String model, Pair pair, Charges inherited, Predicate<String> failsAlone) {
+            String model, Pair pair, Charges inherited, Predicate<String> failsAlone, @Nullable String missed) {
         SeriesReport report = pair.series.report();
         ComparisonReport.Verdict otherwise =
                 report.lower() > EQUAL ? ComparisonReport.Verdict.WORSE : ComparisonReport.Verdict.UNDECIDED;
@@ -171,7 +174,8 @@ final class Comparison implements Stored {
                 difference(report.recentMean()),
                 report.spike(),
                 holes.count(),
-                better && stillBetter && !failsAlone.test(model));
+                better && stillBetter && !failsAlone.test(model) && missed == null,
+                missed);
     }
 
     private double difference(double paired) {

@@ -85,7 +85,7 @@ final class Judge implements Stored {
         Charges own = holes.own();
         boolean warm = now.n() >= now.settings().window();
         boolean byHoles = holesMatter(own) && (warm || isAbove(own.added(now, now.recentMean())));
-        return byHoles || breaksAssumption(own) || (name.isWhole() && isInDoubtBesidesHoles());
+        return byHoles || breaksAssumption(own) || (name.isOfAllSamples() && isInDoubtBesidesHoles());
     }
 
     /** Whether a doubt could come and go with single samples. */
@@ -103,8 +103,8 @@ final class Judge implements Stored {
         return series.get().exceedsRmsLimit() || charges.has(Hole.ABOVE_MAX_LOSS);
     }
 
-    private Charges charges() {
-        return name.isWhole() ? holes.own() : holes.own().plus(around.inheritedBy(name));
+    Charges charges() {
+        return name.isOfAllSamples() ? holes.own() : holes.own().plus(around.inheritedBy(name));
     }
 
     private boolean holesMatter(Charges charges) {

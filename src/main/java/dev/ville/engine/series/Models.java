@@ -6,6 +6,7 @@ import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Gap;
 import dev.ville.engine.holes.Holes;
+import dev.ville.model.Sample;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
 import dev.ville.report.SeriesName;
@@ -41,11 +42,11 @@ public final class Models implements Stored {
     private @Nullable String champion;
     private @Nullable Comparison comparison;
 
-    public Models(String monitor, MonitorSettings settings, Entries entries, SeriesMaker maker) {
+    Models(SeriesName whole, MonitorSettings settings, Entries entries, SeriesMaker maker) {
         this.entries = entries;
         this.settings = settings;
         shelf = new Shelf<>(entries, Entries.MODEL, (model, place, entry) -> {
-            WatchedSeries series = maker.start(new SeriesName(monitor, null, model), 0, 1);
+            WatchedSeries series = maker.start(whole.ofModel(model), 0, 1);
             series.storeIn(entry);
             return series;
         });
@@ -68,7 +69,7 @@ public final class Models implements Stored {
     void add(Measured measured, boolean labelled) {
         Map<String, Double> losses = new LinkedHashMap<>();
         eachWithRoom(measured, labelled, (series, score) -> {
-            add(series, score, labelled, measured.sample().time());
+            add(series, score, labelled, measured.sample());
             losses.put(Objects.requireNonNull(series.name.model()), labelled ? paired(score) : Comparison.MISSING);
         });
         if (comparison != null && losses.containsKey(champion)) {
@@ -77,9 +78,10 @@ public final class Models implements Stored {
         }
     }
 
-    private void add(WatchedSeries series, Score score, boolean labelled, @Nullable Instant time) {
+    private void add(WatchedSeries series, Score score, boolean labelled, Sample sample) {
+        Instant time = sample.time();
         if (labelled && score.hasLoss()) {
-            series.add(score.loss(), time);
+            series.add(score.loss(), score.output(), sample);
         } else if (!labelled || (settings.labelsOrDefaults().worstCase() && !score.isTooLarge())) {
             series.addMissing(settings.limitedLoss().most(score.usableOutput()), time);
         } else {
@@ -162,10 +164,21 @@ public final class Models implements Stored {
 
     /** Takes the monitor's own series, which is the champion's. */
     @Nullable
-    ComparisonReport report(WatchedSeries whole) {
+    ComparisonReport report(WatchedSeries whole, Circumstances around) {
         return comparison == null
                 ? null
-                : comparison.report(whole.holes.ofAnyModel(), model -> failsAlone(model, whole));
+                : comparison.report(whole.holes.ofAnyModel(), model -> failsAlone(model, whole), around::missedMetric);
+    }
+
+    /** Whether the model's recent samples miss the threshold and are worse than the champion's, or it has none. */
+    boolean misses(String model, WatchedSeries whole) {
+        Double threshold = whole.series().settings().threshold();
+        WatchedSeries own = shelf.find(model);
+        double risk = own == null
+                ? Double.NaN
+                : own.holes.own().added(own.series(), own.series().recentMean());
+        return threshold != null
+                && !(risk <= threshold || risk <= whole.series().recentMean());
     }
 
     /** A challenger's own series also has the samples on which the champion was not asked, as in a canary release. */

@@ -21,11 +21,11 @@ final class Segments implements Stored {
 
     private long firstAlive;
 
-    public Segments(String monitor, Entries entries, SeriesMaker maker) {
+    Segments(SeriesName whole, Entries entries, SeriesMaker maker) {
         shelf = new Shelf<>(entries, Entries.SEGMENT, (segment, place, entry) -> {
             long serial = firstAlive + place;
-            WatchedSeries series = maker.start(
-                    new SeriesName(monitor, segment, null), serial, Shares.share(serial - firstOfEpoch, 10));
+            WatchedSeries series =
+                    maker.start(whole.ofSegment(segment), serial, Shares.share(serial - firstOfEpoch, 10));
             series.storeIn(entry);
             return series;
         });

@@ -8,109 +8,132 @@ import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Gap;
 import dev.ville.engine.holes.Holes;
 import dev.ville.engine.holes.Lot;
+import dev.ville.model.Forecast;
 import dev.ville.model.Sample;
 import dev.ville.model.SegmentNames;
-import dev.ville.report.BoundRecord;
+import dev.ville.model.Served;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
 import dev.ville.report.SeriesName;
+import dev.ville.report.SeriesStatus;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
 import dev.ville.state.Stored;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All series of a monitor: its own, its segments' and its models'. It gives each the samples and the holes that are its own. */
+/**
+ * All series of a monitor under one loss: that of all samples, and those of its segments, models and versions. It gives each
+ * the samples and the holes that are its own.
+ */
 public final class SeriesSet {
-    private final String monitor;
+    public final Versions versions;
+    private final String incidentPrefix;
+    private final Rigging rigging;
     private final Supplier<MonitorSettings> settings;
     private final Entries entries;
-    private final Function<WatchedSeries, BoundRecord> describe;
-    private final Circumstances around;
-    private final SeriesOutput output;
     private final WatchedSeries whole;
     private final Segments segments;
+
+    /** The keys under which a prediction carries holes. */
+    private final String ofWhole;
+
+    private final String ofSegment;
+    private final String ofVersion;
 
     /** The epoch's. */
     private Models models;
 
-    public SeriesSet(
-            String monitor,
-            Supplier<MonitorSettings> settings,
-            Entries entries,
-            Function<WatchedSeries, BoundRecord> describe,
-            Circumstances around,
-            SeriesOutput output) {
-        this.describe = describe;
-        this.monitor = monitor;
-        this.settings = settings;
+    /** Incidents' ids start with {@code incidentPrefix}, which no other set ever has. */
+    public SeriesSet(SeriesName name, String incidentPrefix, Entries entries, Rigging rigging) {
+        this.incidentPrefix = incidentPrefix;
+        this.rigging = rigging;
         this.entries = entries;
-        this.around = around;
-        this.output = output;
-        whole = new WatchedSeries(
-                SeriesName.of(monitor), monitor, settings.get().series(), describe, around, output);
-        segments = new Segments(monitor, entries, this::startPart);
-        models = new Models(monitor, settings.get(), entries, this::startPart);
+        settings = rigging.settings();
+        ofWhole = Objects.toString(name.metric(), "");
+        ofSegment = ofWhole + "/s";
+        ofVersion = ofWhole + "/v";
+        whole = new WatchedSeries(name, incidentPrefix, 1, rigging);
+        segments = new Segments(name, entries, this::startPart);
+        versions = new Versions(name, entries, this::startPart);
+        models = new Models(name, settings.get(), entries, this::startPart);
     }
 
     public void storeIn(Sections head) {
         head.with(Section.OWN_SERIES, whole.storeIn(new Sections()))
                 .with(Section.SEGMENTS, segments)
-                .with(Section.MODELS, Stored.of(out -> models.save(out), in -> models.load(in)));
+                .with(Section.MODELS, Stored.current(() -> models));
     }
 
     private WatchedSeries startPart(SeriesName name, long serial, double share) {
         return new WatchedSeries(
-                name,
-                monitor + ":segment-" + serial,
-                settings.get().series().withShare(share),
-                describe,
-                around,
-                output);
+                name, incidentPrefix + (name.version() == null ? ":segment-" : ":version-") + serial, share, rigging);
     }
 
-    /** Gives a loss to the monitor's own series. Returns whether a breach began. */
-    public boolean add(double loss, Sample sample) {
-        boolean breachBegan = whole.add(loss, sample.time());
-        output.counted(whole.name, sample, settings.get().limitedLoss().capped(loss));
+    /** Gives an output's loss to the series of all samples. Returns whether a breach began. */
+    public boolean add(double loss, Served output, Sample sample) {
+        long before = whole.series().n();
+        boolean breachBegan = whole.add(loss, output, sample);
+        if (whole.series().n() > before) {
+            rigging.output().counted(whole.name, sample, whole.lastLoss());
+        }
         return breachBegan;
     }
 
-    /** Gives it to the sample's segment too. Returns false if there are segments, and it counts in none. */
-    public boolean addToSegment(double loss, Sample sample) {
-        return inSegment(sample, series -> series.add(loss, sample.time()));
+    /** Gives it to the sample's segment and version too. Returns false if there are segments, and it counts in none. */
+    public boolean addToParts(double loss, Served output, Sample sample) {
+        return (settings.get().segmentBy().isEmpty() && sample.marks().version() == null)
+                || inParts(sample, series -> series.add(loss, output, sample));
     }
 
-    /** Gives both a loss that will never be known, and is at most {@code most}. Returns the same. */
+    /** Gives all three a loss that will never be known, and is at most {@code most}. Returns the same. */
     public boolean addMissing(double most, Sample sample) {
         whole.addMissing(most, sample.time());
-        return inSegment(sample, series -> series.addMissing(most, sample.time()));
+        return inParts(sample, series -> series.addMissing(most, sample.time()));
     }
 
-    private boolean inSegment(Sample sample, Consumer<WatchedSeries> action) {
-        if (settings.get().segmentBy().isEmpty()) {
-            return true;
+    private boolean inParts(Sample sample, Consumer<WatchedSeries> action) {
+        WatchedSeries segment = openSegment(sample);
+        if (segment != null) {
+            action.accept(segment);
         }
+        Optional.ofNullable(versions.toChange(sample.marks().version())).ifPresent(action);
+        return segment != null || settings.get().segmentBy().isEmpty();
+    }
+
+    /** The sample's segment, to be changed; null if it has none, or there is no room for it. */
+    public @Nullable WatchedSeries openSegment(Sample sample) {
         String name = segmentOf(sample);
-        WatchedSeries series =
-                name == null ? null : segments.toChange(name, settings.get().get(Keys.MAX_SEGMENTS));
-        if (series != null) {
-            action.accept(series);
-        }
-        return series != null;
+        return name == null ? null : segments.toChange(name, settings.get().get(Keys.MAX_SEGMENTS));
     }
 
     /** A prediction that waited was read under the fields of its time, and its values of today's are not known. */
     private @Nullable String segmentOf(Sample sample) {
         String segment = sample.segment();
         return segment != null && SegmentNames.isBy(segment, settings.get().segmentBy()) ? segment : null;
+    }
+
+    /** Gives the outlooks the forecast of a new prediction. */
+    public void predicted(Forecast forecast, Sample prediction) {
+        withOutlook(prediction, series -> series.predicted(forecast, prediction.time()));
+    }
+
+    /** Tells them what came of one. */
+    public void audit(Forecast forecast, Forecast outcome, Sample sample) {
+        withOutlook(sample, series -> series.audit(forecast, outcome));
+    }
+
+    private void withOutlook(Sample sample, Consumer<WatchedSeries> action) {
+        action.accept(whole);
+        Optional.ofNullable(versions.toChange(sample.marks().version())).ifPresent(action);
     }
 
     /** Gives each model its loss. If the sample is not {@code labelled}, they count as their worst case. */
@@ -133,24 +156,30 @@ public final class SeriesSet {
     }
 
     /**
-     * Gives a hole to the monitor's own series and to the sample's segment, or to all segments if that is not known.
+     * Gives a hole to the series of all samples and to the sample's segment and version, or to all of them where that is not
+     * known.
      *
      * @param loss NaN if it is not known
      * @param ofAnyModel whether no model's own series has heard of the sample
      */
     public Carried addHole(Hole kind, double loss, Sample sample, boolean ofAnyModel, Holes.Ageing ageing) {
-        var reach = new Gap.Reach(true, segmentOf(sample) == null, ofAnyModel);
-        Lot ofWhole = whole.addHole(new Gap(kind, loss, reach), ageing, sample.time());
-        List<Lot> ofSegment = new ArrayList<>();
-        boolean unused = inSegment(
-                sample,
-                series -> ofSegment.add(series.addHole(new Gap(kind, loss, Gap.Reach.OWN), ageing, sample.time())));
-        return new Carried(List.of(ofWhole), ofSegment);
+        String version = sample.marks().namedVersion();
+        var reach = new Gap.Reach(true, segmentOf(sample) == null, ofAnyModel, version == null);
+        var own = new Gap(kind, loss, Gap.Reach.OWN);
+        return enter(ofWhole, whole, new Gap(kind, loss, reach), ageing, sample)
+                .plus(enter(ofSegment, openSegment(sample), own, ageing, sample))
+                .plus(enter(ofVersion, versions.toChange(version), own, ageing, sample));
     }
 
-    /** For a sample that the monitor's own series has as a missing loss, and that the others could not be told of. */
+    private static Carried enter(
+            String key, @Nullable WatchedSeries series, Gap gap, Holes.Ageing ageing, Sample sample) {
+        return series == null ? Carried.NONE : Carried.of(key, List.of(series.addHole(gap, ageing, sample.time())));
+    }
+
+    /** For a sample that the series of all samples has as a missing loss, and that the others could not be told of. */
     public void addHoleOfParts(Sample sample) {
-        var reach = new Gap.Reach(false, segmentOf(sample) == null, true);
+        var reach = new Gap.Reach(
+                false, segmentOf(sample) == null, true, sample.marks().namedVersion() == null);
         whole.addHole(new Gap(Hole.REJECTED, Double.NaN, reach), Holes.Ageing.FROM_NOW, sample.time());
     }
 
@@ -162,27 +191,32 @@ public final class SeriesSet {
     /** A prediction has come. Returns the holes that waited for one. */
     public Carried pickUp(Sample prediction) {
         WatchedSeries segment = segments.toChangeIf(prediction.segment(), series -> series.holes.awaitPrediction());
-        return segment == null && !whole.holes.awaitPrediction()
-                ? Carried.NONE
-                : new Carried(whole.holes.pickUp(), segment == null ? List.of() : segment.holes.pickUp());
+        return pickUp(ofWhole, whole)
+                .plus(pickUp(ofSegment, segment))
+                .plus(pickUp(ofVersion, versions.toChange(prediction.marks().version())));
+    }
+
+    private static Carried pickUp(String key, @Nullable WatchedSeries series) {
+        return series == null ? Carried.NONE : Carried.of(key, series.holes.pickUp());
     }
 
     /** Moves the holes that a prediction carried to the present. */
     public void renew(Carried holes, Sample prediction) {
-        if (holes.isEmpty()) {
-            return;
-        }
-        whole.holes.renew(holes.ofWhole());
-        whole.review(prediction.time());
-        WatchedSeries segment = segments.toChangeIf(
-                prediction.segment(), series -> !holes.ofSegment().isEmpty());
-        if (segment != null) {
-            segment.holes.renew(holes.ofSegment());
-            segment.review(prediction.time());
+        if (!holes.isEmpty()) {
+            renew(holes.in(ofWhole), whole, prediction);
+            renew(holes.in(ofSegment), segments.toChangeIf(prediction.segment(), series -> true), prediction);
+            renew(holes.in(ofVersion), versions.toChange(prediction.marks().version()), prediction);
         }
     }
 
-    /** How many holes of the kind the monitor's own recent range has. */
+    private static void renew(List<Lot> lots, @Nullable WatchedSeries series, Sample prediction) {
+        if (series != null && !lots.isEmpty()) {
+            series.holes.renew(lots);
+            series.review(prediction.time());
+        }
+    }
+
+    /** How many holes of the kind the recent range of all samples has. */
     public long holes(Hole kind) {
         return whole.holes.own().count(kind);
     }
@@ -191,8 +225,11 @@ public final class SeriesSet {
         whole.holes.closeOrphan();
     }
 
-    /** The monitor's holes that may be this segment's or model's. */
+    /** The holes that may be this segment's, model's or version's. */
     public Charges inheritedBy(SeriesName part) {
+        if (part.version() != null) {
+            return whole.holes.ofAnyVersion();
+        }
         return part.segment() != null ? whole.holes.ofAnySegment() : whole.holes.ofAnyModel();
     }
 
@@ -201,6 +238,13 @@ public final class SeriesSet {
         whole.continueAs(next, now);
         segments.changeAll(series -> series.continueAs(next, now));
         models.changeAll(series -> series.continueAs(next, now));
+        versions.changeAll(series -> series.continueAs(next, now));
+    }
+
+    /** The outlook has been turned on or off. */
+    public void followOutlook(Instant now) {
+        whole.followOutlook(now);
+        versions.changeAll(series -> series.followOutlook(now));
     }
 
     public void dropSegments(Instant now, String why) {
@@ -211,21 +255,27 @@ public final class SeriesSet {
     public void end(Instant now, String why) {
         whole.closeIncidents(now, why);
         segments.drop(now, why, true);
+        versions.retireAll(now, why);
         models.drop();
     }
 
     /** Starts the next, under the current settings. */
     public void restart(Instant now) {
         whole.restart(settings.get().series(), now);
-        models = new Models(monitor, settings.get(), entries, this::startPart);
+        models = new Models(whole.name, settings.get(), entries, this::startPart);
     }
 
+    /** The series of all samples. */
     public WatchedSeries whole() {
         return whole;
     }
 
-    public Stream<WatchedSeries> parts() {
-        return Stream.concat(segments.all(), models.all());
+    /** Those of the segments, the models and the versions. Each version is compared with the {@code current} ones. */
+    public List<SeriesStatus> parts(Set<String> current) {
+        return Stream.concat(
+                        Stream.concat(segments.all(), models.all()).map(WatchedSeries::status),
+                        versions.statuses(current).stream())
+                .toList();
     }
 
     /** Null until the epoch's first sample with several models has fixed it. */
@@ -238,7 +288,12 @@ public final class SeriesSet {
         return models.hasProvisionalChampion();
     }
 
+    /** Whether this loss speaks against promoting the model. */
+    public boolean misses(String model) {
+        return models.misses(model, whole);
+    }
+
     public @Nullable ComparisonReport comparison() {
-        return models.report(whole);
+        return models.report(whole, rigging.around());
     }
 }

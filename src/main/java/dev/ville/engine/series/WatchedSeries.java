@@ -3,9 +3,15 @@ package dev.ville.engine.series;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.State;
+import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Gap;
 import dev.ville.engine.holes.Holes;
 import dev.ville.engine.holes.Lot;
+import dev.ville.engine.outlook.Outlook;
+import dev.ville.model.Forecast;
+import dev.ville.model.Ranking;
+import dev.ville.model.Sample;
+import dev.ville.model.Served;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
@@ -20,8 +26,8 @@ import dev.ville.state.Sections;
 import dev.ville.state.Stored;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,26 +40,41 @@ public final class WatchedSeries {
     private final Circumstances around;
     private final Supplier<BoundRecord> figures;
     private final SeriesOutput output;
+    private final Supplier<MonitorSettings> monitorSettings;
     private RiskSeries series;
+
+    /** Null unless the loss is that of AUC. */
+    private @Nullable Negatives negatives;
+
+    private @Nullable Outlook outlook;
     private @Nullable Instant lastTime;
     private double lastLoss = Double.NaN;
     private long clipped;
 
-    /** Incidents' ids start with {@code incidentPrefix}, which no other series ever has. */
-    WatchedSeries(
-            SeriesName name,
-            String incidentPrefix,
-            SeriesSettings settings,
-            Function<WatchedSeries, BoundRecord> describe,
-            Circumstances around,
-            SeriesOutput output) {
+    /** Incidents' ids start with {@code incidentPrefix}, which no other series ever has. It takes {@code share} of δ. */
+    WatchedSeries(SeriesName name, String incidentPrefix, double share, Rigging rigging) {
         this.name = name;
-        this.output = output;
-        this.around = around;
-        this.figures = () -> describe.apply(this);
-        this.incidents = new Incidents(incidentPrefix, figures, output);
-        this.series = new RiskSeries(settings);
-        this.judge = new Judge(name, this::series, holes, around);
+        output = rigging.output();
+        around = rigging.around();
+        monitorSettings = rigging.settings();
+        figures = () -> rigging.describe().apply(this);
+        incidents = new Incidents(incidentPrefix, figures, output);
+        series = new RiskSeries(
+                share == 1
+                        ? monitorSettings.get().series()
+                        : monitorSettings.get().series().withShare(share));
+        judge = new Judge(name, this::series, holes, around);
+        equip();
+    }
+
+    /** Starts what only some series keep beside their sums. */
+    private void equip() {
+        negatives = monitorSettings.get().limitedLoss().unlimited() instanceof Ranking ? new Negatives() : null;
+        outlook = wantsOutlook() ? new Outlook(series.settings()) : null;
+    }
+
+    private boolean wantsOutlook() {
+        return monitorSettings.get().hasOutlook() && name.segment() == null && name.model() == null;
     }
 
     /** To read it. */
@@ -61,12 +82,70 @@ public final class WatchedSeries {
         return series;
     }
 
-    /** Takes a loss before clipping. Returns whether a breach began. */
-    boolean add(double value, @Nullable Instant time) {
+    /** Takes a labelled sample with this output's loss, before clipping. Returns whether a breach began. */
+    boolean add(double measured, Served served, Sample sample) {
+        double value = negatives == null ? measured : rank(negatives, served, sample);
+        if (Double.isNaN(value)) {
+            return false;
+        }
         double loss = series.settings().range().capped(value);
         clipped += loss < value ? 1 : 0;
-        series.add(loss, millis(time));
-        return announce(loss, time);
+        series.add(loss, millis(sample.time()));
+        return announce(loss, sample.time());
+    }
+
+    /** Keeps a negative, and gives NaN for it. */
+    private double rank(Negatives held, Served served, Sample sample) {
+        var ranking = (Ranking) monitorSettings.get().limitedLoss().unlimited();
+        if (ranking.isPositive(Objects.requireNonNull(sample.label()))) {
+            return held.above(ranking.score(served));
+        }
+        held.add(ranking.score(served));
+        return Double.NaN;
+    }
+
+    /** Under AUC, the loss that a positive with this score would have now. */
+    public double rank(double score) {
+        double loss = Objects.requireNonNull(negatives).above(score);
+        return Double.isNaN(loss) ? 0.5 : loss;
+    }
+
+    /** The last sample's. */
+    double lastLoss() {
+        return lastLoss;
+    }
+
+    /** Takes the forecast of a new prediction. */
+    void predicted(Forecast forecast, @Nullable Instant time) {
+        if (outlook == null) {
+            return;
+        }
+        if (!outlook.predicted(forecast, series.settings().threshold())) {
+            incidents.calm(Alert.Kind.OUTLOOK, time, outlook.block());
+        } else if (outlook.hasBeenAboveForABlock() || incidents.isFiring(Alert.Kind.OUTLOOK)) {
+            incidents.raise(Alert.Kind.OUTLOOK, time);
+        }
+    }
+
+    void audit(Forecast forecast, Forecast outcome) {
+        if (outlook != null) {
+            outlook.labelled(forecast, outcome);
+        }
+    }
+
+    /** Turns the outlook on or off, as the settings now say. */
+    void followOutlook(Instant now) {
+        if (outlook != null && !wantsOutlook()) {
+            incidents.abandon(Alert.Kind.OUTLOOK, now, "the outlook was turned off");
+            outlook = null;
+        } else if (outlook == null && wantsOutlook()) {
+            outlook = new Outlook(series.settings());
+        }
+    }
+
+    /** The lifetime upper bound, if holes were always as common as they lately are. */
+    double upperWithHoles(double upper) {
+        return Math.max(upper, judge.charges().added(series, upper));
     }
 
     /** Takes a sample whose loss will never be known, but is at most {@code most}. If that is 0, it may not belong here. */
@@ -176,6 +255,7 @@ public final class WatchedSeries {
     void restart(SeriesSettings settings, Instant now) {
         series = new RiskSeries(settings);
         holes.clear();
+        equip();
         lastTime = null;
         lastLoss = Double.NaN;
         clipped = 0;
@@ -198,16 +278,16 @@ public final class WatchedSeries {
 
     public BoundRecord record(
             Epoch epoch,
-            String lossName,
             @Nullable Double clip,
             List<PosteriorReport> posteriors,
             @Nullable ComparisonReport comparison) {
+        MonitorSettings settings = monitorSettings.get();
         return new BoundRecord(
                 name,
                 epoch,
                 lastTime,
                 lastLoss,
-                lossName,
+                settings.loss().name(),
                 series.settings().threshold(),
                 clip,
                 clipped,
@@ -217,7 +297,9 @@ public final class WatchedSeries {
                 series.overspend(),
                 series.burn(),
                 posteriors,
-                comparison);
+                comparison,
+                settings.goal(),
+                outlook == null ? null : outlook.report(series.settings().threshold()));
     }
 
     public SeriesStatus status() {
@@ -255,6 +337,8 @@ public final class WatchedSeries {
                 }))
                 .with(Section.INCIDENTS, incidents)
                 .with(Section.HOLES, holes)
-                .with(Section.VERDICT, judge);
+                .with(Section.VERDICT, judge)
+                .with(Section.NEGATIVES, Stored.current(() -> negatives), () -> negatives != null)
+                .with(Section.OUTLOOK, Stored.current(() -> outlook), () -> outlook != null);
     }
 }

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -126,7 +127,16 @@ final class Layout implements ServedReader.Naming {
                         .findFirst()
                         .orElse(-1);
         likelyTime = spare(LIKELY_TIME).findAny().isPresent();
-        purpose.segmentBy().forEach(this::placeSegment);
+        purpose.segmentBy()
+                .forEach(field ->
+                        Optional.ofNullable(findAmongAll(field)).ifPresent(place -> segments.put(field, place)));
+        for (Role role : List.of(Role.MODEL_VERSION, Role.PROXY)) {
+            if (fields.names(role) && !has(role)) {
+                Optional.ofNullable(findAmongAll(
+                                Objects.requireNonNull(fields.named().get(role))))
+                        .ifPresent(place -> places.put(role, place));
+            }
+        }
         bareLabel = has(Role.ID)
                 && has(Role.LABEL)
                 && !has(Role.LOSS)
@@ -168,20 +178,16 @@ final class Layout implements ServedReader.Naming {
         return new Place(column, within.matches() ? null : within, names.get(column) + within);
     }
 
-    /** A segment's field may also be one of the features. */
-    private void placeSegment(String field) {
+    /** The field of a segment, a version or a proxy may also be one of the features. */
+    private @Nullable Place findAmongAll(String field) {
         Place place = find(field);
         Place features = places.get(Role.FEATURES);
-        if (place != null) {
-            segments.put(field, place);
-        } else if (features != null) {
-            segments.put(
-                    field,
-                    place(
-                            features.column(),
-                            Objects.requireNonNullElse(features.within(), JsonPointer.empty())
-                                    .appendProperty(field)));
-        }
+        return place != null || features == null
+                ? place
+                : place(
+                        features.column(),
+                        Objects.requireNonNullElse(features.within(), JsonPointer.empty())
+                                .appendProperty(field));
     }
 
     /** The standard name wins over its aliases. Two aliases of a role that decides the loss are ambiguous. */

@@ -31,7 +31,7 @@ final class Outcomes {
         this.spelling = spelling;
         Loss.Input input = loss.unlimited().input();
         ofClasses = input.isOfClasses();
-        numeric = input == Loss.Input.NUMBER || (loss.isRate() && loss.positiveClass() == null);
+        numeric = input == Loss.Input.NUMBER || (loss.isOneAgainstRest() && loss.focus() == null);
     }
 
     /** The list of a record of labels that has one for each row of its request; else the value as it is. */

@@ -13,7 +13,9 @@ import dev.ville.config.MonitorSettings;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
 import dev.ville.error.InputException;
+import dev.ville.model.Clues;
 import dev.ville.model.Feature;
+import dev.ville.model.Marks;
 import dev.ville.model.Sample;
 import dev.ville.model.SampleSink;
 import dev.ville.model.SegmentNames;
@@ -51,6 +53,7 @@ public final class SampleReader {
     private final ServedReader outputs;
     private final Times times;
     private final ClueReader clues;
+    private final MarkReader marks;
     private final Map<Shape, Layout> layouts = new HashMap<>();
     private @Nullable Layout last;
 
@@ -79,8 +82,8 @@ public final class SampleReader {
         labelsComeApart = settings.labels() != null;
         withKey = fields.named().values().stream().anyMatch(field -> field.startsWith(Fields.KEY));
         segmentBy = ofLabels ? List.of() : settings.segmentBy();
-        purpose = new Layout.Purpose(
-                fields, segmentBy, withFeatures, settings.loss().unlimited().input());
+        purpose = new Layout.Purpose(fields, segmentBy, withFeatures, settings.input());
+        marks = new MarkReader(fields, settings.limitedLoss());
         outcomes = new Outcomes(configuration.spelling(), settings.loss());
         outputs = new ServedReader(configuration, outcomes);
         times = new Times(fields.dateOrder());
@@ -210,7 +213,9 @@ public final class SampleReader {
                 segmentBy.isEmpty() ? null : readable(() -> segment(row, layout)),
                 ServedReader.orUnusable(() -> outputs.served(row, layout)),
                 Map.of(),
-                readable(() -> outcomes.label(layout.name(Role.LABEL), layout.value(row, Role.LABEL))));
+                readable(() -> outcomes.label(layout.name(Role.LABEL), layout.value(row, Role.LABEL))),
+                Objects.requireNonNullElse(readable(() -> marks.read(row, layout)), Marks.NONE),
+                Clues.NONE);
         return Objects.requireNonNullElse(
                 readable(() -> clues.complete(remains, row, layout, layout.value(row, Role.ROW), formerKey)), remains);
     }
@@ -250,7 +255,9 @@ public final class SampleReader {
                         ? outputs.models(
                                 layout.name(Role.PREDICTIONS), Cells.unquoted(layout.value(row, Role.PREDICTIONS)))
                         : Map.of(),
-                outcomes.label(layout.name(Role.LABEL), label));
+                outcomes.label(layout.name(Role.LABEL), label),
+                marks.read(row, layout),
+                Clues.NONE);
         return clues.complete(sample, row, layout, number, formerKey);
     }
 

@@ -42,7 +42,7 @@ final class ServedReader {
         LossSettings loss = configuration.settings().loss();
         this.outcomes = outcomes;
         scoreIs = configuration.spelling().probabilityIs();
-        input = loss.unlimited().input();
+        input = configuration.settings().input();
         positiveClass = Objects.requireNonNullElse(loss.positiveClass(), "1");
         takesSigmoids = input.isOfClasses()
                 && !Fields.NONE.equals(configuration.fields().named().get(Role.PROBABILITY));

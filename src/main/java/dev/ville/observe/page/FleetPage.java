@@ -116,7 +116,7 @@ public final class FleetPage {
                                 part.isReadable() && part.standing().name().equals(segment))
                         .findFirst()
                         .map(part -> histories
-                                .look(new SeriesName(monitor, segment, null), part.bytes)
+                                .look(SeriesName.of(monitor).ofSegment(segment), part.bytes)
                                 .document(
                                         part.bytes,
                                         reading.part(part.bytes),

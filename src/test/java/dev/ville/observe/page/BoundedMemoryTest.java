@@ -40,6 +40,8 @@ class BoundedMemoryTest {
                     0,
                     false,
                     List.of(),
+                    null,
+                    null,
                     null);
         };
     }

@@ -53,6 +53,10 @@ final class Statuses {
         return new SeriesName(
                 record.get("monitor").textValue(),
                 record.get("segment").textValue(),
-                record.path("model").textValue());
+                record.path("model").textValue(),
+                record.path("version").textValue(),
+                record.at("/metric/main").asBoolean(true)
+                        ? null
+                        : record.at("/metric/name").textValue());
     }
 }

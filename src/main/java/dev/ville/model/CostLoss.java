@@ -1,0 +1,31 @@
+package dev.ville.model;
+
+import dev.ville.bounds.LossRange;
+import org.jspecify.annotations.Nullable;
+
+/** One price for a false negative, and one for a false positive. */
+record CostLoss(LossSettings settings) implements OneAgainstRest {
+    @Override
+    public double measure(Served served, @Nullable String label) {
+        boolean predicted = reads(served) && served.predictsPositive(settings);
+        boolean actual = label != null && settings.isInFocus("label", label);
+        if (label == null || !reads(served)) {
+            return Double.NaN;
+        }
+        if (predicted == actual) {
+            return 0;
+        }
+        return actual ? settings.terms().falseNegative() : settings.terms().falsePositive();
+    }
+
+    @Override
+    public Input input() {
+        return Input.CLASS;
+    }
+
+    @Override
+    public LossRange naturalRange() {
+        return new LossRange.Bounded(
+                Math.max(settings.terms().falseNegative(), settings.terms().falsePositive()));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.ville.report;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Words for a series' risks: as they are, or in the units of its metric, where a high risk may be a low value.
+ *
+ * @param goal null unless the series is a metric's
+ */
+record Units(BoundRecord record, @Nullable Goal goal) {
+    static Units of(BoundRecord record) {
+        return new Units(record, record.goal());
+    }
+
+    /** Whether a higher risk is a lower value. */
+    boolean flipped() {
+        return goal != null && goal.kind().isBetterHigh();
+    }
+
+    private double value(double risk) {
+        return goal == null ? risk : goal.kind().value(risk);
+    }
+
+    /** What the figure is called, clipping included. */
+    String name() {
+        String name = goal != null
+                ? goal.words()
+                : switch (record.lossName()) {
+                    case "zero-one" -> "error rate";
+                    case "absolute", "squared" -> "mean " + record.lossName() + " error";
+                    case "given" -> "mean loss";
+                    case "cost" -> "mean cost";
+                    case "mismatch-rate" -> "share of errors among the positive labels and predictions";
+                    case "out-of-tolerance-rate" -> "share beyond the tolerance";
+                    case "miss-rate" -> "miss rate";
+                    case "false-positive-rate" -> "false-positive rate";
+                    case "false-discovery-rate" -> "false-discovery rate";
+                    default -> "mean " + record.lossName() + " loss";
+                };
+        Double clip = record.clip();
+        return clip == null ? name : name + " (clipped at " + plain(clip) + ")";
+    }
+
+    String plain(double risk) {
+        return Figures.plain(value(risk));
+    }
+
+    /** An upper bound on the risk, rounded outward. */
+    String worst(double risk) {
+        return flipped() ? Figures.lower(value(risk)) : Figures.upper(value(risk));
+    }
+
+    /** A lower bound on the risk, rounded outward. */
+    String best(double risk) {
+        return flipped() ? Figures.upper(value(risk)) : Figures.lower(value(risk));
+    }
+
+    String noWorseThan(double risk) {
+        return (flipped() ? "at least " : "at most ") + worst(risk);
+    }
+
+    String noBetterThan(double risk) {
+        return (flipped() ? "at most " : "at least ") + best(risk);
+    }
+
+    String asBadAs(double risk) {
+        return (flipped() ? "as low as " : "as high as ") + worst(risk);
+    }
+
+    /** Such as {@code between 0.61 and 0.68}. */
+    String between(double lower, double upper) {
+        if (!Double.isFinite(upper)) {
+            return noBetterThan(lower);
+        }
+        return flipped()
+                ? "between " + worst(upper) + " and " + best(lower)
+                : "between " + best(lower) + " and " + worst(upper);
+    }
+
+    /** The threshold or the target, as the user gave it; NaN if there is none. */
+    double limit() {
+        return Objects.requireNonNullElse(goal == null ? record.threshold() : goal.value(), Double.NaN);
+    }
+
+    String threshold() {
+        String noun = goal == null ? "threshold" : "target";
+        return Double.isNaN(limit()) ? "no " + noun : "the " + noun + " " + Figures.exact(limit());
+    }
+
+    /** The bad side of the threshold. */
+    String beyond() {
+        return (flipped() ? "below " : "above ") + threshold();
+    }
+
+    String tooBad() {
+        return flipped() ? "too low" : "too high";
+    }
+
+    String worsened() {
+        return flipped() ? "fallen" : "risen";
+    }
+
+    String worsening() {
+        return flipped() ? "fall" : "rise";
+    }
+}
