@@ -1,5 +1,6 @@
 package dev.ville.cli;
 
+import dev.ville.cli.text.StatusText;
 import dev.ville.config.Names;
 import dev.ville.error.InputException;
 import dev.ville.model.UnusableRecord;
@@ -12,7 +13,6 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -100,23 +100,12 @@ final class Gate {
                         .findFirst();
     }
 
-    /** Names the metrics that decide the verdict, where there are several. */
     private static Optional<String> obstacle(MonitorStatus monitor, SeriesStatus series) {
-        if (series.verdict() == Verdict.CERTIFIED) {
-            return Optional.empty();
-        }
-        List<SeriesStatus> further = monitor.metricsOf(series);
-        String deciding = Stream.concat(Stream.of(series), further.stream())
-                .filter(each -> each.ownVerdict() == series.verdict())
-                .map(each -> each.bound().goal() == null
-                        ? each.bound().lossName()
-                        : each.bound().goal().name())
-                .collect(Collectors.joining(", "));
-        return Optional.of((series.name().version() == null
-                        ? ""
-                        : "version " + series.name().version() + " is ")
-                + series.verdict().text()
-                + (further.isEmpty() || deciding.isEmpty() ? "" : ": " + deciding));
+        String version = series.name().version();
+        return series.verdict() == Verdict.CERTIFIED
+                ? Optional.empty()
+                : Optional.of(
+                        (version == null ? "" : "version " + version + " is ") + StatusText.verdict(monitor, series));
     }
 
     private Optional<String> obstacle(MonitorStatus monitor) {

@@ -132,7 +132,7 @@ final class Rejections {
         Served refusal = Served.unusable(new UnusableRecord(why.reason(), ""));
         Sample standIn = new Sample(
                         null, remains.time(), remains.timed(), Map.of(), 0, remains.segment(), refusal, Map.of(), null)
-                .marked(Marks.NONE.withVersion(remains.marks().namedVersion()));
+                .marked(Marks.NONE.withVersion(remains.knownVersion()));
         LabelJoin.Step step = join.inTurn(standIn, now.toEpochMilli());
         step.commit().run();
         tracks.releases.predicted(standIn, join.queue.end());

@@ -82,7 +82,7 @@ final class Scoreboard {
 
     private void open(Measured measured) {
         if (!measured.isOfOthersOnly()) {
-            tracks.open(measured.sample(), false);
+            tracks.open(measured.sample(), measured.sample().marks().version());
         }
     }
 

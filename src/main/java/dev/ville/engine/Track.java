@@ -270,7 +270,10 @@ final class Track {
 
     /** As {@link SeriesSet#addHole}. */
     Carried addHole(Hole kind, double loss, Sample sample, boolean ofAnyModel, Holes.Ageing ageing) {
-        all.open(sample, true);
+        // A label that comes late or again brings no retired version back.
+        boolean ofLabel =
+                kind == Hole.LATE || kind == Hole.CONTRADICTED || kind == Hole.CORRECTED || kind == Hole.REPEAT;
+        all.open(sample, ofLabel ? null : sample.knownVersion());
         return series.addHole(kind, loss, sample, ofAnyModel, ageing);
     }
 

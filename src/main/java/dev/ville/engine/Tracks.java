@@ -108,9 +108,9 @@ final class Tracks implements Iterable<Track> {
         return setup.settings().trainer() != null && !hasServedSubject();
     }
 
-    /** Gives a sample's version and segment a series under each loss, whether or not the sample counts there. */
-    void open(Sample sample, boolean isHole) {
-        releases.see(isHole ? sample.marks().namedVersion() : sample.marks().version());
+    /** Gives the version and the sample's segment a series under each loss, whether or not the sample counts there. */
+    void open(Sample sample, @Nullable String version) {
+        releases.see(version);
         if (hasFurther() && sample.segment() != null) {
             all.forEach(track -> track.series.openSegment(sample));
         }

@@ -70,6 +70,11 @@ public enum Metric {
         return scale == Scale.COMPLEMENT || scale == Scale.HARMONIC;
     }
 
+    /** Whether it moves by just as much as the risk does. */
+    public boolean isLinear() {
+        return scale == Scale.SAME || scale == Scale.COMPLEMENT;
+    }
+
     /** The metric at this risk. */
     public double value(double risk) {
         return switch (scale) {

@@ -127,6 +127,11 @@ public record Sample(
         return models.isEmpty() && served.prediction() == null && !served.hasProbability() && served.fault() == null;
     }
 
+    /** Null if there is no telling. A record that has no output and names no version may be a label of any. */
+    public @Nullable String knownVersion() {
+        return lacksOutputs() ? marks.namedVersion() : marks.version();
+    }
+
     /** This prediction, with the label or the loss that came for it. */
     public Sample answered(@Nullable String newLabel, @Nullable Double loss) {
         Served output = loss == null

@@ -82,6 +82,8 @@ public final class Rehearsal {
         fields.put("id", sample.id());
         fields.put(sample.timed() ? "time" : "sent", sample.time());
         fields.put("segment", sample.segment());
+        fields.put("version", sample.marks().version());
+        fields.put("proxy", sample.marks().proxy());
         fields.put("prediction", sample.served().prediction());
         fields.put(
                 "probability",

@@ -12,6 +12,7 @@ public enum Hole {
     CORRECTED("label", " that corrected an earlier one"),
     REUSED_ID("other prediction", " under an id that had been counted"),
     SHARED_ID("prediction", " that another source gave under an id already taken"),
+    UNPLACED("unusable record", " that may be of this version"),
     /** No hole itself: where ids are reused, those that repeat the first prediction are as typical as those that do not. */
     REPEAT("repeat", "");
 

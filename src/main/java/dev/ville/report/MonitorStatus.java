@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +95,14 @@ public record MonitorStatus(
     public List<SeriesStatus> metricsOf(SeriesStatus series) {
         SeriesName samples = series.name().under(null);
         return parts(name -> name.metric() != null && name.under(null).equals(samples));
+    }
+
+    /** Of this series and its further metrics', those whose own verdict is the one that they have together. Never empty. */
+    public List<SeriesStatus> deciding(SeriesStatus series) {
+        List<SeriesStatus> deciding = Stream.concat(Stream.of(series), metricsOf(series).stream())
+                .filter(each -> each.ownVerdict() == series.verdict())
+                .toList();
+        return deciding.isEmpty() ? List.of(series) : deciding;
     }
 
     private List<SeriesStatus> parts(Predicate<SeriesName> wanted) {

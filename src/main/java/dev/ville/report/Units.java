@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param goal null unless the series is a metric's
  */
-record Units(BoundRecord record, @Nullable Goal goal) {
-    static Units of(BoundRecord record) {
+public record Units(BoundRecord record, @Nullable Goal goal) {
+    public static Units of(BoundRecord record) {
         return new Units(record, record.goal());
     }
 
@@ -23,7 +23,7 @@ record Units(BoundRecord record, @Nullable Goal goal) {
     }
 
     /** What the figure is called, clipping included. */
-    String name() {
+    public String name() {
         String name = goal != null
                 ? goal.words()
                 : switch (record.lossName()) {
@@ -42,7 +42,32 @@ record Units(BoundRecord record, @Nullable Goal goal) {
         return clip == null ? name : name + " (clipped at " + plain(clip) + ")";
     }
 
-    String plain(double risk) {
+    /** Such as {@code 0.61 to 0.68}. */
+    public String interval(double lower, double upper) {
+        return goal == null
+                ? Figures.interval(lower, upper)
+                : Figures.interval(goal.kind().lower(lower, upper), goal.kind().upper(lower, upper));
+    }
+
+    public String recentInterval() {
+        return interval(record.series().recentLower(), record.series().recentUpper());
+    }
+
+    public String lifetimeInterval() {
+        return interval(record.series().lower(), record.series().upper());
+    }
+
+    /** The threshold or the target, for a table. */
+    public String limitText() {
+        return Double.isNaN(limit()) ? "none" : Figures.plain(limit());
+    }
+
+    /** What the user calls the series' metric, or else its loss. */
+    public String label() {
+        return goal == null ? record.lossName() : goal.name();
+    }
+
+    public String plain(double risk) {
         return Figures.plain(value(risk));
     }
 
@@ -91,6 +116,15 @@ record Units(BoundRecord record, @Nullable Goal goal) {
     /** The bad side of the threshold. */
     String beyond() {
         return (flipped() ? "below " : "above ") + threshold();
+    }
+
+    /** Takes an interval on the true risk minus an estimate of it. Only a linear metric has a difference of its own. */
+    String error(double lower, double upper) {
+        if (goal != null && !goal.kind().isLinear()) {
+            return new Units(record, null).error(lower, upper);
+        }
+        return "the true " + name() + " minus its estimate is between " + Figures.lower(flipped() ? -upper : lower)
+                + " and " + Figures.upper(flipped() ? -lower : upper);
     }
 
     String tooBad() {

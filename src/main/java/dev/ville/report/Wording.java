@@ -122,8 +122,7 @@ public final class Wording {
         if (Double.isNaN(outlook.errorLower())) {
             return estimate + "No label has yet shown how far off it is.";
         }
-        return estimate + "Where labels have come, the true " + new Units(record, null).name()
-                + " minus its estimate lies within " + Figures.interval(outlook.errorLower(), outlook.errorUpper())
+        return estimate + "Where labels have come, " + units.error(outlook.errorLower(), outlook.errorUpper())
                 + (outlook.off() ? ", so the estimate is off: do not rely on it." : ".");
     }
 

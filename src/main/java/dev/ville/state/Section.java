@@ -83,7 +83,8 @@ public enum Section {
     CELLS(56),
     REFUSAL(57),
     NEGATIVES(58),
-    OUTLOOK(59);
+    OUTLOOK(59),
+    UNPLACED(61);
 
     final byte tag;
 

@@ -44,9 +44,11 @@ public final class Benchmarks {
         parts.put("posteriors", onKafka(KafkaBenchmarks::withPosteriors));
         parts.put("latency", onKafka(KafkaBenchmarks::latency));
         parts.put("fleet", onKafka(KafkaBenchmarks::fleet));
+        parts.put("metrics", onKafka(KafkaBenchmarks::metrics));
         parts.put("waiting", onKafka(KafkaBenchmarks::waiting));
         parts.put("state", folder -> StateSizes.run());
         parts.put("replay", folder -> new ReplayBenchmarks(folder).run());
+        parts.put("replay-metrics", folder -> new ReplayBenchmarks(folder).metrics());
         parts.put("training", Benchmarks::training);
         parts.put("detection", folder -> Detection.run());
         List<String> chosen = args.length == 0 || args[0].equals("all")

@@ -94,6 +94,20 @@ final class KafkaBenchmarks implements AutoCloseable {
         }
     }
 
+    void metrics() throws Exception {
+        try (var one = start(new Traffic(10, 2, false), "", List.of());
+                var four = start(new Traffic(10, 2, false), Pipeline.FOUR_METRICS, List.of())) {
+            warm(one, RECORDS / 2);
+            warm(four, RECORDS / 2);
+            inTurns(
+                    "Microseconds a record, with four metrics",
+                    four,
+                    "one",
+                    one,
+                    pipeline -> 1e6 / pipeline.drain(RECORDS / 2));
+        }
+    }
+
     /** No baseline: it shows that the heap is enough, and what the state takes on disk. */
     void waiting() throws Exception {
         int predictions = 5_000_000;

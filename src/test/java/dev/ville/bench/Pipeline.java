@@ -52,6 +52,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** {@code serve}, or the {@link Forwarder}, as a process with a 512 MB heap, and clients that load and watch it. */
 final class Pipeline implements AutoCloseable {
     static final int TRAIN_EVERY = 2000;
+    static final String FOUR_METRICS = "loss: zero-one, metrics: {recall: 0.85, precision: 0.85, f1: 0.85}";
     private static final int KEPT_RECORDS = 20_000;
 
     private static final AtomicInteger STARTED = new AtomicInteger();
@@ -64,12 +65,14 @@ final class Pipeline implements AutoCloseable {
     private final KafkaProducer<String, byte[]> producer;
     private final Traffic traffic;
     private final Jvm process;
+    private final boolean fourMetrics;
     private final int port = Jvm.freePort();
 
     /** With {@code outputs} it is the forwarder that runs, and writes those. */
     Pipeline(String servers, Path folder, Traffic traffic, String settings, List<Path> outputs) throws Exception {
         this.folder = folder;
         this.traffic = traffic;
+        fourMetrics = settings.equals(FOUR_METRICS);
         String prefix = "ville" + STARTED.incrementAndGet();
         String yaml = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers
                 + "'}\ndefaults: {threshold: 0.15, " + settings + "}";
@@ -98,11 +101,12 @@ final class Pipeline implements AutoCloseable {
 
     /** A backlog appears at once, with its transaction's commit. Returns records a second from then until the last output's. */
     double drain(int records) throws Exception {
-        long target = committed() + records;
+        long target = committed() + records - (fourMetrics ? traffic.positives() : 0);
         producer.beginTransaction();
         for (int i = 0; i < records; i++) {
             var unused = producer.send(traffic.next(cluster.topics().samples()));
         }
+        target += fourMetrics ? traffic.positives() : 0;
         producer.commitTransaction();
         long start = System.nanoTime();
         while (committed() < target) {

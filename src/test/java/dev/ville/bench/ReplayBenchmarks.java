@@ -10,8 +10,10 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** {@code replay} as a process with a small heap, timed from its start to its summary. */
 final class ReplayBenchmarks {
@@ -45,9 +47,52 @@ final class ReplayBenchmarks {
         }
     }
 
+    /** The two take turns, and the medians of three runs count. */
+    void metrics() throws Exception {
+        var random = new SplittableRandom(1);
+        Path file = folder.resolve("scores.csv");
+        try (Writer out = Files.newBufferedWriter(file)) {
+            out.write("time,probability,label\n");
+            for (int row = 0; row < ROWS / 2; row++) {
+                double probability = random.nextInt(10_000) / 10_000.0;
+                out.write(Instant.ofEpochSecond(1_700_000_000L + row) + "," + probability + ","
+                        + (random.nextDouble() < probability ? 1 : 0) + "\n");
+            }
+        }
+        for (String last : List.of("f1", "auc")) {
+            double[] one = new double[3];
+            double[] four = new double[3];
+            for (int run = 0; run < one.length; run++) {
+                one[run] = replay(file, ROWS / 2, "--metric=accuracy=0.7");
+                four[run] = replay(
+                        file,
+                        ROWS / 2,
+                        "--metric=accuracy=0.7",
+                        "--metric=recall=0.7",
+                        "--metric=precision=0.7",
+                        "--metric=" + last + "=0.7");
+            }
+            Arrays.sort(one);
+            Arrays.sort(four);
+            Benchmarks.print(
+                    "Seconds to replay 5 million rows with accuracy, recall, precision and " + last,
+                    four[1],
+                    "accuracy",
+                    one[1]);
+        }
+    }
+
     private double replay(Path file, int rows) throws Exception {
+        return replay(file, rows, "--threshold=0.15");
+    }
+
+    private double replay(Path file, int rows, String... flags) throws Exception {
         long start = System.nanoTime();
-        try (var process = new Jvm(folder, List.of("-Xmx96m"), Main.class, "replay", file, "--threshold=0.15")) {
+        try (var process = new Jvm(
+                folder,
+                List.of("-Xmx96m"),
+                Main.class,
+                Stream.concat(Stream.of("replay", file), Stream.of(flags)).toArray())) {
             assertThat(process.finish()).as(process.log()).isZero();
             assertThat(process.log()).contains(Figures.count(rows) + " measured");
         }

@@ -14,6 +14,9 @@ final class Traffic {
     private final SplittableRandom random = new SplittableRandom(1);
     private long count;
 
+    /** How many samples have had a positive label, a positive prediction, and either, all added up. */
+    private long positives;
+
     Traffic(int monitors, int features, boolean ids) {
         this.monitors = monitors;
         this.features = features;
@@ -22,6 +25,11 @@ final class Traffic {
 
     long count() {
         return count;
+    }
+
+    /** How many bound records recall, precision and F1 have had to write. */
+    long positives() {
+        return positives;
     }
 
     ProducerRecord<String, byte[]> next(String topic) {
@@ -39,11 +47,14 @@ final class Traffic {
             sum += value;
             json.append(i == 0 ? "" : ",").append(value / 1000.0);
         }
+        int label = sum > 0 ? 1 : 0;
+        int prediction = random.nextInt(10) == 0 ? 1 - label : label;
         json.append("],\"prediction\":")
-                .append((sum > 0) != (random.nextInt(10) == 0) ? 1 : 0)
+                .append(prediction)
                 .append(",\"label\":")
-                .append(sum > 0 ? 1 : 0)
+                .append(label)
                 .append('}');
+        positives += label + prediction + (label | prediction);
         count++;
         return new ProducerRecord<>(topic, monitor, json.toString().getBytes(UTF_8));
     }

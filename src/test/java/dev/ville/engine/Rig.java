@@ -21,6 +21,7 @@ import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Judgement;
 import dev.ville.report.SeriesName;
+import dev.ville.report.SeriesStatus;
 import dev.ville.report.Verdict;
 import dev.ville.state.HeapStore;
 import java.time.Duration;
@@ -248,5 +249,13 @@ public final class Rig implements Output, PosteriorStore {
     @Override
     public void delete(String of, long version) {
         stored.remove(version);
+    }
+
+    /** The status of the series with that {@linkplain SeriesName#text name}, less the monitor's, such as {@code version 2, recall}. */
+    public SeriesStatus series(String text) {
+        return monitor.status().parts().stream()
+                .filter(part -> part.name().text().equals(name + " [" + text + "]"))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("there is no series " + text));
     }
 }

@@ -73,10 +73,15 @@ public final class ConfigurationText {
     /** A line with every key that is set and has no column; empty if there is none. */
     private static String otherKeys(String name, MonitorConfiguration monitor) {
         String keys = Keys.all().stream()
-                .filter(key -> monitor.given().byName().containsKey(key.name()) && !IN_COLUMNS.contains(key))
-                .map(key -> key.name() + " "
-                        + UnusableRecord.quote(Key.text(monitor.given().find(key))))
+                .filter(key -> monitor.given().has(key) && !IN_COLUMNS.contains(key))
+                .map(key -> key.name() + " " + value(key, monitor))
                 .collect(Collectors.joining(", "));
         return keys.isEmpty() ? "" : "  " + name + " also has " + keys + ".\n";
+    }
+
+    /** Metrics' names are plain, and all of them matter. */
+    private static String value(Key<?> key, MonitorConfiguration monitor) {
+        String text = Key.text(monitor.given().find(key));
+        return key.equals(Keys.METRICS) ? "'" + text + "'" : UnusableRecord.quote(text);
     }
 }

@@ -6,15 +6,21 @@ import dev.ville.report.ComparisonReport;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.OutlookReport;
 import dev.ville.report.Reasons;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.Units;
+import dev.ville.report.VersionReport;
+import dev.ville.report.Wording;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A monitor's segments and models, for a person at a terminal. */
+/** A monitor's versions, segments and models, for a person at a terminal. */
 final class PartsText {
     private static final int MOST_SEGMENTS = 30;
     private static final Comparator<SeriesStatus> WORST_FIRST = Comparator.comparing(SeriesStatus::verdict)
@@ -22,21 +28,97 @@ final class PartsText {
 
     private PartsText() {}
 
+    /** Each with the figures of the metric that decides its verdict. */
+    static void versions(StringBuilder text, MonitorStatus monitor) {
+        List<SeriesStatus> versions = monitor.versions();
+        if (versions.isEmpty()) {
+            return;
+        }
+        boolean outlook = monitor.bound().outlook() != null;
+        Stream<String> heads = Stream.of("version", "verdict", "samples", "observed", "true lifetime", "true recent");
+        var table = new Table(Stream.concat(heads, outlook ? Stream.of("estimate") : Stream.of())
+                .toArray(String[]::new));
+        List<SeriesStatus> shown = versions.subList(Math.max(0, versions.size() - MOST_SEGMENTS), versions.size());
+        for (SeriesStatus version : shown) {
+            BoundRecord record = monitor.deciding(version).get(0).bound();
+            Units units = Units.of(record);
+            Stream<String> cells = Stream.of(
+                    Objects.requireNonNull(version.name().version()),
+                    StatusText.verdict(monitor, version),
+                    Figures.count(record.series().n()),
+                    observed(version, record, record.series().mean()),
+                    units.lifetimeInterval(),
+                    units.recentInterval());
+            OutlookReport estimate = record.outlook();
+            table.add(Stream.concat(
+                            cells,
+                            outlook
+                                    ? Stream.of(
+                                            estimate == null
+                                                    ? ""
+                                                    : units.plain(estimate.value()) + (estimate.off() ? " (off)" : ""))
+                                    : Stream.of())
+                    .toArray(String[]::new));
+        }
+        text.append('\n').append(table.text("  "));
+        if (versions.size() > shown.size()) {
+            StatusText.paragraph(
+                    text, "And " + (versions.size() - shown.size()) + " earlier ones; --format json has all.");
+        }
+        comparisons(text, monitor, versions.get(versions.size() - 1));
+    }
+
+    /** Sets the newest version against the others. */
+    private static void comparisons(StringBuilder text, MonitorStatus monitor, SeriesStatus newest) {
+        for (SeriesStatus each : Stream.concat(Stream.of(newest), monitor.metricsOf(newest).stream())
+                .toList()) {
+            List<VersionReport.Rival> rivals =
+                    Objects.requireNonNull(each.version()).against();
+            String found = rivals.stream()
+                    .map(rival -> switch (rival.verdict()) {
+                                case BETTER -> "proven better than ";
+                                case WORSE -> "proven worse than ";
+                                case UNDECIDED -> "not proven to differ from ";
+                            }
+                            + rival.version())
+                    .collect(Collectors.joining(", "));
+            if (!rivals.isEmpty()) {
+                StatusText.paragraph(
+                        text,
+                        "By " + Wording.risk(each.bound()) + ", each on its own traffic, "
+                                + newest.name().version() + " is " + found + ".");
+            }
+        }
+    }
+
+    /** Names the metric where a table's rows may have different ones. */
+    private static String observed(SeriesStatus row, BoundRecord shown, double mean) {
+        Units units = Units.of(shown);
+        return (row.judgement().own() == null && shown.goal() == null ? "" : units.label() + " ") + units.plain(mean);
+    }
+
     static void segments(StringBuilder text, MonitorStatus monitor) {
         List<SeriesStatus> segments = monitor.segments();
         if (segments.isEmpty()) {
             return;
         }
-        var table = new Table("segment", "verdict", "samples", "recent mean", "true recent risk", "alerts");
+        var table = new Table(
+                "segment",
+                "verdict",
+                "samples",
+                "recent mean",
+                monitor.bound().goal() == null ? "true recent risk" : "true recent value",
+                "alerts");
         segments.stream().sorted(WORST_FIRST).limit(MOST_SEGMENTS).forEach(segment -> {
-            SeriesReport series = segment.bound().series();
+            SeriesStatus shown = monitor.deciding(segment).get(0);
+            SeriesReport series = shown.bound().series();
             table.add(
                     Objects.requireNonNull(segment.bound().name().segment()),
-                    segment.verdict().text(),
+                    StatusText.verdict(monitor, segment),
                     Figures.count(series.n()),
-                    Figures.plain(series.recentMean()),
-                    Figures.recentInterval(series),
-                    StatusText.firing(segment));
+                    observed(segment, shown.bound(), series.recentMean()),
+                    Units.of(shown.bound()).recentInterval(),
+                    StatusText.firing(shown));
         });
         text.append('\n').append(table.text("  "));
         if (segments.size() > MOST_SEGMENTS) {
@@ -56,7 +138,16 @@ final class PartsText {
             return;
         }
         ComparisonReport comparison = monitor.bound().comparison();
-        var table = new Table("model", "samples", "observed", "true risk", "verdict", "true risk minus the champion's");
+        var table = new Table(
+                "model",
+                "samples",
+                "observed",
+                "true "
+                        + (monitor.bound().goal() == null
+                                ? "risk"
+                                : Units.of(monitor.bound()).label()),
+                "verdict",
+                "true risk minus the champion's");
         models.forEach(model -> addModel(table, model.bound(), comparison));
         text.append('\n').append(table.text("  ")).append('\n');
         if (comparison != null) {
@@ -87,8 +178,8 @@ final class PartsText {
         table.add(
                 model,
                 Figures.count(series.n()),
-                Figures.plain(series.mean()),
-                Figures.interval(series.lower(), series.upper()),
+                Units.of(record).plain(series.mean()),
+                Units.of(record).lifetimeInterval(),
                 champion
                         ? "(champion)"
                         : pair.map(each -> each.verdict().label()).orElse(""),

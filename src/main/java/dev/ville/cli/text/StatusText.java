@@ -10,6 +10,7 @@ import dev.ville.report.Judgement;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.Units;
 import dev.ville.report.Verdict;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +26,7 @@ public final class StatusText {
 
     private StatusText() {}
 
-    /** One line for each monitor. */
+    /** One line for each monitor, with the figures of the metric that decides its verdict. */
     public static String overview(List<MonitorStatus> monitors, Instant now) {
         var table = new Table(
                 "monitor",
@@ -37,19 +38,21 @@ public final class StatusText {
                 "alerts",
                 "last sample");
         for (MonitorStatus status : monitors) {
-            BoundRecord record = status.bound();
-            long breached = status.segments().stream()
-                    .filter(segment -> segment.verdict() == Verdict.BREACHED)
-                    .count();
+            SeriesStatus shown = status.deciding(status.whole()).get(0);
+            BoundRecord record = shown.bound();
+            Units units = Units.of(record);
             table.add(
                     record.monitor(),
-                    status.verdict().text()
-                            + (breached == 0 ? "" : " (" + Figures.count(breached, "segment") + " breached)"),
+                    verdict(status, status.whole())
+                            + breached(status.segments(), "segment")
+                            + breached(status.versions(), "version"),
                     Figures.count(record.series().n()),
-                    Figures.plain(record.series().recentMean()) + (record.clip() == null ? "" : " (clipped)"),
-                    Figures.recentInterval(record.series()),
-                    record.threshold() == null ? "none" : Figures.plain(record.threshold()),
-                    firing(status.whole()),
+                    (record.goal() == null ? "" : units.label() + " ")
+                            + units.plain(record.series().recentMean())
+                            + (record.clip() == null ? "" : " (clipped)"),
+                    units.recentInterval(),
+                    units.limitText(),
+                    firing(shown),
                     status.lastArrival() == null
                             ? "never"
                             : Figures.duration(Duration.between(status.lastArrival(), now)
@@ -58,10 +61,30 @@ public final class StatusText {
         return table.text("");
     }
 
+    private static String breached(List<SeriesStatus> parts, String noun) {
+        long breached = parts.stream()
+                .filter(part -> part.verdict() == Verdict.BREACHED)
+                .count();
+        return breached == 0 ? "" : " (" + Figures.count(breached, noun) + " breached)";
+    }
+
+    /** A verdict, and unless it is certified the metrics that decide it, where there are several. */
+    public static String verdict(MonitorStatus monitor, SeriesStatus series) {
+        if (series.judgement().own() == null
+                || series.verdict() == Verdict.CERTIFIED
+                || series.verdict() == Verdict.STALE
+                || series.verdict() == Verdict.NO_THRESHOLD) {
+            return series.verdict().text();
+        }
+        return monitor.deciding(series).stream()
+                .map(each -> Units.of(each.bound()).label())
+                .collect(Collectors.joining(", ", series.verdict().text() + " on ", ""));
+    }
+
     public static String detail(MonitorStatus status) {
         BoundRecord record = status.bound();
         Epoch epoch = record.epoch();
-        var text = new StringBuilder(record.monitor() + ": " + status.verdict().text()
+        var text = new StringBuilder(record.monitor() + ": " + verdict(status, status.whole())
                 + since(status.whole().judgement()) + "\n");
         status.whole().judgement().reasons().forEach(reason -> paragraph(text, reason));
         status.warnings().stream()
@@ -74,12 +97,15 @@ public final class StatusText {
         if (epoch.reason() != null) {
             paragraph(text, "Epoch " + epoch.number() + " began: " + epoch.reason());
         }
-        if (!status.whole().firing().isEmpty()) {
+        if (!status.whole().firing().isEmpty() && status.whole().judgement().own() == null) {
             paragraph(text, "Alerts that stand: " + firing(status.whole()) + ".");
         }
         if (record.series().n() > 0) {
             figures(text, record, status.whole().delta());
         }
+        MetricsText.metrics(text, status);
+        MetricsText.outlooks(text, status);
+        PartsText.versions(text, status);
         PartsText.segments(text, status);
         PartsText.models(text, status);
         if (!record.posteriors().isEmpty()) {
@@ -102,17 +128,10 @@ public final class StatusText {
 
     private static void figures(StringBuilder text, BoundRecord record, double delta) {
         SeriesReport series = record.series();
-        var table = new Table("", "samples", "observed", "true risk");
-        table.add(
-                "lifetime",
-                Figures.count(series.n()),
-                Figures.plain(series.mean()),
-                Figures.interval(series.lower(), series.upper()));
-        table.add(
-                "recent",
-                Figures.count(series.recentN()),
-                Figures.plain(series.recentMean()),
-                Figures.recentInterval(series));
+        Units units = Units.of(record);
+        var table = new Table("", "samples", "observed", "true " + (record.goal() == null ? "risk" : units.label()));
+        table.add("lifetime", Figures.count(series.n()), units.plain(series.mean()), units.lifetimeInterval());
+        table.add("recent", Figures.count(series.recentN()), units.plain(series.recentMean()), units.recentInterval());
         text.append('\n').append(table.text("  ")).append('\n');
         paragraph(
                 text,
@@ -138,8 +157,9 @@ public final class StatusText {
         }
         paragraph(
                 text,
-                "A second, looser interval for the lifetime risk, which no alert uses, is "
-                        + Figures.interval(record.variationLower(), series.variationUpper())
+                "A second, looser interval for the lifetime " + (record.goal() == null ? "risk" : units.label())
+                        + ", which no alert uses, is "
+                        + units.interval(record.variationLower(), series.variationUpper())
                         + ". It rests on how much the losses vary: [M] is about "
                         + Figures.plain(series.quadraticVariation()) + " and ⟨M⟩ about "
                         + Figures.plain(series.predictableVariation()) + ".");

@@ -55,6 +55,11 @@ public final class Charges {
         return new Charges(byKind);
     }
 
+    /** So many holes of unknown loss. */
+    public static Charges unknown(Hole kind, long count) {
+        return count == 0 ? NONE : new Charges(Map.of(kind, new Sum(count, count, 0)));
+    }
+
     Charges withLossesUnknown() {
         Map<Hole, Sum> unknown = new EnumMap<>(Hole.class);
         byKind.forEach((kind, sum) -> unknown.put(kind, new Sum(sum.count(), sum.count(), 0)));

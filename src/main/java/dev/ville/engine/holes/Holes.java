@@ -44,12 +44,22 @@ public final class Holes implements Stored {
 
     /** Returns the hole as it was entered. */
     public Lot add(Gap gap, Ageing ageing) {
-        long block = ageing == Ageing.FROM_NOW ? currentBlock(series.get()) : UNTIL_NEXT_PREDICTION;
         boolean known = !Double.isNaN(gap.loss());
-        var lot = new Lot(new Lot.Key(block, gap.kind(), known, gap.reach()), 1, known ? gap.loss() : 0);
+        var lot = new Lot(new Lot.Key(block(ageing), gap.kind(), known, gap.reach()), 1, known ? gap.loss() : 0);
         orphans += gap.kind() == Hole.ORPHAN ? 1 : 0;
         put(lot);
         return lot;
+    }
+
+    /** Takes so many holes of the series' own, whose losses are not known. */
+    public void addUnknown(Hole kind, long count, Ageing ageing) {
+        if (count > 0) {
+            put(new Lot(new Lot.Key(block(ageing), kind, false, Gap.Reach.OWN), count, 0));
+        }
+    }
+
+    private long block(Ageing ageing) {
+        return ageing == Ageing.FROM_NOW ? currentBlock(series.get()) : UNTIL_NEXT_PREDICTION;
     }
 
     private void put(Lot lot) {

@@ -70,7 +70,8 @@ public final class SeriesSet {
     public void storeIn(Sections head) {
         head.with(Section.OWN_SERIES, whole.storeIn(new Sections()))
                 .with(Section.SEGMENTS, segments)
-                .with(Section.MODELS, Stored.current(() -> models));
+                .with(Section.MODELS, Stored.current(() -> models))
+                .with(Section.UNPLACED, versions.unplaced, () -> versions.unplaced.total() > 0);
     }
 
     private WatchedSeries startPart(SeriesName name, long serial, double share) {
@@ -105,7 +106,8 @@ public final class SeriesSet {
         if (segment != null) {
             action.accept(segment);
         }
-        Optional.ofNullable(versions.toChange(sample.marks().version())).ifPresent(action);
+        Optional.ofNullable(versions.charged(sample.marks().version(), Holes.Ageing.FROM_NOW))
+                .ifPresent(action);
         return segment != null || settings.get().segmentBy().isEmpty();
     }
 
@@ -163,8 +165,12 @@ public final class SeriesSet {
      * @param ofAnyModel whether no model's own series has heard of the sample
      */
     public Carried addHole(Hole kind, double loss, Sample sample, boolean ofAnyModel, Holes.Ageing ageing) {
-        String version = sample.marks().namedVersion();
-        var reach = new Gap.Reach(true, segmentOf(sample) == null, ofAnyModel, version == null);
+        String version = sample.knownVersion();
+        // An orphan's hole closes when its prediction comes, so no version makes it its own.
+        var reach = new Gap.Reach(true, segmentOf(sample) == null, ofAnyModel, version == null && kind == Hole.ORPHAN);
+        if (version == null && kind != Hole.ORPHAN && kind != Hole.REPEAT) {
+            versions.addUnplaced(ageing);
+        }
         var own = new Gap(kind, loss, Gap.Reach.OWN);
         return enter(ofWhole, whole, new Gap(kind, loss, reach), ageing, sample)
                 .plus(enter(ofSegment, openSegment(sample), own, ageing, sample))
@@ -178,8 +184,10 @@ public final class SeriesSet {
 
     /** For a sample that the series of all samples has as a missing loss, and that the others could not be told of. */
     public void addHoleOfParts(Sample sample) {
-        var reach = new Gap.Reach(
-                false, segmentOf(sample) == null, true, sample.marks().namedVersion() == null);
+        var reach = new Gap.Reach(false, segmentOf(sample) == null, true, false);
+        if (sample.knownVersion() == null) {
+            versions.addUnplaced(Holes.Ageing.FROM_NOW);
+        }
         whole.addHole(new Gap(Hole.REJECTED, Double.NaN, reach), Holes.Ageing.FROM_NOW, sample.time());
     }
 
@@ -193,7 +201,8 @@ public final class SeriesSet {
         WatchedSeries segment = segments.toChangeIf(prediction.segment(), series -> series.holes.awaitPrediction());
         return pickUp(ofWhole, whole)
                 .plus(pickUp(ofSegment, segment))
-                .plus(pickUp(ofVersion, versions.toChange(prediction.marks().version())));
+                .plus(pickUp(
+                        ofVersion, versions.charged(prediction.marks().version(), Holes.Ageing.FROM_NEXT_PREDICTION)));
     }
 
     private static Carried pickUp(String key, @Nullable WatchedSeries series) {
@@ -228,7 +237,12 @@ public final class SeriesSet {
     /** The holes that may be this segment's, model's or version's. */
     public Charges inheritedBy(SeriesName part) {
         if (part.version() != null) {
-            return whole.holes.ofAnyVersion();
+            // A version that has gone quiet answers for no more than the monitor's recent range holds.
+            long recent =
+                    Math.max(whole.holes.own().count(), whole.holes.ofAnyModel().count());
+            return whole.holes
+                    .ofAnyVersion()
+                    .plus(Charges.unknown(Hole.UNPLACED, Math.min(recent, versions.uncharged(part.version()))));
         }
         return part.segment() != null ? whole.holes.ofAnySegment() : whole.holes.ofAnyModel();
     }

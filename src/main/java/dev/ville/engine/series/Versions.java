@@ -2,11 +2,14 @@ package dev.ville.engine.series;
 
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.Shares;
+import dev.ville.engine.holes.Holes;
+import dev.ville.engine.holes.Unplaced;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.VersionReport;
 import dev.ville.state.Entries;
+import dev.ville.state.Section;
 import dev.ville.state.Sections;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -20,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The series of a monitor's versions under one loss. They split one δ: the epoch's j-th takes share(j, 10). */
 public final class Versions {
-    private record Item(String key, long place, WatchedSeries series, Sections stored) {}
+    private record Item(String key, long place, WatchedSeries series, Unplaced charged, Sections stored) {}
+
+    final Unplaced unplaced = new Unplaced();
 
     private final SeriesName whole;
     private final Entries entries;
@@ -49,7 +54,13 @@ public final class Versions {
 
     private Item make(String version, long serial, long place) {
         WatchedSeries series = maker.start(whole.ofVersion(version), serial, Shares.share(place, 10));
-        var item = new Item(Entries.VERSION + serial, place, series, series.storeIn(new Sections()));
+        Unplaced charged = unplaced.copy();
+        var item = new Item(
+                Entries.VERSION + serial,
+                place,
+                series,
+                charged,
+                series.storeIn(new Sections()).with(Section.UNPLACED, charged));
         items.put(version, item);
         return item;
     }
@@ -81,6 +92,29 @@ public final class Versions {
             entries.changed(item.key(), item.stored());
         }
         return item == null ? null : item.series();
+    }
+
+    /** The same, once it has the unplaced holes that age in this way. */
+    @Nullable
+    WatchedSeries charged(@Nullable String version, Holes.Ageing ageing) {
+        Item item = version == null ? null : items.get(version);
+        if (item != null) {
+            item.charged().charge(unplaced, ageing, item.series().holes);
+        }
+        return toChange(version);
+    }
+
+    /** Takes a hole that may be of any version. */
+    void addUnplaced(Holes.Ageing ageing) {
+        if (!items.isEmpty()) {
+            unplaced.add(ageing);
+        }
+    }
+
+    /** How many of those have come since the version's last prediction or sample. */
+    long uncharged(String version) {
+        Item item = items.get(version);
+        return item == null ? 0 : unplaced.total() - item.charged().total();
     }
 
     void changeAll(Consumer<WatchedSeries> change) {

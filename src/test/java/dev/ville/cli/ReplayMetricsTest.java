@@ -1,0 +1,117 @@
+package dev.ville.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.PublicData;
+import dev.ville.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReplayMetricsTest {
+    @TempDir
+    Path folder;
+
+    /** One row in twenty is of the canary 1.10, which calls everything positive. */
+    private Path releases() throws IOException {
+        return Files.write(
+                folder.resolve("log.csv"),
+                Stream.concat(
+                                Stream.of("release,prediction,label"),
+                                IntStream.range(0, 8000)
+                                        .mapToObj(i ->
+                                                i % 20 == 0 ? "1.10,1," + i / 20 % 2 : "1.1," + i % 2 + "," + i % 2))
+                        .toList());
+    }
+
+    private Run replay(Object... flags) throws IOException {
+        return Run.of(Stream.concat(
+                        Stream.of(
+                                "replay",
+                                releases(),
+                                "--metric=recall=0.8",
+                                "--metric=precision=0.8",
+                                "--model-version=release"),
+                        Stream.of(flags))
+                .toArray());
+    }
+
+    @Test
+    void theGateForAVersionTestsAllOfItsMetrics() throws IOException {
+        replay("--gate").succeeded();
+        replay("--gate", "--for-version=1.1").succeeded();
+        replay("--gate", "--for-version=1.10").failedWith(3, "default (version 1.10 is breached on precision)");
+        replay("--for-version=1.2").failedWith(3, "no monitor has the version '1.2'; the nearest is '1.1'");
+        replay("--for-version=1.1", "--challenger=x").failedWith(2, "not for both");
+    }
+
+    @Test
+    void theSummaryHasEachMetricAndEachVersionInTheirOwnUnits() throws IOException {
+        assertThat(replay().succeeded().out().replaceAll("\\s+", " "))
+                .contains(
+                        "default: certified",
+                        "the target is 0.8.",
+                        "precision certified 4,400 0.9545 0.9545 0.9",
+                        "1.10 breached on precision 400 precision 0.5 0.",
+                        "By precision, each on its own traffic, 1.1 is proven better than 1.10.");
+    }
+
+    @Test
+    void aMetricsRecordHasItsFiguresInBothUnits() throws IOException {
+        JsonNode precision = replay("--format=json")
+                .json()
+                .get("series")
+                .valueStream()
+                .filter(series -> series.at("/metric/name").asText().equals("precision") && !series.has("version"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(precision.get("mean").asDouble()).isCloseTo(200 / 4400.0, within(1e-12));
+        assertThat(precision.get("threshold").asDouble()).isEqualTo(0.2);
+        assertThat(precision.at("/metric/target").asDouble()).isEqualTo(0.8);
+        assertThat(precision.at("/metric/lower").asDouble())
+                .isEqualTo(1 - precision.get("upper").asDouble());
+        assertThat(precision.at("/metric/recent_upper").asDouble())
+                .isEqualTo(1 - precision.get("recent_lower").asDouble());
+        assertThat(precision.get("excluded").asInt()).isEqualTo(3600);
+    }
+
+    /** The expected values are scikit-learn's, on the whole file. */
+    @ParameterizedTest
+    @CsvSource({
+        "hotel_booking_reference_march.csv, is_canceled, y_pred_proba, 0.582090, 0.092920, 0.160258, 0.816036",
+        "employment_MA_reference.pq, employed, predicted_probability, 0.868469, 0.800043, 0.832853, 0.903361"
+    })
+    void realLogsGiveTheUsualFigures(
+            String file, String label, String probability, double recall, double precision, double f1, double auc) {
+        JsonNode series = Run.of(
+                        "replay",
+                        PublicData.file("logs/" + file),
+                        "--label",
+                        label,
+                        "--probability",
+                        probability,
+                        "--metric=recall",
+                        "--metric=precision",
+                        "--metric=f1",
+                        "--metric=auc",
+                        "--format=json")
+                .json()
+                .get("series");
+
+        assertThat(series.valueStream()
+                        .limit(3)
+                        .mapToDouble(each -> each.at("/metric/value").asDouble())
+                        .toArray())
+                .containsExactly(new double[] {recall, precision, f1}, within(1e-6));
+        assertThat(series.get(3).at("/metric/value").asDouble()).isCloseTo(auc, within(0.005));
+    }
+}
