@@ -312,6 +312,10 @@ final class Layout implements ServedReader.Naming {
         return within == null ? value : Cells.unquoted(value).at(within);
     }
 
+    boolean hasRole(int column) {
+        return taken.get(column);
+    }
+
     /** The columns that have no role. */
     Map<String, JsonNode> rest(Row row) {
         Map<String, JsonNode> rest = new LinkedHashMap<>();

@@ -383,7 +383,7 @@ public final class SampleReader {
         return record;
     }
 
-    private Layout layout(Row row) {
+    Layout layout(Row row) {
         return layout(row.names(), !ofLabels && row.kind() == Sample.Kind.RESPONSE);
     }
 
