@@ -1,5 +1,7 @@
 package dev.ville.replay;
 
+import dev.ville.engine.series.SeriesOutput;
+
 import dev.ville.bounds.LossRange;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
@@ -54,6 +56,7 @@ public final class Replay implements Output, AutoCloseable {
     private final Unowned unownedLabels = new Unowned(Sample.Kind.LABEL);
     private final Unowned unownedSamples = new Unowned(Sample.Kind.PLAIN);
     private @Nullable Instant asOf;
+    private @Nullable SeriesOutput listener;
 
     private record Due(Job job, List<Example> samples) {}
 
@@ -69,6 +72,11 @@ public final class Replay implements Output, AutoCloseable {
         anyUnlimited = configuration.all().anyMatch(Replay::isUnlimited);
         host = new Host(configuration, configuration.maxMonitors(), Surroundings.unsaved(store, this));
         host.start(started);
+    }
+
+    /** Tells a listener too of each sample that a series takes. */
+    public void listen(SeriesOutput newListener) {
+        listener = newListener;
     }
 
     /** Says when the labels were exported. A prediction whose wait had not ended by then stays pending. */
@@ -215,6 +223,16 @@ public final class Replay implements Output, AutoCloseable {
             runs.computeIfAbsent(series.monitor(), unused -> new Runs()).add(loss);
         }
         bounds.accept(series, record);
+        if (listener != null) {
+            listener.bound(series, loss, record);
+        }
+    }
+
+    @Override
+    public void counted(SeriesName series, Sample sample, double loss) {
+        if (listener != null) {
+            listener.counted(series, sample, loss);
+        }
     }
 
     @Override
