@@ -1,7 +1,5 @@
 package dev.ville.replay;
 
-import dev.ville.engine.series.SeriesOutput;
-
 import dev.ville.bounds.LossRange;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
@@ -9,6 +7,7 @@ import dev.ville.engine.Host;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.Output;
 import dev.ville.engine.Surroundings;
+import dev.ville.engine.series.SeriesOutput;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.History;
 import dev.ville.engine.training.Job;

@@ -1,0 +1,131 @@
+package dev.ville.explain;
+
+import dev.ville.bounds.SeriesSettings;
+import dev.ville.config.Configuration;
+import dev.ville.config.MonitorConfiguration;
+import dev.ville.config.Names;
+import dev.ville.error.Failure;
+import dev.ville.error.InputException;
+import dev.ville.input.row.FeatureReader;
+import dev.ville.model.UnusableRecord;
+import dev.ville.replay.Replay;
+import dev.ville.report.Alert;
+import dev.ville.report.Explanation;
+import dev.ville.report.Figures;
+import dev.ville.report.MonitorStatus;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explains a rise from the samples that replays count, in the same pass over their input. Have it {@link #record} a replay
+ * and perhaps that of a {@linkplain #recordReference reference}, feed each through its recording's {@link Recording#tap},
+ * finish them, and then ask. It is not safe for use by several threads.
+ */
+public final class Explainer implements AutoCloseable {
+    private final FeatureSpool spool = new FeatureSpool();
+    private final Tape ledger = new Tape();
+    private final Tape referenceLedger = new Tape();
+    private @Nullable Recording log;
+    private @Nullable Recording reference;
+
+    /** Call it before the replay gets its first row. */
+    public Recording record(Replay replay, Configuration configuration) {
+        log = new Recording("log", replay, configuration, spool, ledger);
+        return log;
+    }
+
+    public Recording recordReference(Replay replay, Configuration configuration) {
+        reference = new Recording("reference", replay, configuration, spool, referenceLedger);
+        return reference;
+    }
+
+    /** Throws {@link InputException}, with the cause, if there is nothing to compare. */
+    public Explanation explain(Question question) {
+        Recording recording = Objects.requireNonNull(log);
+        MonitorStatus status = choose(recording, question.monitor(), "the input");
+        MonitorConfiguration monitor = recording.configuration(status);
+        SeriesSettings settings = monitor.settings().series();
+        requireKnown(question.ignored());
+        List<Alert> live = question.liveAlerts();
+        Split split = new Splitter(recording.samples(status), before(status), settings, live != null)
+                .split(question.from(), question.to(), live == null ? recording.alerts(status) : live);
+        return new Slicing(spool, split, new Exclusions(monitor, question.ignored()), settings.delta())
+                .explanation(status.bound());
+    }
+
+    /**
+     * For a replay, which has a result of its own: the explanation of the worst monitor that has a reference or an onset.
+     *
+     * @param warnings hears why there is none, if that is a fault
+     */
+    public Optional<Explanation> ofWorst(Consumer<String> warnings) {
+        Recording recording = Objects.requireNonNull(log);
+        Optional<MonitorStatus> worst = recording.monitors().stream()
+                .filter(status -> reference != null
+                        || Incident.of(recording.alerts(status)).stream()
+                                .reduce((earlier, later) -> later)
+                                .filter(last -> last.onset() > 1)
+                                .isPresent())
+                .findFirst();
+        try {
+            return worst.map(status -> explain(new Question(status.bound().monitor(), null, null, List.of(), null)));
+        } catch (InputException | Failure e) {
+            warnings.accept("what changed cannot be told: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** A reference that has one monitor serves for any. */
+    private @Nullable Stretch before(MonitorStatus status) {
+        if (reference == null) {
+            return null;
+        }
+        String name = reference.monitors().size() == 1 ? null : status.bound().monitor();
+        Stretch samples = reference.samples(choose(reference, name, "the reference"));
+        if (samples.losses().getCount() == 0) {
+            throw new InputException(
+                    "no sample of the reference has a label. Give its labels with --reference-labels.");
+        }
+        return samples;
+    }
+
+    private static MonitorStatus choose(Recording recording, @Nullable String name, String source) {
+        List<MonitorStatus> monitors = recording.monitors();
+        List<String> names =
+                monitors.stream().map(each -> each.bound().monitor()).toList();
+        if (names.isEmpty()) {
+            throw new InputException(source + " has no sample that the monitor would count");
+        }
+        if (name == null && names.size() > 1) {
+            throw new InputException(source + " has " + Figures.count(names.size(), "monitor")
+                    + ". Choose one with --monitor; the worst come first: " + Names.listed(names) + ".");
+        }
+        if (name != null && !names.contains(name)) {
+            throw new InputException(source + " has no sample of the monitor " + UnusableRecord.quote(name)
+                    + ". Did you mean " + UnusableRecord.quote(Names.nearest(name, names)) + "?");
+        }
+        return monitors.get(name == null ? 0 : names.indexOf(name));
+    }
+
+    private void requireKnown(List<String> ignored) {
+        for (String field : ignored) {
+            String path = Names.fold(FeatureReader.path(field)) + ".";
+            if (spool.names().stream().noneMatch(name -> (Names.fold(name) + ".").startsWith(path))) {
+                throw new InputException("--ignore: no sample has the feature " + UnusableRecord.quote(field) + "."
+                        + (spool.names().isEmpty()
+                                ? ""
+                                : " Did you mean " + UnusableRecord.quote(Names.nearest(field, spool.names())) + "?"));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        spool.close();
+        ledger.close();
+        referenceLedger.close();
+    }
+}

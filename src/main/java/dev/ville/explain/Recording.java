@@ -1,0 +1,176 @@
+package dev.ville.explain;
+
+import dev.ville.bounds.RiskSeries;
+import dev.ville.config.Configuration;
+import dev.ville.config.MonitorConfiguration;
+import dev.ville.engine.series.SeriesOutput;
+import dev.ville.input.row.FeatureReader;
+import dev.ville.input.row.Row;
+import dev.ville.input.row.SampleReader;
+import dev.ville.model.Feature;
+import dev.ville.model.Marks;
+import dev.ville.model.Sample;
+import dev.ville.model.SampleSink;
+import dev.ville.model.UnusableRecord;
+import dev.ville.replay.Replay;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesName;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Notes which samples the series of one {@link Replay} count, and with what loss. Their features go to the spool, and the
+ * engine sees only the number of the row, so a recording changes no verdict.
+ */
+public final class Recording {
+    /** The name of the feature that holds the release which made a prediction. */
+    static final String VERSION = "model-version";
+
+    private static final int ENTRY = Integer.BYTES + 3 * Long.BYTES;
+
+    private final Replay replay;
+    private final Configuration configuration;
+    private final FeatureSpool spool;
+    private final Tape ledger;
+    private final String name;
+    private final Map<String, Series> byMonitor = new HashMap<>();
+    private final ByteBuffer entry = ByteBuffer.allocate(ENTRY);
+
+    private static final class Series {
+        final int number;
+        long taken;
+
+        Series(int number) {
+            this.number = number;
+        }
+    }
+
+    /** The name keeps the ids of this replay's requests apart from another's. */
+    Recording(String name, Replay replay, Configuration configuration, FeatureSpool spool, Tape ledger) {
+        this.name = name;
+        this.replay = replay;
+        this.configuration = configuration;
+        this.spool = spool;
+        this.ledger = ledger;
+        replay.listen(new Listener());
+    }
+
+    /** Which of a monitor's series is explained: its own. */
+    static boolean isExplained(SeriesName series) {
+        return series.equals(SeriesName.of(series.monitor()));
+    }
+
+    /** Stands in for one of the replay's sinks while {@code reader} feeds it this row. */
+    public SampleSink tap(String monitor, SampleReader reader, Row row, SampleSink sink) {
+        List<String> segmentBy = configuration.monitor(monitor).settings().segmentBy();
+        return new SampleSink() {
+            @Override
+            public void take(Sample.Kind kind, Sample sample) {
+                Consumer<FeatureReader.Receiver> features = to -> {
+                    String version = sample.marks().namedVersion();
+                    if (version != null) {
+                        to.take(VERSION, new Feature.Category(version));
+                    }
+                    FeatureReader.read(reader, row, segmentBy, to);
+                };
+                sink.take(kind, kind == Sample.Kind.LABEL ? sample : spooled(monitor, kind, sample, features));
+            }
+
+            @Override
+            public void lose(Sample.Kind kind, Sample remains, UnusableRecord why) {
+                sink.lose(kind, remains, why);
+            }
+        };
+    }
+
+    /** The engine joins a request to its response only for a trainer or for segments, so the spool joins their features. */
+    private Sample spooled(String monitor, Sample.Kind kind, Sample sample, Consumer<FeatureReader.Receiver> features) {
+        String id = sample.id() == null ? "" : String.join("\0", name, monitor, sample.id());
+        if (kind != Sample.Kind.REQUEST) {
+            return sample.marked(sample.marks().withRow(spool.write(id, features)));
+        }
+        if (!id.isEmpty()) {
+            spool.writeRequest(id, features);
+        }
+        return sample;
+    }
+
+    private final class Listener implements SeriesOutput {
+        @Override
+        public void counted(SeriesName series, Sample sample, double loss) {
+            long time =
+                    sample.time() == null ? RiskSeries.NO_TIME : sample.time().toEpochMilli();
+            note(series, time, loss, sample.marks().row());
+        }
+
+        /** A worst case has no loss to explain, but it has a number, which the onsets count with. */
+        @Override
+        public void bound(SeriesName series, double loss, Supplier<BoundRecord> record) {
+            if (Double.isNaN(loss)) {
+                note(series, RiskSeries.NO_TIME, loss, Marks.NO_ROW);
+            }
+        }
+
+        @Override
+        public void alert(Alert alert) {
+            // The replay keeps them.
+        }
+    }
+
+    private void note(SeriesName of, long time, double loss, long row) {
+        if (isExplained(of)) {
+            Series series = byMonitor.computeIfAbsent(of.monitor(), unused -> new Series(byMonitor.size()));
+            series.taken++;
+            long unused = ledger.append(entry.clear()
+                    .putInt(series.number)
+                    .putLong(time)
+                    .putDouble(loss)
+                    .putLong(row)
+                    .flip());
+        }
+    }
+
+    /** The monitors that have counted a sample, the worst verdict first. */
+    List<MonitorStatus> monitors() {
+        return replay.statuses().stream()
+                .filter(status -> status.bound().series().n() > 0)
+                .sorted(Comparator.comparing(MonitorStatus::verdict))
+                .toList();
+    }
+
+    MonitorConfiguration configuration(MonitorStatus monitor) {
+        return configuration.monitor(monitor.bound().monitor());
+    }
+
+    /** The alerts of the monitor's last epoch. */
+    List<Alert> alerts(MonitorStatus monitor) {
+        BoundRecord last = monitor.bound();
+        return replay.alerts().stream()
+                .filter(alert -> alert.figures().monitor().equals(last.monitor())
+                        && alert.figures().epoch().number() == last.epoch().number())
+                .toList();
+    }
+
+    /** The samples of the monitor's last epoch. */
+    Stretch samples(MonitorStatus monitor) {
+        Series series = Objects.requireNonNull(byMonitor.get(monitor.bound().monitor()));
+        long ofEarlierEpochs = series.taken - monitor.bound().series().n();
+        return visitor -> {
+            long number = -ofEarlierEpochs;
+            for (long position = 0; position < ledger.length(); position += ENTRY) {
+                ByteBuffer in = ledger.read(position, ENTRY);
+                if (in.getInt() == series.number && ++number > 0) {
+                    visitor.accept(new Counted(number, in.getLong(), in.getDouble(), in.getLong()));
+                }
+            }
+        };
+    }
+}
