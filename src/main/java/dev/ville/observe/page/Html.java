@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * by their hashes, and no request to another origin.
  */
 final class Html {
-    private static final String STYLE = joined("page.css", "chart.css");
+    private static final String STYLE = joined("page.css", "chart.css", "changes.css");
     private static final String SCRIPT = joined(
             "figures.js",
             "elements.js",
@@ -27,6 +27,7 @@ final class Html {
             "tables.js",
             "assumptions.js",
             "summary.js",
+            "changes.js",
             "series.js",
             "fleet.js",
             "sources.js",

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.ville.codec.ExplanationFormat;
 import dev.ville.codec.Json;
 import dev.ville.codec.RecordTrees;
 import dev.ville.config.MonitorSettings;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
+import dev.ville.report.Explanation;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.ReplayOutcome;
 import dev.ville.report.SeriesName;
@@ -24,6 +26,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A replay as one HTML file. Its size has a limit, which goes to the worst monitors first and then to their segments. */
 public final class Report {
@@ -53,6 +56,10 @@ public final class Report {
     }
 
     public String html(Input input, ReplayOutcome outcome) {
+        return html(input, outcome, null);
+    }
+
+    public String html(Input input, ReplayOutcome outcome, @Nullable Explanation explanation) {
         Map<SeriesName, List<Alert>> bySeries = outcome.alerts().stream()
                 .collect(Collectors.groupingBy(alert -> alert.figures().name()));
         Map<Ranked, MonitorStatus> worstFirst = new TreeMap<>();
@@ -61,6 +68,7 @@ public final class Report {
         ObjectNode data = Json.MAPPER.createObjectNode();
         data.set("input", Json.MAPPER.valueToTree(input));
         outcome.remarks().forEach(data.putArray("remarks")::add);
+        data.set("explanation", explanation == null ? null : ExplanationFormat.tree(explanation));
         data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, MOST_LISTED));
         ArrayNode series = data.putArray("series");
         fill(

@@ -60,6 +60,7 @@ function draw() {
   showFleet(fleet, filter, shown.monitor);
   showSeries(shown.series, fleet.now, absence(shown));
   show("remarks", !live && remarksCard(data.remarks));
+  show("changes", changesCard(data.explanation, shown));
   show("input", !live && inputCard(data.input));
 }
 
