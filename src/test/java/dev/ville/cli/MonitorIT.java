@@ -15,7 +15,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -61,6 +70,11 @@ class MonitorIT {
                     .hasSize(4)
                     .containsExactlyElementsOf(
                             ville.run("replay", file, "--format=json").json().get("alerts"));
+            JsonNode live =
+                    ville.run("explain", "--monitor=churn", "--format=json").json();
+            JsonNode fromFile = ville.run("explain", file, "--format=json").json();
+            assertThat(live.findValues("n")).isEqualTo(fromFile.findValues("n"));
+            assertThat(live.get("summary")).isEqualTo(fromFile.get("summary"));
             second.awaitMetric("ville_samples_total{monitor=\"churn\"} 9000.0");
             assertThat(Run.parse(second.get("/api/v1/monitors").body())
                             .at("/0/state")
@@ -209,5 +223,80 @@ class MonitorIT {
             assertThat(ville.read("bounds", "elec")).hasSize(status.get("n").asInt());
             assertThat(status.get("rejected")).isEmpty();
         }
+    }
+
+    /** The status and the alerts are a replay's, which the first test shows to be the monitor's. */
+    @Test
+    void explainReadsWhatTheTopicsStillHoldAndChangesNothing() throws Exception {
+        var ville = new Deployment(
+                folder,
+                broker.servers(),
+                "monitors: {shop: {threshold: 0.1, topic: why-predictions, labels: {topic: why-labels}}}");
+        List<String> predictions = IntStream.range(0, 1500)
+                .mapToObj(i -> "{\"id\":%d,\"time\":%d,\"shop\":\"s%d\",\"prediction\":0}"
+                        .formatted(i, 1_772_366_400L + i, i % 3))
+                .toList();
+        List<String> labels = IntStream.range(0, 1500)
+                .mapToObj(i ->
+                        "{\"id\":%d,\"label\":%d}".formatted(i, i % 23 == 0 || (i >= 1000 && i % 3 == 1) ? 1 : 0))
+                .toList();
+        Object[] files = {ville.file(predictions), "--labels=" + ville.file(labels), "--format=json"};
+        JsonNode replayed = ville.run("replay", files[0], files[1], files[2]).json();
+        JsonNode expected = ville.run("explain", files[0], files[1], files[2]).json();
+        Map<String, Object> client =
+                Map.of("bootstrap.servers", broker.servers(), "max.in.flight.requests.per.connection", 1);
+        try (var admin = Admin.create(client);
+                var producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
+            String status = ville.prefix + ".status";
+            String alerts = ville.prefix + ".alerts";
+            admin.createTopics(Stream.of(status, alerts, "why-predictions", "why-labels")
+                            .map(topic -> new NewTopic(topic, 2, (short) 1))
+                            .toList())
+                    .all()
+                    .get();
+            long sent = System.currentTimeMillis() - 1500;
+            for (int i = 0; i < 1500; i++) {
+                var unused = producer.send(
+                        new ProducerRecord<>("why-predictions", i % 2, sent + i, null, predictions.get(i)));
+                unused = producer.send(new ProducerRecord<>("why-labels", i / 7 % 2, sent + i, null, labels.get(i)));
+            }
+            for (JsonNode alert : replayed.get("alerts")) {
+                var unused = producer.send(new ProducerRecord<>(alerts, "shop", alert.toString()));
+            }
+            var unused = producer.send(new ProducerRecord<>(
+                    status, "shop", replayed.at("/series/0").toString()));
+            producer.flush();
+            var groups = admin.listGroups().all().get();
+
+            JsonNode whole =
+                    ville.run("explain", "--monitor=shop", "--format=json").json();
+            assertThat(whole.findValuesAsText("condition")).containsExactly("shop = s1");
+            assertThat(whole.findValues("n")).isEqualTo(expected.findValues("n"));
+            assertThat(whole.at("/slices/0/part").asDouble())
+                    .isCloseTo(expected.at("/slices/0/part").asDouble(), within(1e-9));
+
+            loseFirst(admin, 400);
+            JsonNode rest =
+                    ville.run("explain", "--monitor=shop", "--format=json").json();
+            assertThat(rest.at("/before/n").asInt())
+                    .isEqualTo(whole.at("/before/n").asInt() - 400);
+            assertThat(rest.get("after")).isEqualTo(whole.get("after"));
+            assertThat(rest.get("notes").toString()).contains("The topics still hold " + rest.at("/before/n"));
+
+            loseFirst(admin, 1200);
+            ville.run("explain", "--monitor=shop").failedWith(2, "are no longer held", "still hold 300 samples");
+            ville.run("explain", "--monitor=shop", "--loss=miss-rate").failedWith(2, "measures the error rate");
+            assertThat(admin.listGroups().all().get())
+                    .map(group -> group.groupId())
+                    .isSubsetOf(groups.stream().map(group -> group.groupId()).toList());
+        }
+    }
+
+    private static void loseFirst(Admin admin, int predictions) throws Exception {
+        var half = RecordsToDelete.beforeOffset(predictions / 2);
+        admin.deleteRecords(Map.of(
+                        new TopicPartition("why-predictions", 0), half, new TopicPartition("why-predictions", 1), half))
+                .all()
+                .get();
     }
 }

@@ -196,7 +196,7 @@ final class PartitionMonitors {
     }
 
     /** A producer that stamps its records in seconds would put them in January 1970. */
-    private static Instant sent(Envelope envelope, Instant now) {
+    static Instant sent(Envelope envelope, Instant now) {
         long stamp = envelope.timestamp();
         if (stamp <= 0) {
             return now;

@@ -58,20 +58,24 @@ public final class Peek {
                 for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
                     if (shown < most) {
                         shown++;
-                        var envelope = Envelope.of(
-                                topic,
-                                record.partition(),
-                                record.offset(),
-                                record.timestamp(),
-                                record.key(),
-                                record.value(),
-                                Payloads.headers(record.headers()));
+                        Envelope envelope = envelope(record);
                         viewer.show(envelope, () -> payloads.monitors(envelope), () -> payloads.rows(envelope));
                     }
                 }
             }
             return OptionalInt.of(shown);
         }
+    }
+
+    static Envelope envelope(ConsumerRecord<byte[], byte[]> record) {
+        return Envelope.of(
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                record.timestamp(),
+                record.key(),
+                record.value(),
+                Payloads.headers(record.headers()));
     }
 
     /** The id that a record's key stands for. */

@@ -1,0 +1,278 @@
+package dev.ville.cli;
+
+import dev.ville.cli.text.ExplanationText;
+import dev.ville.cli.text.StatusText;
+import dev.ville.codec.ExplanationFormat;
+import dev.ville.config.Configuration;
+import dev.ville.config.Fields;
+import dev.ville.config.MonitorSettings;
+import dev.ville.config.Names;
+import dev.ville.error.InputException;
+import dev.ville.explain.Explainer;
+import dev.ville.explain.Point;
+import dev.ville.explain.Question;
+import dev.ville.explain.Recording;
+import dev.ville.input.file.FileSource;
+import dev.ville.input.file.Rows;
+import dev.ville.input.row.Delivery;
+import dev.ville.input.row.Row;
+import dev.ville.input.row.SampleReader;
+import dev.ville.input.row.Times;
+import dev.ville.kafka.client.Statuses;
+import dev.ville.kafka.stream.HeldInputs;
+import dev.ville.model.SampleSink;
+import dev.ville.model.UnusableRecord;
+import dev.ville.replay.Replay;
+import dev.ville.report.Alert;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Epoch;
+import dev.ville.report.Explanation;
+import dev.ville.report.Figures;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.ReplayOutcome;
+import dev.ville.report.Wording;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "explain",
+        description = "Names the slices behind a rise in the risk, from files or from a live monitor's topics.")
+final class ExplainCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(
+            arity = "0..*",
+            paramLabel = "FILE",
+            description = "Read as replay reads them. With no file, --monitor names a live monitor.")
+    private List<String> files = new ArrayList<>();
+
+    @Option(names = "--labels", paramLabel = "FILE", description = "Labels to join by id; may be repeated.")
+    private List<String> labelFiles = new ArrayList<>();
+
+    @Option(
+            names = "--reference",
+            paramLabel = "FILE",
+            description = "Samples from a good time, in place of those before the last onset; may be repeated.")
+    private List<String> referenceFiles = new ArrayList<>();
+
+    @Option(names = "--reference-labels", paramLabel = "FILE", description = "The reference's labels; may be repeated.")
+    private List<String> referenceLabelFiles = new ArrayList<>();
+
+    @Option(names = "--from", paramLabel = "N|TIME", description = "Explain the samples from this number or time on.")
+    private @Nullable String from;
+
+    @Option(names = "--to", paramLabel = "N|TIME", description = "Explain those up to this one (default: the last).")
+    private @Nullable String to;
+
+    @Option(names = "--ignore", paramLabel = "FIELD", description = "Name no slice of this field; may be repeated.")
+    private List<String> ignored = new ArrayList<>();
+
+    @Option(names = "--as-of", paramLabel = "TIME", description = "When the labels were exported, as for replay.")
+    private @Nullable String asOf;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
+    private Format format = Format.TEXT;
+
+    @Mixin
+    private FileOptions reading;
+
+    @Mixin
+    private SortOption order;
+
+    @Mixin
+    private BrokerOptions broker;
+
+    @Override
+    public Integer call() {
+        requireSense();
+        Configuration configuration = configuration(labelFiles);
+        Point first = point("--from", from, configuration);
+        Point last = point("--to", to, configuration);
+        Instant exported = asOf == null ? null : Times.ofFlag("--as-of", asOf, dateOrder(configuration));
+        String monitor = reading.namesMonitor() ? reading.monitor(Names.DEFAULT_MONITOR) : null;
+        Configuration ofReference = configuration(referenceLabelFiles.isEmpty() ? labelFiles : referenceLabelFiles);
+        Explanation explanation;
+        try (var explainer = new Explainer();
+                Replay replay = replay(configuration);
+                Replay reference = replay(ofReference)) {
+            Recording recording = explainer.record(replay, configuration);
+            if (!referenceFiles.isEmpty()) {
+                readReference(new Source(ofReference, reference, explainer.recordReference(reference, ofReference)));
+            }
+            var log = new Source(configuration, replay, recording);
+            List<Alert> liveAlerts = null;
+            if (files.isEmpty()) {
+                liveAlerts = readTopics(log, Objects.requireNonNull(monitor));
+            } else {
+                Optional.ofNullable(exported).ifPresent(replay::labelsAsOf);
+                read(log, files, labelFiles);
+            }
+            explanation = explainer.explain(new Question(monitor, first, last, ignored, liveAlerts));
+        }
+        command.commandLine()
+                .getOut()
+                .print(
+                        format == Format.TEXT
+                                ? ExplanationText.full(explanation)
+                                : ExplanationFormat.tree(explanation) + "\n");
+        return Main.DONE;
+    }
+
+    /** The log or the reference. */
+    private record Source(Configuration configuration, Replay replay, Recording recording) {
+        SampleSink sink(String monitor, SampleReader reader, Row row, boolean afterAllLabels) {
+            return recording.tap(monitor, reader, row, replay.sink(monitor, afterAllLabels));
+        }
+
+        Rows.Receiver receiver(boolean afterAllLabels) {
+            return new Rows.Receiver() {
+                @Override
+                public void take(String monitor, SampleReader reader, Row row) {
+                    reader.feed(row, null, sink(monitor, reader, row, afterAllLabels));
+                }
+
+                @Override
+                public void lose(Delivery.Refused rows) {
+                    replay.lose(rows.monitor(), rows.ofLabels(), rows.rows(), rows.why());
+                }
+            };
+        }
+    }
+
+    private void requireSense() {
+        if (files.isEmpty() && !reading.namesMonitor()) {
+            throw new InputException("give the files to explain, or name a live monitor with --monitor");
+        }
+        if (files.isEmpty() && (!labelFiles.isEmpty() || asOf != null)) {
+            throw new InputException(
+                    "--labels and --as-of are for files. A live monitor's labels come from its topics.");
+        }
+        if (referenceFiles.isEmpty() && !referenceLabelFiles.isEmpty()) {
+            throw new InputException("--reference-labels needs a --reference");
+        }
+        if (referenceFiles.isEmpty() && from == null && to != null) {
+            throw new InputException("--to needs --from, or a --reference to compare with");
+        }
+        List<String> all = Stream.of(files, labelFiles, referenceFiles, referenceLabelFiles)
+                .flatMap(List::stream)
+                .toList();
+        if (Collections.frequency(all, FileSource.STANDARD_INPUT) > 1) {
+            throw new InputException("standard input can be read only once");
+        }
+        all.forEach(FileOptions::requireReadable);
+    }
+
+    private Configuration configuration(List<String> labels) {
+        return ConfigurationOptions.read(command, ConfigurationOptions.base(labels));
+    }
+
+    private static Fields.DateOrder dateOrder(Configuration configuration) {
+        return configuration.defaults().fields().dateOrder();
+    }
+
+    private @Nullable Point point(String flag, @Nullable String text, Configuration configuration) {
+        Point point = text == null ? null : Point.parse(flag, text, dateOrder(configuration));
+        if (point != null && !point.isTime() && files.isEmpty()) {
+            throw new InputException(
+                    flag + " must be a time for a live monitor, since its topics may have lost their start");
+        }
+        return point;
+    }
+
+    private Replay replay(Configuration configuration) {
+        return new Replay(configuration, null, (series, figures) -> {}, err());
+    }
+
+    private void readReference(Source reference) {
+        try {
+            read(reference, referenceFiles, referenceLabelFiles);
+        } catch (InputException e) {
+            throw new InputException(
+                    "the reference: "
+                            + String.valueOf(e.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"),
+                    e);
+        }
+    }
+
+    private void read(Source source, List<String> ofSamples, List<String> ofLabels) {
+        Configuration configuration = source.configuration();
+        var choice = new MonitorChoice(command, reading, configuration);
+        var rows = new Rows(configuration, choice.recipients(null), err());
+        var input = new SortOption.Input(reading, configuration, rows, err());
+        order.read(input, ofLabels, true, source.receiver(false), null);
+        order.read(input, ofSamples, false, source.receiver(!ofLabels.isEmpty()), null);
+        source.replay().finish();
+        List<MonitorStatus> statuses = source.replay().statuses();
+        new NothingMeasured(configuration, statuses, rows, false, !ofLabels.isEmpty()).refuse();
+        // What makes a replay's figures doubtful does the same to these.
+        var outcome = new ReplayOutcome(
+                statuses, List.of(), List.of(), source.replay().remarks());
+        Stream.of(
+                        choice.warnings(rows.contents().monitors()),
+                        rows.contents().survey().absent(),
+                        outcome.warnings())
+                .flatMap(List::stream)
+                .forEach(this::warn);
+        if (rows.rejected() > 0) {
+            warn("the rows that could not be used are in no slice: " + rows.rejectedText() + ".");
+        }
+    }
+
+    /** Returns the monitor's alerts. They are read first, so that none is about samples that were not yet there. */
+    private List<Alert> readTopics(Source source, String monitor) {
+        try (var cluster = broker.connect(source.configuration());
+                var statuses = new Statuses(cluster)) {
+            BoundRecord published = statuses.bound(monitor);
+            requireSameLoss(published, source.configuration().monitor(monitor).settings());
+            var held = new HeldInputs(cluster, monitor);
+            List<Alert> alerts = held.alerts();
+            source.replay().labelsAsOf(Instant.now());
+            long rejected = held.read((reader, row) -> source.sink(monitor, reader, row, false));
+            source.replay().finish();
+            if (rejected > 0) {
+                warn("the rows that could not be used are in no slice: " + Figures.count(rejected) + " rejected.");
+            }
+            if (source.replay().statuses().stream()
+                    .noneMatch(status -> status.bound().series().n() > 0)) {
+                throw new InputException("the topics hold no labelled sample of " + UnusableRecord.quote(monitor)
+                        + ". Either Kafka has deleted them, or this is not the --config that 'ville serve' has.");
+            }
+            return alerts;
+        }
+    }
+
+    private static void requireSameLoss(BoundRecord published, MonitorSettings settings) {
+        boolean ofPosterior = published.epoch().subject() == Epoch.Subject.POSTERIOR;
+        if (ofPosterior) {
+            throw new InputException("the monitor measures a trained posterior, whose losses its topics do not hold");
+        }
+        if (!published.lossName().equals(settings.loss().name())
+                || !Objects.equals(published.clip(), settings.limitedLoss().clip())) {
+            throw new InputException("the monitor measures the " + Wording.risk(published)
+                    + ", and these settings do not. Give the --config and the flags that 'ville serve' has.");
+        }
+    }
+
+    private void warn(String warning) {
+        err().println(StatusText.wrapped("Warning: " + warning));
+    }
+
+    private PrintWriter err() {
+        return command.commandLine().getErr();
+    }
+}
