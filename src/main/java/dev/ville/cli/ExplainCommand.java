@@ -82,7 +82,10 @@ final class ExplainCommand implements Callable<Integer> {
     @Option(names = "--ignore", paramLabel = "FIELD", description = "Name no slice of this field; may be repeated.")
     private List<String> ignored = new ArrayList<>();
 
-    @Option(names = "--as-of", paramLabel = "TIME", description = "When the labels were exported, as for replay.")
+    @Option(names = "--for-metric", paramLabel = "NAME", description = "Of several metrics, explain this one (default: the worst).")
+private @Nullable String metric;
+
+@Option(names = "--as-of", paramLabel = "TIME", description = "When the labels were exported, as for replay.")
     private @Nullable String asOf;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
@@ -122,7 +125,7 @@ final class ExplainCommand implements Callable<Integer> {
                 Optional.ofNullable(exported).ifPresent(replay::labelsAsOf);
                 read(log, files, labelFiles);
             }
-            explanation = explainer.explain(new Question(monitor, first, last, ignored, liveAlerts));
+            explanation = explainer.explain(new Question(monitor, metric, first, last, ignored, liveAlerts));
         }
         command.commandLine()
                 .getOut()
@@ -248,7 +251,7 @@ final class ExplainCommand implements Callable<Integer> {
                 warn("the rows that could not be used are in no slice: " + Figures.count(rejected) + " rejected.");
             }
             if (source.replay().statuses().stream()
-                    .noneMatch(status -> status.bound().series().n() > 0)) {
+                    .flatMap(status -> status.ofAllSamples().stream()).noneMatch(series -> series.bound().series().n() > 0)) {
                 throw new InputException("the topics hold no labelled sample of " + UnusableRecord.quote(monitor)
                         + ". Either Kafka has deleted them, or this is not the --config that 'ville serve' has.");
             }

@@ -1,5 +1,10 @@
 package dev.ville.explain;
 
+import dev.ville.report.SeriesStatus;
+import java.util.Comparator;
+import dev.ville.report.Units;
+import java.util.Collections;
+
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
@@ -42,19 +47,32 @@ public final class Explainer implements AutoCloseable {
         return reference;
     }
 
-    /** Throws {@link InputException}, with the cause, if there is nothing to compare. */
-    public Explanation explain(Question question) {
-        Recording recording = Objects.requireNonNull(log);
-        MonitorStatus status = choose(recording, question.monitor(), "the input");
-        MonitorConfiguration monitor = recording.configuration(status);
-        SeriesSettings settings = monitor.settings().series();
-        requireKnown(question.ignored());
-        List<Alert> live = question.liveAlerts();
-        Split split = new Splitter(recording.samples(status), before(status), settings, live != null)
-                .split(question.from(), question.to(), live == null ? recording.alerts(status) : live);
-        return new Slicing(spool, split, new Exclusions(monitor, question.ignored()), settings.delta())
-                .explanation(status.bound());
-    }
+/** Throws {@link InputException}, with the cause, if there is nothing to compare. */
+public Explanation explain(Question question) {
+ Recording recording = Objects.requireNonNull(log);
+ MonitorStatus status = choose(recording, question.monitor(), "the input");
+ MonitorConfiguration monitor = recording.configuration(status);
+ requireKnown(question.ignored());
+ List<Alert> live = question.liveAlerts();
+ List<Alert> alerts = live == null ? recording.alerts(status) : live;
+ SeriesStatus series = choose(status, question.metric(), alerts);
+ SeriesSettings settings = monitor.settings().ofMetric(series.name().metric()).orElseThrow().series();
+ Split split = new Splitter(recording.samples(series), before(series), settings, live != null).split(question.from(), question.to(), of(series, alerts));
+ return new Slicing(spool, split, new Exclusions(monitor, question.ignored()), settings.delta()).explanation(series.bound());
+}
+
+private static List<Alert> of(SeriesStatus series, List<Alert> alerts) { return alerts.stream().filter(alert -> alert.figures().name().equals(series.name())).toList(); }
+
+/** Unless one is named: the worst with an incident that stands, or else with any, or else the worst. */
+private static SeriesStatus choose(MonitorStatus monitor, @Nullable String metric, List<Alert> alerts) {
+ List<SeriesStatus> measured = Recording.measured(monitor);
+ if (metric == null) {
+  return Collections.max(measured, Comparator.comparingInt(series -> Incident.of(of(series, alerts)).stream().mapToInt(incident -> incident.end() == Incident.OPEN ? 2 : 1).max().orElse(0)));
+ }
+ List<String> names = measured.stream().map(series -> Units.of(series.bound()).label()).toList();
+ if (!names.contains(metric)) { throw new InputException("--for-metric: no sample was measured under " + UnusableRecord.quote(metric) + ". The monitor has " + Names.listed(names) + "."); }
+ return measured.get(names.indexOf(metric));
+}
 
     /**
      * For a replay, which has a result of its own: the explanation of the worst monitor that has a reference or an onset.
@@ -65,27 +83,28 @@ public final class Explainer implements AutoCloseable {
         Recording recording = Objects.requireNonNull(log);
         Optional<MonitorStatus> worst = recording.monitors().stream()
                 .filter(status -> reference != null
-                        || Incident.of(recording.alerts(status)).stream()
-                                .reduce((earlier, later) -> later)
-                                .filter(last -> last.onset() > 1)
-                                .isPresent())
-                .findFirst();
+                        || hasOnset(status, recording.alerts(status))).findFirst();
         try {
-            return worst.map(status -> explain(new Question(status.bound().monitor(), null, null, List.of(), null)));
+            return worst.map(status -> explain(new Question(status.bound().monitor(), null, null, null, List.of(), null)));
         } catch (InputException | Failure e) {
             warnings.accept("what changed cannot be told: " + e.getMessage());
             return Optional.empty();
         }
     }
 
-    /** A reference that has one monitor serves for any. */
-    private @Nullable Stretch before(MonitorStatus status) {
+    private static boolean hasOnset(MonitorStatus monitor, List<Alert> alerts) {
+ List<Incident> incidents = Incident.of(of(choose(monitor, null, alerts), alerts));
+ return !incidents.isEmpty() && incidents.get(incidents.size() - 1).onset() > 1;
+}
+
+/** A reference that has one monitor serves for any. */
+    private @Nullable Stretch before(SeriesStatus series) {
         if (reference == null) {
             return null;
         }
-        String name = reference.monitors().size() == 1 ? null : status.bound().monitor();
-        Stretch samples = reference.samples(choose(reference, name, "the reference"));
-        if (samples.losses().getCount() == 0) {
+        String name = reference.monitors().size() == 1 ? null : series.name().monitor();
+Stretch samples = choose(reference, name, "the reference").ofAllSamples().stream().filter(each -> Objects.equals(each.name().metric(), series.name().metric())).findFirst().map(reference::samples).orElse(null);
+if (samples == null || samples.losses().getCount() == 0) {
             throw new InputException(
                     "no sample of the reference has a label. Give its labels with --reference-labels.");
         }

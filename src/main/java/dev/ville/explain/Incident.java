@@ -35,11 +35,11 @@ record Incident(
 
     private static final Set<Alert.Kind> RISES = Set.of(Alert.Kind.SPIKE, Alert.Kind.BURN, Alert.Kind.BREACH);
 
-    /** The incidents of the explained series among one monitor's alerts, oldest first. */
+    /** The incidents among one series' alerts, oldest first. */
     static List<Incident> of(List<Alert> alerts) {
         List<Alert> rises = alerts.stream()
                 .filter(alert -> RISES.contains(alert.kind())
-                        && Recording.isExplained(alert.figures().name()))
+                        )
                 .toList();
         Map<String, Long> ends = new HashMap<>();
         rises.stream().filter(alert -> !alert.firing()).forEach(alert -> ends.put(alert.incident(), n(alert)));

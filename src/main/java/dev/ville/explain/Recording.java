@@ -1,5 +1,8 @@
 package dev.ville.explain;
 
+import dev.ville.report.SeriesStatus;
+import dev.ville.report.Verdict;
+
 import dev.ville.bounds.RiskSeries;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
@@ -41,7 +44,7 @@ public final class Recording {
     private final FeatureSpool spool;
     private final Tape ledger;
     private final String name;
-    private final Map<String, Series> byMonitor = new HashMap<>();
+    private final Map<SeriesName, Series> byName = new HashMap<>();
     private final ByteBuffer entry = ByteBuffer.allocate(ENTRY);
 
     private static final class Series {
@@ -63,10 +66,7 @@ public final class Recording {
         replay.listen(new Listener());
     }
 
-    /** Which of a monitor's series is explained: its own. */
-    static boolean isExplained(SeriesName series) {
-        return series.equals(SeriesName.of(series.monitor()));
-    }
+
 
     /** Stands in for one of the replay's sinks while {@code reader} feeds it this row. */
     public SampleSink tap(String monitor, SampleReader reader, Row row, SampleSink sink) {
@@ -126,8 +126,7 @@ public final class Recording {
     }
 
     private void note(SeriesName of, long time, double loss, long row) {
-        if (isExplained(of)) {
-            Series series = byMonitor.computeIfAbsent(of.monitor(), unused -> new Series(byMonitor.size()));
+        if (of.isOfAllSamples()) { Series series = byName.computeIfAbsent(of, unused -> new Series(byName.size()));
             series.taken++;
             long unused = ledger.append(entry.clear()
                     .putInt(series.number)
@@ -141,12 +140,18 @@ public final class Recording {
     /** The monitors that have counted a sample, the worst verdict first. */
     List<MonitorStatus> monitors() {
         return replay.statuses().stream()
-                .filter(status -> status.bound().series().n() > 0)
+                .filter(status -> !measured(status).isEmpty())
                 .sorted(Comparator.comparing(MonitorStatus::verdict))
                 .toList();
     }
 
-    MonitorConfiguration configuration(MonitorStatus monitor) {
+    /** The monitor's own series and its further metrics', those that have counted a sample, the worst verdict first. */
+static List<SeriesStatus> measured(MonitorStatus monitor) {
+ return monitor.ofAllSamples().stream().filter(each -> each.bound().series().n() > 0)
+   .sorted(Comparator.comparing((SeriesStatus each) -> each.ownVerdict() == Verdict.NO_THRESHOLD).thenComparing(SeriesStatus::ownVerdict)).toList();
+}
+
+MonitorConfiguration configuration(MonitorStatus monitor) {
         return configuration.monitor(monitor.bound().monitor());
     }
 
@@ -159,10 +164,7 @@ public final class Recording {
                 .toList();
     }
 
-    /** The samples of the monitor's last epoch. */
-    Stretch samples(MonitorStatus monitor) {
-        Series series = Objects.requireNonNull(byMonitor.get(monitor.bound().monitor()));
-        long ofEarlierEpochs = series.taken - monitor.bound().series().n();
+    /** The samples of the series' last epoch. */ Stretch samples(SeriesStatus of) { Series series = byName.getOrDefault(of.name(), new Series(-1)); long ofEarlierEpochs = series.taken - of.bound().series().n();
         return visitor -> {
             long number = -ofEarlierEpochs;
             for (long position = 0; position < ledger.length(); position += ENTRY) {

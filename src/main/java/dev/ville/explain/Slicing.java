@@ -1,5 +1,8 @@
 package dev.ville.explain;
 
+import dev.ville.report.Goal;
+import dev.ville.report.Units;
+
 import dev.ville.config.Names;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Explanation;
@@ -125,7 +128,7 @@ final class Slicing {
         Set<String> fields = named.stream().map(Column.Candidate::field).collect(Collectors.toSet());
         return new Explanation(
                 series.monitor(),
-                Wording.risk(series),
+                Units.ofLoss(series).name(), series.goal() == null ? null : series.goal().name(),
                 finding,
                 split.before().period(),
                 split.after().period(),
@@ -135,7 +138,7 @@ final class Slicing {
                 finding == Explanation.Finding.NO_RISE
                         ? List.of()
                         : shown(shifts.stream().filter(shift -> !fields.contains(shift.field()))),
-                notes(named.size()));
+                notes(named.size(), series.goal()));
     }
 
     private Explanation.Finding finding(boolean anyNamed) {
@@ -180,8 +183,8 @@ final class Slicing {
                 .toList();
     }
 
-    private List<String> notes(int named) {
-        List<String> notes = new ArrayList<>(split.notes());
+    private List<String> notes(int named, @Nullable Goal goal) { List<String> notes = new ArrayList<>(split.notes());
+if (goal != null) { notes.add("These are the samples and the loss behind the " + goal.words() + "."); }
         if (named > 0 && !rise.isBeyondChance(delta)) {
             notes.add("The rise over all samples is within chance, so go by a slice's risk, and not by its part.");
         }

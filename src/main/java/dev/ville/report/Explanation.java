@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What changed between two stretches of a monitor's samples. It describes them, and proves nothing.
  *
  * @param risk what the mean loss is called, such as "error rate"
+ * @param metric the one that has this loss, if any does
  * @param tried how many slices were compared
  * @param slices those that have more than their share of the rise, the largest excess first, one for each feature
  * @param shifts those that hold nearly all samples after and few before. Such a slice has no other samples to be
@@ -17,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Explanation(
         String monitor,
-        String risk,
-        Finding finding,
+        String risk, @Nullable String metric, Finding finding,
         Period before,
         Period after,
         int features,

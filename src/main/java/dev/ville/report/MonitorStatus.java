@@ -97,7 +97,10 @@ public record MonitorStatus(
         return parts(name -> name.metric() != null && name.under(null).equals(samples));
     }
 
-    /** Of this series and its further metrics', those whose own verdict is the one that they have together. Never empty. */
+    /** The monitor's own series, and each further metric's of all samples. */
+public List<SeriesStatus> ofAllSamples() { return Stream.concat(Stream.of(whole), metricsOf(whole).stream()).toList(); }
+
+/** Of this series and its further metrics', those whose own verdict is the one that they have together. Never empty. */
     public List<SeriesStatus> deciding(SeriesStatus series) {
         List<SeriesStatus> deciding = Stream.concat(Stream.of(series), metricsOf(series).stream())
                 .filter(each -> each.ownVerdict() == series.verdict())

@@ -13,7 +13,10 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
         return new Units(record, record.goal());
     }
 
-    /** Whether a higher risk is a lower value. */
+    /** In units of the loss, whatever the metric. */
+public static Units ofLoss(BoundRecord record) { return new Units(record, null); }
+
+/** Whether a higher risk is a lower value. */
     boolean flipped() {
         return goal != null && goal.kind().isBetterHigh();
     }
@@ -30,7 +33,9 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
                     case "zero-one" -> "error rate";
                     case "absolute", "squared" -> "mean " + record.lossName() + " error";
                     case "given" -> "mean loss";
-                    case "cost" -> "mean cost";
+                    case "misranking" -> "share of negatives that outrank a positive";
+case "relative" -> "mean relative error";
+case "cost" -> "mean cost";
                     case "mismatch-rate" -> "share of errors among the positive labels and predictions";
                     case "out-of-tolerance-rate" -> "share beyond the tolerance";
                     case "miss-rate" -> "miss rate";
@@ -121,7 +126,7 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
     /** Takes an interval on the true risk minus an estimate of it. Only a linear metric has a difference of its own. */
     String error(double lower, double upper) {
         if (goal != null && !goal.kind().isLinear()) {
-            return new Units(record, null).error(lower, upper);
+            return ofLoss(record).error(lower, upper);
         }
         return "the true " + name() + " minus its estimate is between " + Figures.lower(flipped() ? -upper : lower)
                 + " and " + Figures.upper(flipped() ? -lower : upper);

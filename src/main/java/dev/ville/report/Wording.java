@@ -140,7 +140,7 @@ public final class Wording {
                 "The " + risk(record) + " has " + units.worsened() + " " + units.beyond() + ", at least for a while."
                         + since + " This is an early warning; a short burst can cause it.";
             case CERTIFICATE ->
-                certificate(record) + ", which does not prove " + new Units(record, null).threshold()
+                certificate(record) + ", which does not prove " + Units.ofLoss(record).threshold()
                         + ". It has seen too few samples, or does not fit the data.";
             case ASSUMPTION, DOUBT -> String.join(" ", reasons);
             case BURN -> Reasons.burn(record) + since;
@@ -156,7 +156,7 @@ public final class Wording {
                         + Units.of(record).plain(record.series().recentMean()) + ", against " + threshold(record) + ".";
             case UNCERTIFIED -> "Certified again. " + state(record);
             case SPIKE -> "The spike is over: a whole block of samples averaged within " + threshold(record) + ".";
-            case CERTIFICATE -> certificate(record) + ", within " + new Units(record, null).threshold() + ".";
+            case CERTIFICATE -> certificate(record) + ", within " + Units.ofLoss(record).threshold() + ".";
             case ASSUMPTION -> "The losses keep to their declared limit again.";
             case BURN -> "The burn is over: a whole block of samples averaged within " + threshold(record) + ".";
             case DOUBT -> "The doubt is over. " + state(record);
@@ -218,7 +218,7 @@ public final class Wording {
     private static String certificate(BoundRecord record) {
         PosteriorReport newest = record.posteriors().get(0);
         return "The certificate of retrained posterior " + newest.version() + ", a bound on the "
-                + new Units(record, null).name()
+                + Units.ofLoss(record).name()
                 + " of its randomised predictor over " + count(newest.n(), "covered sample") + ", is "
                 + upper(newest.certificate());
     }

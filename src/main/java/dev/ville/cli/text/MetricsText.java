@@ -20,13 +20,10 @@ import java.util.stream.Stream;
 final class MetricsText {
     private MetricsText() {}
 
-    private static List<SeriesStatus> all(MonitorStatus monitor) {
-        return Stream.concat(Stream.of(monitor.whole()), monitor.metricsOf(monitor.whole()).stream())
-                .toList();
-    }
+
 
     static void metrics(StringBuilder text, MonitorStatus monitor) {
-        List<SeriesStatus> all = all(monitor);
+        List<SeriesStatus> all = monitor.ofAllSamples();
         if (all.size() > 1) {
             var table = new Table(
                     "metric", "verdict", "samples", "lifetime", "recent", "true recent value", "target", "alerts");
@@ -86,7 +83,7 @@ final class MetricsText {
     }
 
     static void outlooks(StringBuilder text, MonitorStatus monitor) {
-        List<String> outlooks = all(monitor).stream()
+        List<String> outlooks = monitor.ofAllSamples().stream()
                 .map(SeriesStatus::bound)
                 .flatMap(record -> Stream.ofNullable(record.outlook())
                         .map(outlook -> "Outlook: " + Wording.outlook(record, outlook)))
