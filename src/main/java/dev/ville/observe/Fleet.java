@@ -65,7 +65,12 @@ public final class Fleet {
         Instant now = clock.instant();
         for (MonitorStatus status : statuses()) {
             MonitorMetrics.describe(status, scrape);
-            VerdictMetrics.describe(status, now, backlogs.apply(status.bound().monitor()), scrape);
+            Backlog found = backlogs.apply(status.bound().monitor());
+            MonitorStatus judged = status.asOf(now, found);
+            VerdictMetrics.describe(judged, now, found, scrape);
+            GoalMetrics.describe(judged, scrape);
+            VersionMetrics.describe(judged, scrape);
+            OutlookMetrics.describeMonitor(judged.whole(), scrape);
         }
         MonitorMetrics.describeStrays(strays(), scrape);
         return scrape.all();

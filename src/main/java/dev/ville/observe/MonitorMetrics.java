@@ -27,7 +27,7 @@ final class MonitorMetrics {
     private static final String STATE_HELP = "1 for the current state. A stale series is never certified.";
     private static final List<Verdict> STATES =
             List.of(Verdict.BREACHED, Verdict.CERTIFIED, Verdict.WARMING_UP, Verdict.UNCERTIFIED, Verdict.STALE);
-    private static final List<Alert.Kind> SEGMENT_ALERTS = List.of(
+    static final List<Alert.Kind> SEGMENT_ALERTS = List.of(
             Alert.Kind.SPIKE,
             Alert.Kind.UNCERTIFIED,
             Alert.Kind.BREACH,
@@ -158,6 +158,13 @@ final class MonitorMetrics {
                     "Whether it is better, and neither its recent samples nor its holes speak against that.",
                     labels,
                     challenger.promotable());
+            if (challenger.misses() != null) {
+                out.flag(
+                        "challenger_misses",
+                        "1 for a metric whose target it misses, and on which it does worse than the champion.",
+                        labels.add("metric", challenger.misses()),
+                        true);
+            }
             for (ComparisonReport.Verdict verdict : ComparisonReport.Verdict.values()) {
                 out.flag(
                         "challenger_verdict",
@@ -183,22 +190,10 @@ final class MonitorMetrics {
 
     private static void describeSeries(
             SeriesStatus status, boolean stale, List<Alert.Kind> alerts, Labels labels, Scrape out) {
-        for (Alert.Kind kind : alerts) {
-            out.flag(
-                    "alert_firing",
-                    "Whether an incident of this kind stands.",
-                    labels.add("kind", kind.label()),
-                    status.firing().contains(kind));
-        }
+        var family = new Family("", labels, out);
+        family.alerts(status, alerts);
         SeriesReport series = status.bound().series();
-        describeRange(labels.add("range", "lifetime"), series.n(), series.mean(), series.lower(), series.upper(), out);
-        describeRange(
-                labels.add("range", "recent"),
-                series.recentN(),
-                series.recentMean(),
-                series.recentLower(),
-                series.recentUpper(),
-                out);
+        describeRanges(series, family);
         out.gauge("quadratic_variation", "The estimate of [M].", labels, series.quadraticVariation());
         out.gauge("predictable_variation", "The estimate of <M>.", labels, series.predictableVariation());
         out.gauge(
@@ -228,11 +223,21 @@ final class MonitorMetrics {
         }
     }
 
-    private static void describeRange(Labels labels, long n, double mean, double lower, double upper, Scrape out) {
-        out.gauge("risk_samples", "The number of samples in the range.", labels, (double) n);
-        out.gauge("risk_mean", "The observed mean loss.", labels, mean);
-        out.gauge("risk_lower_bound", "The true risk is at least this.", labels, lower);
-        out.gauge("risk_upper_bound", "The true risk is at most this.", labels, upper);
+    static void describeRanges(SeriesReport series, Family family) {
+        describeRange(series.n(), series.mean(), series.lower(), series.upper(), family.with("range", "lifetime"));
+        describeRange(
+                series.recentN(),
+                series.recentMean(),
+                series.recentLower(),
+                series.recentUpper(),
+                family.with("range", "recent"));
+    }
+
+    private static void describeRange(long n, double mean, double lower, double upper, Family family) {
+        family.gauge("risk_samples", "The number of samples in the range.", (double) n);
+        family.gauge("risk_mean", "The observed mean loss.", mean);
+        family.gauge("risk_lower_bound", "The true risk is at least this.", lower);
+        family.gauge("risk_upper_bound", "The true risk is at most this.", upper);
     }
 
     private static void describePosterior(PosteriorReport posterior, Labels labels, Scrape out) {

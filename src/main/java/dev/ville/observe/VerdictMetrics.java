@@ -4,7 +4,6 @@ import dev.ville.report.Backlog;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Verdict;
-import io.prometheus.metrics.model.snapshots.Labels;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,26 +24,31 @@ final class VerdictMetrics {
 
     private VerdictMetrics() {}
 
-    static void describe(MonitorStatus written, Instant now, @Nullable Backlog found, Scrape out) {
-        MonitorStatus status = written.asOf(now, found);
-        Labels monitor = Labels.of("monitor", status.bound().monitor());
-        describeSeries(status.whole(), monitor, out);
+    /** Takes the status {@linkplain MonitorStatus#asOf as of} now. */
+    static void describe(MonitorStatus status, Instant now, @Nullable Backlog found, Scrape out) {
+        Family monitor = Family.ofMonitor(status.bound().monitor(), out);
+        SeriesStatus whole = status.whole();
+        boolean hasVerdict = hasVerdict(status);
+        describeSeries(whole, hasVerdict, monitor);
         for (SeriesStatus segment : status.segments()) {
             describeSeries(
                     segment,
-                    monitor.add("segment", String.valueOf(segment.bound().name().segment())),
-                    out);
+                    hasVerdict,
+                    monitor.with("segment", String.valueOf(segment.name().segment())));
+        }
+        if (whole.judgement().own() != null
+                && whole.bound().goal() == null
+                && whole.bound().threshold() != null) {
+            describeVerdict("loss_verdict", whole.ownVerdict(), monitor);
         }
         Backlog backlog = status.backlog() == null ? found : status.backlog();
-        out.gauge(
+        monitor.gauge(
                 "backlog_records",
                 "About how many records are queued that may be the monitor's.",
-                monitor,
                 backlog == null ? 0 : (double) backlog.records());
-        out.gauge(
+        monitor.gauge(
                 "backlog_seconds",
                 "How far its figures trail its input.",
-                monitor,
                 backlog == null
                         ? 0
                         : (double) Math.max(
@@ -52,24 +56,27 @@ final class VerdictMetrics {
                                 / 1000);
     }
 
-    private static void describeSeries(SeriesStatus series, Labels labels, Scrape out) {
-        out.gauge("holes", "Recent samples whose loss is lacking or wrong.", labels, (double)
-                series.judgement().holes());
-        if (series.bound().threshold() == null) {
-            return;
+    /** A metric's target gives the monitor, its segments and its versions a verdict, though their own loss has no threshold. */
+    static boolean hasVerdict(MonitorStatus status) {
+        return status.bound().threshold() != null
+                || status.metricsOf(status.whole()).stream()
+                        .anyMatch(metric -> metric.bound().threshold() != null);
+    }
+
+    private static void describeSeries(SeriesStatus series, boolean hasVerdict, Family family) {
+        family.holes(series);
+        if (hasVerdict) {
+            describeVerdict("verdict", series.verdict(), family);
         }
+        if (series.bound().threshold() != null) {
+            family.overspend(series);
+            family.allowance(series);
+        }
+    }
+
+    static void describeVerdict(String name, Verdict current, Family family) {
         for (Verdict verdict : VERDICTS) {
-            out.flag(
-                    "verdict",
-                    "1 for the current verdict.",
-                    labels.add("verdict", verdict.label()),
-                    series.verdict() == verdict);
+            family.with("verdict", verdict.label()).flag(name, "1 for the current verdict.", current == verdict);
         }
-        out.gauge(
-                "overspend",
-                "The latest samples' expected losses exceed what the threshold allows by at least this.",
-                labels,
-                series.bound().overspend());
-        out.gauge("allowance", "The overspend at which a burn fires.", labels, series.allowance());
     }
 }
