@@ -14,20 +14,53 @@ groups:
             and ignoring (kind, segment) max without (instance, pod) (last_over_time(ville_epoch[1h]))
           )
 
+      # The same for the incidents about losses, with those of metrics, versions and outlooks. Where the monitor's own
+      # series is a metric's, its incidents are exported twice, and only the metric's are taken. That is settled before
+      # they are held, or the others would come up during a restart. A retired version's incidents end at once,
+      # since its monitor is still exported.
+      - record: monitor:ville_incident:held
+        expr: |
+          max without (instance, pod) (
+            (
+              (
+                ville_alert_firing{kind!~"certificate|stale"} == 1
+                or ville_outlook_alert_firing == 1
+                or ville_version_alert_firing{kind!~"spike|uncertified"} == 1
+              )
+              unless ignoring (kind, segment, version, metric) ville_metric_main == 1
+            )
+            or ville_metric_alert_firing == 1
+            or ville_segment_metric_alert_firing == 1
+            or ville_version_metric_alert_firing{kind!~"spike|uncertified"} == 1
+          )
+          or (
+            monitor:ville_incident:held
+            unless ignoring (kind, segment, version, metric) max without (instance, pod) (ville_epoch)
+            and ignoring (kind, segment, version, metric) max without (instance, pod) (last_over_time(ville_epoch[1h]))
+          )
+
       # A breach is already a proof, so waiting would only delay the page.
       - alert: VilleBreached
-        expr: monitor:ville_alert_firing:held{kind="breach"}
+        expr: monitor:ville_incident:held{kind="breach"}
         labels:
           severity: critical
         annotations:
           summary: >-
-            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
-            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} is proven worse than its threshold of
-            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q,version=%q,metric=%q" $labels.job $labels.namespace $labels.monitor $labels.segment $labels.version $labels.metric -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }}{{ with $labels.version }} (version {{ . }}){{ end }}
+            {{- if $labels.metric }} is proven to miss its target:
+            {{ $upper := query (printf "{__name__=~'ville_(segment_|version_)?metric_upper_bound',range='recent',%s}" $of) -}}
+            {{ $labels.metric }} is {{ with query (printf "{__name__=~'ville_(segment_|version_)?metric_lower_bound',range='recent',%s}" $of) -}}
+            {{ if $upper }}between{{ else }}at least{{ end }} {{ . | first | value | printf "%.4g" }}
+            {{- with $upper }} and {{ . | first | value | printf "%.4g" }}{{ end }}{{ else }}unknown{{ end }}; the target is
+            {{ with query (printf "ville_metric_target{job=%q,namespace=%q,monitor=%q,metric=%q}" $labels.job $labels.namespace $labels.monitor $labels.metric) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- else }} is proven worse than its threshold of
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_threshold',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
             Its recent mean loss is
-            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_mean',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
             and its true risk at least
-            {{ with query (printf "ville_risk_lower_bound{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_lower_bound',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- end }}
           description: Its recent samples were worse than the threshold allows. Find what changed, or roll back.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villebreached'
 
@@ -35,8 +68,8 @@ groups:
       # Alertmanager mutes the breach meanwhile, so that one incident is one page. A burn during a breach adds none.
       - record: monitor:ville_burn:paging
         expr: |
-          (monitor:ville_alert_firing:held{kind="burn"} unless ignoring (kind) monitor:ville_alert_firing:held{kind="breach"})
-          or (monitor:ville_burn:paging and ignoring (kind) monitor:ville_alert_firing:held{kind=~"burn|breach"})
+          (monitor:ville_incident:held{kind="burn"} unless ignoring (kind) monitor:ville_incident:held{kind="breach"})
+          or (monitor:ville_burn:paging and ignoring (kind) monitor:ville_incident:held{kind=~"burn|breach"})
 
       - alert: VilleBurning
         expr: monitor:ville_burn:paging
@@ -44,64 +77,113 @@ groups:
           severity: critical
         annotations:
           summary: >-
-            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
-            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} has run above its threshold of
-            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q,version=%q,metric=%q" $labels.job $labels.namespace $labels.monitor $labels.segment $labels.version $labels.metric -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }}{{ with $labels.version }} (version {{ . }}){{ end }}
+            {{- if $labels.metric }} has missed its target for long enough to use up its allowance. Over the recent samples as a whole,
+            {{ $upper := query (printf "{__name__=~'ville_(segment_|version_)?metric_upper_bound',range='recent',%s}" $of) -}}
+            {{ $labels.metric }} is {{ with query (printf "{__name__=~'ville_(segment_|version_)?metric_lower_bound',range='recent',%s}" $of) -}}
+            {{ if $upper }}between{{ else }}at least{{ end }} {{ . | first | value | printf "%.4g" }}
+            {{- with $upper }} and {{ . | first | value | printf "%.4g" }}{{ end }}{{ else }}unknown{{ end }}; the target is
+            {{ with query (printf "ville_metric_target{job=%q,namespace=%q,monitor=%q,metric=%q}" $labels.job $labels.namespace $labels.monitor $labels.metric) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- else }} has run above its threshold of
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_threshold',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}
             for long enough to use up its allowance of
-            {{ with query (printf "ville_allowance{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ with query (printf "{__name__=~'ville_(version_)?allowance',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
             Its recent mean loss is
-            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_mean',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- end }}
           description: The rise is proven, though the recent mean is slow to show it. Find what changed, or roll back.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeburning'
 
-      # A monitor that is stuck behind a backlog raises no incident, but its verdict is judged at each scrape.
+      # A monitor that is stuck behind a backlog raises no incident, but its verdict is judged at each scrape. With
+      # metrics that verdict is the worst one's, so their own are read in its place.
       - alert: VilleDoubtful
         expr: |
-          max without (kind) (monitor:ville_alert_firing:held{kind="doubt"})
-          or max without (instance, pod, verdict) (ville_verdict{verdict="doubtful", segment=""} == 1)
+          max without (kind) (monitor:ville_incident:held{kind="doubt"})
+          or max without (instance, pod, verdict) (
+            (ville_verdict{verdict="doubtful", segment=""} == 1 unless ignoring (verdict, metric) ville_metric_main)
+            or ville_loss_verdict{verdict="doubtful"} == 1
+            or ville_metric_verdict{verdict="doubtful"} == 1
+          )
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: >-
-            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
-            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} looks fine, on evidence that cannot be relied on.
-            Holes among its recent samples:
-            {{ with query (printf "ville_holes{%s}" $of) }}{{ . | first | value | printf "%.0f" }}{{ else }}unknown{{ end }}.
-            {{- with query (printf "ville_backlog_seconds{%s} > 300" $of) }} It is {{ . | first | value | humanizeDuration }} behind its input.{{ end }}
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q,version=%q,metric=%q" $labels.job $labels.namespace $labels.monitor $labels.segment $labels.version $labels.metric -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }}{{ with $labels.version }} (version {{ . }}){{ end }}
+            looks fine{{ with $labels.metric }} in {{ . }}{{ end }}, on evidence that cannot be relied on. Holes among its recent samples:
+            {{ with query (printf "{__name__=~'ville_(segment_|version_)?(metric_)?holes',%s}" $of) }}{{ . | first | value | printf "%.0f" }}{{ else }}unknown{{ end }}.
+            {{- with query (printf "ville_backlog_seconds{job=%q,namespace=%q,monitor=%q,segment=%q} > 300" $labels.job $labels.namespace $labels.monitor $labels.segment) }}
+            It is {{ . | first | value | humanizeDuration }} behind its input.{{ end }}
           description: A bad model could hide in what the bounds leave out. The monitor's status gives the reasons.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villedoubtful'
 
       - alert: VilleUncertified
-        expr: monitor:ville_alert_firing:held{kind="uncertified", segment=""}
+        expr: monitor:ville_incident:held{kind="uncertified", segment=""}
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: >-
-            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
-            {{ $labels.monitor }} is not proven to be within its threshold of
-            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q,version=%q,metric=%q" $labels.job $labels.namespace $labels.monitor $labels.segment $labels.version $labels.metric -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }}{{ with $labels.version }} (version {{ . }}){{ end }}
+            {{- if $labels.metric }} is not proven to meet its target:
+            {{ $upper := query (printf "{__name__=~'ville_(segment_|version_)?metric_upper_bound',range='recent',%s}" $of) -}}
+            {{ $labels.metric }} is {{ with query (printf "{__name__=~'ville_(segment_|version_)?metric_lower_bound',range='recent',%s}" $of) -}}
+            {{ if $upper }}between{{ else }}at least{{ end }} {{ . | first | value | printf "%.4g" }}
+            {{- with $upper }} and {{ . | first | value | printf "%.4g" }}{{ end }}{{ else }}unknown{{ end }}; the target is
+            {{ with query (printf "ville_metric_target{job=%q,namespace=%q,monitor=%q,metric=%q}" $labels.job $labels.namespace $labels.monitor $labels.metric) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- else }} is not proven to be within its threshold of
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_threshold',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
             Its recent mean loss is
-            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_mean',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }},
             and its upper bound
-            {{ with query (printf "ville_risk_upper_bound{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_upper_bound',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- end }}
           description: The model is near or over its threshold, or the window is too small to tell.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeuncertified'
 
       - alert: VilleSpike
-        expr: monitor:ville_alert_firing:held{kind="spike", segment=""}
+        expr: monitor:ville_incident:held{kind="spike", segment=""}
         labels:
           severity: warning
         annotations:
           summary: >-
-            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
-            {{ $labels.monitor }} has had a run of losses above its threshold of
-            {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q,version=%q,metric=%q" $labels.job $labels.namespace $labels.monitor $labels.segment $labels.version $labels.metric -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }}{{ with $labels.version }} (version {{ . }}){{ end }}
+            {{- if $labels.metric }} has missed its target for a while: its recent {{ $labels.metric }} is
+            {{ with query (printf "{__name__=~'ville_(segment_|version_)?metric_value',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}; the target is
+            {{ with query (printf "ville_metric_target{job=%q,namespace=%q,monitor=%q,metric=%q}" $labels.job $labels.namespace $labels.monitor $labels.metric) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- else }} has had a run of losses above its threshold of
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_threshold',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
             Its recent mean loss is
-            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_mean',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- end }}
           description: An early warning. If the rise lasts, a breach follows.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villespike'
+
+      # The monitor has already waited for a whole block of predictions.
+      - alert: VilleOutlook
+        expr: monitor:ville_incident:held{kind="outlook"}
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q,version=%q,metric=%q" $labels.job $labels.namespace $labels.monitor $labels.segment $labels.version $labels.metric -}}
+            An estimate puts the {{ or $labels.metric "risk" }} of the latest predictions of
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }}{{ with $labels.version }} (version {{ . }}){{ end }} at
+            {{ with query (printf "{__name__=~'ville_(version_)?(metric_)?outlook',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }};
+            {{- if $labels.metric }} the target is
+            {{ with query (printf "ville_metric_target{job=%q,namespace=%q,monitor=%q,metric=%q}" $labels.job $labels.namespace $labels.monitor $labels.metric) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- else }} the threshold is
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_threshold',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- end }}
+            {{- if query (printf "{__name__=~'ville_(version_)?(metric_)?outlook_off',%s} == 1" $of) }} Labels have shown that the estimate is off: do not rely on it.
+            {{- else if query (printf "{__name__=~'ville_(version_)?(metric_)?outlook_predictions',%s} unless {__name__=~'ville_(version_)?(metric_outlook_risk|outlook)_error_upper_bound',%s}" $of $of) }}
+            No label has yet shown how far off it is.{{ end }}
+          description: It is no proof, and changes no verdict. Look at what changed in the traffic, and get labels for some of it.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeoutlook'
 
       # A first certificate rests on few samples, and is loose.
       - alert: VilleCertificateOverThreshold
@@ -122,15 +204,18 @@ groups:
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villecertificateoverthreshold'
 
       - alert: VilleAssumptionBroken
-        expr: monitor:ville_alert_firing:held{kind="assumption"}
+        expr: monitor:ville_incident:held{kind="assumption"}
         labels:
           severity: warning
         annotations:
           summary: >-
-            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
-            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }} has larger losses than its max-loss or rms-limit allows.
-            Its recent mean loss is
-            {{ with query (printf "ville_risk_mean{range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q,version=%q,metric=%q" $labels.job $labels.namespace $labels.monitor $labels.segment $labels.version $labels.metric -}}
+            {{ $labels.monitor }}{{ with $labels.segment }} ({{ . }}){{ end }}{{ with $labels.version }} (version {{ . }}){{ end }} has larger losses than its max-loss or rms-limit allows.
+            {{- if $labels.metric }} Its recent {{ $labels.metric }} is
+            {{ with query (printf "{__name__=~'ville_(segment_|version_)?metric_value',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- else }} Its recent mean loss is
+            {{ with query (printf "{__name__=~'ville_(version_)?risk_mean',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
+            {{- end }}
           description: It cannot be certified while this lasts. Breaches are still detected.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeassumptionbroken'
 
@@ -143,7 +228,9 @@ groups:
             {{ $of := printf "job=%q,namespace=%q,monitor=%q,segment=%q" $labels.job $labels.namespace $labels.monitor $labels.segment -}}
             {{ $labels.monitor }} has had no labelled sample
             {{ with query (printf "floor(time() - ville_last_sample_timestamp_seconds{%s})" $of) -}}
-            for {{ . | first | value | humanizeDuration }}{{ else }}within its stale-after{{ end }}.
+            for {{ . | first | value | humanizeDuration }}{{ else }}
+            {{- if query (printf "ville_outlook_predictions{%s}" $of) }}yet, so nothing checks its outlook, which is an estimate
+            {{- else }}within its stale-after{{ end }}{{ end }}.
           description: Its figures are about old samples, and a breach would go unseen. Check the producers.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villelabelsstopped'
 
@@ -213,13 +300,15 @@ groups:
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villelabelslate'
 
       # Predictions that still wait are in neither side of the share, so slow labels do not lower it. Between two batches
-      # of labels it is 0, which the last line tells from a true lack: few predictions give up, against those that come.
+      # of labels it is 0, which the first unless tells from a true lack: few predictions give up, against those that come.
+      # A monitor that has an outlook and never had a label has no bounds to mislead, and VilleLabelsStopped speaks for it.
       - alert: VilleLabelCoverageLow
         expr: |
           monitor:ville_accounted:increase1d
             / (monitor:ville_unlabelled:increase1d + (monitor:ville_labelled:increase1d or monitor:ville_accounted:increase1d)) < 0.5
           and monitor:ville_unlabelled:increase1d >= 100
           unless monitor:ville_unlabelled:increase1d <= 0.5 * monitor:ville_predictions:increase1d
+          unless max without (instance, pod) (ville_outlook_predictions unless ville_last_sample_timestamp_seconds)
         for: 30m
         labels:
           severity: warning

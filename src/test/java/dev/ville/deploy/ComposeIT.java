@@ -42,11 +42,13 @@ import org.junit.jupiter.api.io.TempDir;
 @DisabledOnOs(OS.WINDOWS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ComposeIT {
-    /** Debian has its own name for it. */
-    private static final String ALERTMANAGER =
-            Program.isInstalled("alertmanager") ? "alertmanager" : "prometheus-alertmanager";
+    /** A monitor with all that the demo's configuration leaves out. */
+    private static final String SHOP =
+            "  shop: {loss: zero-one, threshold: 0.6, metrics: {recall: 0.65, precision: 0.5},"
+                    + " segment-by: [tier], outlook: true, fields: {model-version: release}}\n";
 
-    private static final boolean ALERTING = Program.isInstalled("prometheus") && Program.isInstalled(ALERTMANAGER);
+    private static final boolean ALERTING =
+            Program.isInstalled("prometheus") && Program.isInstalled(Program.ALERTMANAGER);
     private static final Map<String, Program> RUNNING = new HashMap<>();
     private static final List<JsonNode> PAGES = new CopyOnWriteArrayList<>();
 
@@ -76,6 +78,7 @@ class ComposeIT {
         compose = new Compose(
                 folder,
                 file -> file.replace("# webhook_configs", "webhook_configs")
+                        .replace("\nmonitors:\n", "\nmonitors:\n" + SHOP)
                         .replace(
                                 "https://example.com",
                                 "http://127.0.0.1:" + webhook.getAddress().getPort())
@@ -87,7 +90,7 @@ class ComposeIT {
         }
         if (ALERTING) {
             start("prometheus", "prometheus");
-            start("alertmanager", ALERTMANAGER);
+            start("alertmanager", Program.ALERTMANAGER);
         }
         RUNNING.forEach((service, program) -> program.awaitOk(compose.healthCheck(service)));
         try (var demo = images.start(compose.image("demo"), demo(14_000), Map.of())) {
@@ -102,6 +105,7 @@ class ComposeIT {
                                 "ville_posterior_certificate{age=\"0\",monitor=\"demo\"}",
                                 "ville_samples_total{monitor=\"late\"} 200.0",
                                 "ville_samples_total{monitor=\"plain\"} 1.0",
+                                "ville_samples_total{monitor=\"shop\"} 1000.0",
                                 "ville_rejected_total{monitor=\"late\""));
     }
 
@@ -119,7 +123,10 @@ class ComposeIT {
                 .toList();
     }
 
-    /** A new monitor with a challenger, late labels and a bad record, and a plain one. Both are still warming up. */
+    /**
+     * A new monitor with a challenger, late labels and a bad record, and a plain one. Both are still warming up. And the shop,
+     * whose second release gets every positive wrong and most negatives too.
+     */
     private static void sendWhatTheDemoLacks() throws IOException {
         List<String> rows = new ArrayList<>(List.of("{\"monitor\": \"plain\", \"prediction\": 1, \"label\": 1}"));
         long now = Instant.now().getEpochSecond();
@@ -127,6 +134,11 @@ class ComposeIT {
             String start = "{\"monitor\": \"late\", \"id\": " + id + ", \"time\": ";
             rows.add(start + (now - 60) + ", \"predictions\": {\"champion\": 1, \"challenger\": " + id % 2 + "}}");
             rows.add(start + now + ", \"label\": " + (id % 8 == 0 ? 0 : 1) + "}");
+        }
+        for (int i = 0; i < 1000; i++) {
+            boolean wrong = i >= 500 && i % 10 > 0;
+            rows.add("{\"monitor\": \"shop\", \"tier\": \"a\", \"release\": \"v" + (1 + i / 500) + "\", \"label\": "
+                    + i % 2 + ", \"probability\": " + ((i % 2 == 1) == wrong ? 0.1 : 0.9) + "}");
         }
         try (var cluster = Cluster.connect(
                         Configurations.of("kafka: {bootstrap.servers: '" + compose.moved("127.0.0.1:9092") + "'}"));
@@ -155,7 +167,8 @@ class ComposeIT {
     @Test
     void aSpikeIsATicketAndTheBreachMutesIt() {
         assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
-        String spikes = compose.moved("http://alertmanager:9093") + "/api/v2/alerts?filter=alertname%3DVilleSpike";
+        String spikes = compose.moved("http://alertmanager:9093")
+                + "/api/v2/alerts?filter=alertname%3DVilleSpike&filter=monitor%3Ddemo";
         RUNNING.get("alertmanager").awaiting().untilAsserted(() -> {
             JsonNode spike = Run.parse(Program.get(spikes).body()).path(0);
             assertThat(spike.at("/receivers/0/name").asText()).isEqualTo("ticket");
@@ -176,7 +189,7 @@ class ComposeIT {
                 .awaiting()
                 .untilAsserted(() -> assertThat(values(ranked, ".+"))
                         .extracting(value -> names.at("/" + value + "/text").asText())
-                        .containsExactly("breached", "warming up", "warming up"));
+                        .containsExactly("breached", "breached", "warming up", "warming up"));
     }
 
     /** Last, because it ends the drift. */
@@ -212,13 +225,28 @@ class ComposeIT {
                 .allMatch(each -> each.get("fingerprint").equals(page.get("fingerprint")));
         assertThat(PAGES)
                 .as("the models that are warming up paged nobody")
-                .allMatch(each -> each.at("/labels/monitor").asText().equals("demo"));
+                .allMatch(each -> each.at("/labels/monitor").asText().matches("demo|shop"));
     }
 
-    /** Of whole monitors. */
+    @Test
+    void aMetricAndAVersionPageInTheMetricsOwnUnits() {
+        assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
+        for (String name : List.of("shop", "shop \\(tier=a\\)", "shop \\(version v2\\)")) {
+            RUNNING.get("alertmanager")
+                    .awaiting()
+                    .untilAsserted(() -> assertThat(PAGES)
+                            .extracting(page -> page.at("/annotations/summary").asText())
+                            .anyMatch(summary -> summary.matches(
+                                    name + " [^(]* recall is between [0-9.]+ and 0\\.\\d+; the target is 0.65.")));
+        }
+        assertThat(PAGES).noneMatch(page -> page.at("/labels/version").asText().equals("v1"));
+    }
+
+    /** Of the demo as a whole. */
     private static List<JsonNode> pages(String status) {
         return PAGES.stream()
                 .filter(page -> page.get("status").asText().equals(status)
+                        && page.at("/labels/monitor").asText().equals("demo")
                         && !page.get("labels").has("segment"))
                 .toList();
     }
@@ -234,7 +262,8 @@ class ComposeIT {
                         .awaiting()
                         .pollDelay(Duration.ZERO)
                         .untilAsserted(() -> assertThat(values(query, "demo").size()
-                                        + values(query, "late").size())
+                                        + values(query, "late").size()
+                                        + values(query, "shop").size())
                                 .as("%s: %s", panel.get("title"), query)
                                 .isPositive());
             }
@@ -243,7 +272,8 @@ class ComposeIT {
 
     /** The numbers that a query gives, at the address that Grafana is provisioned with. */
     private static List<String> values(String query, String monitor) throws IOException, InterruptedException {
-        String filled = query.replace("$monitor", monitor).replace("$__rate_interval", "40s");
+        String filled =
+                query.replace("$monitor", monitor).replace("$metric", "recall").replace("$__rate_interval", "40s");
         JsonNode source = Documents.tree("grafana/provisioning/datasources/prometheus.yml");
         var answer = Program.get(compose.moved(source.at("/datasources/0/url").asText()) + "/api/v1/query?query="
                 + URLEncoder.encode(filled, UTF_8));
@@ -277,7 +307,7 @@ class ComposeIT {
                 .results()
                 .toList();
         assertThat(selectors).isNotEmpty().allSatisfy(selector -> {
-            String name = selector.group(1) == null ? "ville_alert_firing" : selector.group(1);
+            String name = selector.group(1) == null ? "ville_(outlook_)?alert_firing" : selector.group(1);
             String label = selector.group(1) == null ? selector.group(3) : selector.group(2);
             assertThat(exported.stream()
                             .filter(line -> line.matches(name + "[{ ].*"))
@@ -285,6 +315,12 @@ class ComposeIT {
                     .as(selector.group())
                     .isTrue();
         });
+        assertThat(Pattern.compile("__name__=~'([^']+)'")
+                        .matcher(Documents.text(Documents.RULES))
+                        .results()
+                        .map(names -> names.group(1)))
+                .isNotEmpty()
+                .allSatisfy(names -> assertThat(exported).anyMatch(line -> line.matches(names + "\\{.*")));
     }
 
     @Test

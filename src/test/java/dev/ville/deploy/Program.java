@@ -24,6 +24,9 @@ final class Program implements AutoCloseable {
     /** A JVM's exit status after SIGTERM. */
     static final int TERMINATED = 143;
 
+    /** Debian has its own name for it. */
+    static final String ALERTMANAGER = isInstalled("alertmanager") ? "alertmanager" : "prometheus-alertmanager";
+
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
