@@ -234,6 +234,15 @@ groups:
           description: Its figures are about old samples, and a breach would go unseen. Check the producers.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villelabelsstopped'
 
+      - alert: VilleVersionUnlabelled
+        expr: max without (kind, metric) (monitor:ville_incident:held{kind="stale"})
+        labels:
+          severity: warning
+        annotations:
+          summary: Version {{ $labels.version }} of {{ $labels.monitor }} still predicts, and has had no label within its stale-after.
+          description: Other versions get labels, so a breach of this one would go unseen. Check its ids.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeversionunlabelled'
+
       - alert: VilleClassMismatch
         expr: max without (instance, pod) (ville_class_mismatch) == 1
         for: 5m

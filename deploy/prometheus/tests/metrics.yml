@@ -305,3 +305,29 @@ tests:
               summary: fraud (version 1.0) has had a run of losses above its threshold of 0.1. Its recent mean loss is 0.08.
               description: An early warning. If the rise lasts, a breach follows.
               runbook_url: docs/alerts.md#villespike
+
+  - name: a version that predicts and gets no labels warns once, whether or not the monitor's own series is a metric's
+    interval: 1m
+    input_series:
+      - {series: 'ville_version_alert_firing{monitor="plain", version="2", kind="stale"}', values: 1 0}
+      - {series: 'ville_metric_main{monitor="fraud", metric="recall"}', values: 1 1}
+      - {series: 'ville_version_alert_firing{monitor="fraud", version="7", kind="stale"}', values: 1 0}
+      - {series: 'ville_version_metric_alert_firing{monitor="fraud", version="7", metric="recall", kind="stale"}', values: 1 0}
+      - {series: 'ville_alert_firing{monitor="silent", kind="stale"}', values: 1 0}
+      - {series: 'ville_epoch{monitor="plain"}', values: 0 0}
+      - {series: 'ville_epoch{monitor="fraud"}', values: 0 0}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: VilleVersionUnlabelled
+        exp_alerts:
+          - exp_labels: {severity: warning, monitor: plain, version: "2"}
+            exp_annotations:
+              summary: Version 2 of plain still predicts, and has had no label within its stale-after.
+              description: Other versions get labels, so a breach of this one would go unseen. Check its ids.
+              runbook_url: docs/alerts.md#villeversionunlabelled
+          - exp_labels: {severity: warning, monitor: fraud, version: "7"}
+            exp_annotations:
+              summary: Version 7 of fraud still predicts, and has had no label within its stale-after.
+              description: Other versions get labels, so a breach of this one would go unseen. Check its ids.
+              runbook_url: docs/alerts.md#villeversionunlabelled
+      - {eval_time: 1m, alertname: VilleVersionUnlabelled, exp_alerts: []}

@@ -1,5 +1,9 @@
 package dev.ville.engine;
 
+import dev.ville.report.Alert;
+import dev.ville.engine.series.Incidents;
+import java.util.Objects;
+
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
 import dev.ville.model.Sample;
@@ -115,6 +119,8 @@ final class Releases implements Stored {
         predictions += isInUse() ? 1 : 0;
         if (release != null) {
             release.predicted(prediction, predictions, pendingUpTo);
+// Where all labels have stopped, the monitor says so itself.
+if (release.staleSince != null && !tracks.main.series.whole().incidents.isFiring(Alert.Kind.STALE)) { incidents(release).raise(Alert.Kind.STALE, now); }
         }
     }
 
@@ -122,9 +128,9 @@ final class Releases implements Stored {
     void heard(Sample sample) {
         Release release = see(sample.marks().version());
         if (release != null) {
-            release.heard(sample, now);
-        }
-    }
+            release.heard(sample, now); incidents(release).calm(Alert.Kind.STALE, now, 1); } }
+
+private Incidents incidents(Release release) { return Objects.requireNonNull(tracks.main.series.versions.toChange(release.name)).incidents; }
 
     /** For a monitor that has caught up. Returns how many versions have changed. */
     int tick() {

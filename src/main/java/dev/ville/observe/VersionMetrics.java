@@ -28,7 +28,7 @@ final class VersionMetrics {
     private static final int TROUBLED = 100;
 
     private static final List<Alert.Kind> ALERTED =
-            List.of(Alert.Kind.BURN, Alert.Kind.BREACH, Alert.Kind.DOUBT, Alert.Kind.ASSUMPTION, Alert.Kind.OUTLOOK);
+            List.of(Alert.Kind.BURN, Alert.Kind.BREACH, Alert.Kind.DOUBT, Alert.Kind.ASSUMPTION, Alert.Kind.OUTLOOK, Alert.Kind.STALE);
 
     private VersionMetrics() {}
 

@@ -144,7 +144,7 @@ public final class Wording {
                         + ". It has seen too few samples, or does not fit the data.";
             case ASSUMPTION, DOUBT -> String.join(" ", reasons);
             case BURN -> Reasons.burn(record) + since;
-            case STALE -> STALE;
+            case STALE -> record.name().version() == null ? STALE : STALE_VERSION + " It is still making predictions.";
             case OUTLOOK -> outlook(record, Objects.requireNonNull(record.outlook()));
         };
     }

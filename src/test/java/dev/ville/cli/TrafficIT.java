@@ -1,5 +1,7 @@
 package dev.ville.cli;
 
+import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -52,6 +54,11 @@ class TrafficIT {
                         threshold: 0.5
                         # In order of arrival the chargebacks all count first, which would be a burn.
                         allowance: 1000
+                      churn:
+                        fields: {model-version: release}
+                        metrics: {recall: 0.6, precision: 0.7}
+                        outlook: true
+                        retire-after: 2s
                     """);
             // Every fifth order is charged back, each is reported twice, and the champion never expects it.
             for (int order = 0; order < SAMPLES; order++) {
@@ -96,7 +103,25 @@ class TrafficIT {
                                 .get("n")
                                 .asInt())
                         .isEqualTo(SAMPLES);
-            }
-        }
-    }
+
+releasesAreJudgedApartAndRetired(ville, monitor);
+} } }
+
+/** The old release calls everything positive. It stays for as long as one of its predictions waits. */
+private static void releasesAreJudgedApartAndRetired(Deployment ville, Service monitor) throws Exception {
+ String row = "{\"monitor\": \"churn\", \"id\": %d, \"release\": \"%s\", \"probability\": %s}";
+ ville.send(IntStream.range(0, 1201).mapToObj(id -> row.formatted(id, id <= 600 ? "old" : "new", id <= 600 || id % 2 == 1 ? 0.9 : 0.1)).toList());
+ ville.send(IntStream.range(1, 1201).mapToObj(id -> "{\"id\": %d, \"label\": %d}".formatted(id, id % 2)).toList(), "--labels", "--monitor=churn");
+ assertThat(ville.awaitSamples("churn", 600).at("/outlook/n").asInt()).isEqualTo(1201);
+ ville.awaitStatus("churn", status -> status.get("waiting").asInt() == 1);
+
+ ville.run("status", "churn", "--for-version=new").succeeded();
+ ville.run("status", "churn", "--for-version=old").failedWith(3, "version old is breached on precision");
+ monitor.awaitMetric("ville_version_verdict{monitor=\"churn\",verdict=\"breached\",version=\"old\"} 1.0");
+
+ ville.send(List.of("{\"id\": 0, \"label\": 0}"), "--labels", "--monitor=churn");
+ monitor.awaitMetric("ville_versions{monitor=\"churn\"} 1.0");
+ assertThat(monitor.get("/metrics").body()).doesNotContain("\"old\"");
+ await().atMost(Service.PATIENCE).untilAsserted(() -> ville.run("status", "churn", "--for-version=old").failedWith(3, "no monitor has the version 'old'"));
+}
 }

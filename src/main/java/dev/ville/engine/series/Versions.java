@@ -1,5 +1,7 @@
 package dev.ville.engine.series;
 
+import dev.ville.report.Alert;
+
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.Shares;
 import dev.ville.engine.holes.Holes;
@@ -70,6 +72,7 @@ public final class Versions {
         Item item = items.remove(version);
         if (item != null) {
             item.series().closeIncidents(now, why);
+item.series().incidents.abandon(Alert.Kind.STALE, now, why);
             entries.delete(item.key());
         }
     }
@@ -85,8 +88,7 @@ public final class Versions {
     }
 
     /** The same, to change it. */
-    @Nullable
-    WatchedSeries toChange(@Nullable String version) {
+    public @Nullable WatchedSeries toChange(@Nullable String version) {
         Item item = version == null ? null : items.get(version);
         if (item != null) {
             entries.changed(item.key(), item.stored());
