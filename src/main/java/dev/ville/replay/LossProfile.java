@@ -8,10 +8,11 @@ import java.math.RoundingMode;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The size of a monitor's unbounded losses, in constant memory, to suggest limits from. */
-final class LossProfile {
+public final class LossProfile implements DoubleConsumer {
     private static final double UNCLIPPED_SHARE = 0.999;
 
     /** Later data will differ, and a limit that is passed withholds every upper bound. */
@@ -27,7 +28,8 @@ final class LossProfile {
     private double squares;
     private double largest;
 
-    void add(double loss) {
+    @Override
+    public void accept(double loss) {
         counts.merge(Double.doubleToLongBits(Math.abs(loss)) >>> DROPPED_BITS, 1L, Long::sum);
         n++;
         squares += loss * loss;
@@ -35,7 +37,7 @@ final class LossProfile {
     }
 
     /** Both limits lie above the threshold, as the settings demand. */
-    SuggestedLimits suggest(String monitor, @Nullable Double threshold) {
+    public SuggestedLimits suggest(String monitor, @Nullable Double threshold) {
         double least = threshold == null ? 1 / LossRange.LARGEST_SCALE : 2 * threshold;
         double rms = Math.sqrt(squares / (double) n);
         return new SuggestedLimits(

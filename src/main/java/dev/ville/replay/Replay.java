@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ public final class Replay implements Output, AutoCloseable {
     private final Deque<Due> jobs = new ArrayDeque<>();
     private final List<Alert> alerts = new ArrayList<>();
     private final Map<String, LossProfile> profiles = new TreeMap<>();
+    private final List<ObjDoubleConsumer<SeriesName>> followers = new ArrayList<>();
     private final ScratchStore store = new ScratchStore();
     private final Host host;
     private final boolean anyUnlimited;
@@ -174,6 +176,21 @@ public final class Replay implements Output, AutoCloseable {
         return host.monitors().stream().map(Monitor::status).toList();
     }
 
+    /** Tells a follower of each loss that any series takes, as NaN if it is missing. */
+    public void onLoss(ObjDoubleConsumer<SeriesName> follower) {
+        followers.add(follower);
+    }
+
+    /** What each series' outlook has learned, as the key {@code outlook-cells} takes it. */
+    public Map<SeriesName, List<String>> outlookCells() {
+        Map<SeriesName, List<String>> cells = new HashMap<>();
+        host.monitors()
+                .forEach(monitor -> monitor.outlookCells()
+                        .forEach((metric, learned) -> cells.put(
+                                SeriesName.of(monitor.name()).under(metric.isEmpty() ? null : metric), learned)));
+        return cells;
+    }
+
     public List<Alert> alerts() {
         return alerts;
     }
@@ -214,9 +231,12 @@ public final class Replay implements Output, AutoCloseable {
 
     @Override
     public void bound(SeriesName series, double loss, Supplier<BoundRecord> record) {
+        for (ObjDoubleConsumer<SeriesName> follower : followers) {
+            follower.accept(series, loss);
+        }
         if (anyUnlimited && series.isWhole() && isUnlimited(configuration.monitor(series.monitor()))) {
             profiles.computeIfAbsent(series.monitor(), unused -> new LossProfile())
-                    .add(loss);
+                    .accept(loss);
         }
         if (series.isWhole() && !Double.isNaN(loss)) {
             runs.computeIfAbsent(series.monitor(), unused -> new Runs()).add(loss);
