@@ -4,9 +4,15 @@ import dev.ville.config.Configuration;
 import dev.ville.config.Key;
 import dev.ville.config.Keys;
 import dev.ville.config.Setting;
+import dev.ville.error.InputException;
 import dev.ville.input.file.ConfigurationFile;
+import dev.ville.input.file.FileSource;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -55,8 +61,38 @@ final class ConfigurationOptions {
 
     /** The same, with a command's own flags on top. */
     static Configuration read(CommandSpec command, Setting base, Setting own) {
+        return Configuration.read(given(command, base).overlaid(own));
+    }
+
+    /** The flags, over the file, over {@code base}, not yet checked. */
+    static Setting given(CommandSpec command, Setting base) {
+        return given(command, base, System.getenv());
+    }
+
+    /** The same, with each variable of the environment as the file writes it, and not its value. */
+    static Setting asWritten(CommandSpec command, Setting base) {
         String file = value(command, CONFIG);
-        Setting settings = file == null ? base : base.overlaid(ConfigurationFile.read(Path.of(file), System.getenv()));
+        if (file != null && Files.exists(Path.of(file)) && !FileSource.canBeReadAgain(file)) {
+            throw new InputException(
+                    command.name() + " reads " + CONFIG + " twice, so it must be a file and not a pipe");
+        }
+        return given(
+                command,
+                base,
+                System.getenv().keySet().stream().collect(Collectors.toMap(name -> name, name -> "${" + name + "}")));
+    }
+
+    /** What the flags of keys were given. */
+    static Stream<String> flagValues(CommandSpec command) {
+        return FLAGS.stream()
+                .flatMap(flag ->
+                        Stream.ofNullable(command.commandLine().getParseResult().matchedOption(flag.name())))
+                .flatMap(option -> option.stringValues().stream());
+    }
+
+    private static Setting given(CommandSpec command, Setting base, Map<String, String> environment) {
+        String file = value(command, CONFIG);
+        Setting settings = file == null ? base : base.overlaid(ConfigurationFile.read(Path.of(file), environment));
         for (Key.Flag flag : FLAGS) {
             Object value = command.commandLine().getParseResult().matchedOptionValue(flag.name(), null);
             if (value != null) {
@@ -64,7 +100,7 @@ final class ConfigurationOptions {
                         settings, value instanceof String[] values ? List.of(values) : List.of(value.toString()));
             }
         }
-        return Configuration.read(settings.overlaid(own));
+        return settings;
     }
 
     private static @Nullable String value(CommandSpec command, String flag) {

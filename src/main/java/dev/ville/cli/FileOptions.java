@@ -13,7 +13,9 @@ import java.io.File;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -30,6 +32,8 @@ final class FileOptions implements FileSource {
     private static final int BAR_WIDTH = 79;
     private static final int BAR_MILLIS = 200;
     private static final int KILOBYTE = 1000;
+
+    private final Set<String> notes = new HashSet<>();
 
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
@@ -80,13 +84,26 @@ final class FileOptions implements FileSource {
     }
 
     private void readCounting(String file, Configuration configuration, RowHandler handler, LongConsumer progress) {
-        PrintWriter err = command.commandLine().getErr();
-        var reader = new SampleFile(configuration, decimal, sheets, note -> err.println("Note: " + note), progress);
+        SampleFile reader = reader(configuration, progress);
         if (file.equals(STANDARD_INPUT)) {
             reader.read(FileSource.name(file), System.in, handler);
         } else {
             reader.read(Path.of(file), handler);
         }
+    }
+
+    /** A file that is read again gives no note twice. */
+    SampleFile reader(Configuration configuration, LongConsumer progress) {
+        return new SampleFile(
+                configuration,
+                decimal,
+                sheets,
+                note -> {
+                    if (notes.add(note)) {
+                        command.commandLine().getErr().println("Note: " + note);
+                    }
+                },
+                progress);
     }
 
     boolean showsProgress() {

@@ -46,7 +46,8 @@ final class NothingMeasured {
         if (Stream.of(Count.SAMPLES, Count.EXCLUDED, Count.UNASKED, Count.UNUSABLE)
                         .anyMatch(this::any)
                 || outcome.statuses().stream()
-                        .anyMatch(status -> !status.bound().posteriors().isEmpty())) {
+                        .anyMatch(status -> !status.bound().posteriors().isEmpty())
+                || hasOnlyAnOutlook()) {
             return;
         }
         var message = new StringJoiner("\n", "no row was usable: ", "");
@@ -65,6 +66,20 @@ final class NothingMeasured {
         Stream.concat(absent.stream(), outcome.warnings().stream())
                 .forEach(warning -> message.add("Warning: " + warning));
         throw new InputException(message.toString());
+    }
+
+    /** Labels that were given, and joined nothing, are a fault whatever the outlook says. */
+    private boolean hasOnlyAnOutlook() {
+        return !withLabelFiles
+                && contents.rows(Sample.Kind.LABEL) == 0
+                && !any(Count.UNMATCHED)
+                && !any(Count.LATE)
+                && !any(Count.UNSCORED)
+                && !isMostlyRejected()
+                && outcome.statuses().stream()
+                        .flatMap(status -> Stream.concat(Stream.of(status.whole()), status.parts().stream()))
+                        .flatMap(series -> Stream.ofNullable(series.bound().outlook()))
+                        .anyMatch(outlook -> outlook.n() > 0);
     }
 
     private boolean any(Count count) {

@@ -9,11 +9,10 @@ import dev.ville.config.Setting;
 import dev.ville.error.InputException;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.Rows;
-import dev.ville.input.row.Delivery;
-import dev.ville.input.row.Row;
-import dev.ville.input.row.SampleReader;
-import dev.ville.input.row.Times;
 import dev.ville.observe.page.Report;
+import dev.ville.reference.Comparison;
+import dev.ville.reference.Headers;
+import dev.ville.reference.Reference;
 import dev.ville.replay.Replay;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
@@ -25,7 +24,6 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
@@ -95,6 +93,9 @@ final class ReplayCommand implements Callable<Integer> {
     @Mixin
     private SortOption order;
 
+    @Mixin
+    private ReferenceOptions referenceOptions;
+
     private long printed;
 
     /** Whoever read the output, such as {@code head}, has had enough. */
@@ -107,17 +108,18 @@ final class ReplayCommand implements Callable<Integer> {
         if (every < 1) {
             throw new InputException("--every is " + every + ", but must be at least 1");
         }
-        List<String> all = Stream.concat(labelFiles.stream(), files.stream()).toList();
-        all.forEach(FileOptions::requireReadable);
-        if (Collections.frequency(all, FileSource.STANDARD_INPUT) > 1) {
-            throw new InputException("standard input can be read only once");
-        }
+        var input = new ReplayInput(command, reading, order, files, labelFiles, asOf);
         PrintWriter out = command.commandLine().getOut();
         PrintWriter err = command.commandLine().getErr();
-        Configuration configuration = configuration();
-        var choice = new MonitorChoice(command, reading, configuration);
-        var rows = new Rows(configuration, choice.recipients(null), err);
+        Setting flags = ConfigurationOptions.given(command, Setting.nothing());
+        Setting given = withTrainer(ConfigurationOptions.base(labelFiles).overlaid(flags));
+        Configuration asGiven = Configuration.read(given);
         ReportFile reportFile = reportPath == null ? null : new ReportFile(reportPath);
+        Reference reference = referenceOptions.read(flags, reading, order, input.all(), replay -> {});
+        Configuration configuration =
+                reference == null ? asGiven : reference.configuration(given, new Headers(input, asGiven));
+        MonitorChoice choice = input.choice(configuration);
+        var rows = new Rows(configuration, choice.recipients(null), err);
         var report = new Report(name -> configuration.monitor(name).settings());
         BiConsumer<SeriesName, Supplier<BoundRecord>> bounds = (series, figures) -> print(figures);
         if (reportFile != null) {
@@ -126,16 +128,23 @@ final class ReplayCommand implements Callable<Integer> {
         ReplayOutcome outcome;
         List<String> idle;
         try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
-            read(configuration, rows, replay);
+            Comparison comparison = reference == null ? null : new Comparison(reference, configuration, replay);
+            input.feed(configuration, rows, replay, train, err);
             List<MonitorStatus> statuses = replay.statuses();
             idle = choice.idle(statuses);
-            new NothingMeasured(configuration, statuses, rows, train, !labelFiles.isEmpty()).refuse();
+
             outcome = new ReplayOutcome(
-                    statuses, replay.alerts(), replay.suggestions(), remarks(choice, idle, rows, replay));
+                    statuses,
+                    replay.alerts(),
+                    replay.suggestions(),
+                    remarks(input.choice(asGiven), idle, rows, replay));
+            outcome = comparison == null ? outcome : outcome.against(comparison.end(statuses));
         } catch (OutputClosed e) {
             return Main.DONE;
         } catch (InputException e) {
-            choice.warnings(rows.contents().monitors()).forEach(warning -> err.println("Warning: " + warning));
+            input.choice(asGiven)
+                    .warnings(rows.contents().monitors())
+                    .forEach(warning -> err.println("Warning: " + warning));
             throw e;
         }
         rows.rejectOrphans(outcome.count(Count.ORPHANED));
@@ -150,12 +159,12 @@ final class ReplayCommand implements Callable<Integer> {
         }
         if (reportFile != null) {
             out.flush();
-            var input = new Report.Input(
-                    all.stream().map(FileSource::name).toList(),
+            var read = new Report.Input(
+                    input.all().stream().map(FileSource::name).toList(),
                     text.counts(),
                     rows.rejectedByReason(),
                     rows.firstRejected());
-            reportFile.write(report.html(input, outcome));
+            reportFile.write(report.html(read, outcome));
             err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {
@@ -166,32 +175,6 @@ final class ReplayCommand implements Callable<Integer> {
                     + " of single models could not be used");
         }
         return gate.pass(outcome.statuses(), idle, err);
-    }
-
-    private void read(Configuration configuration, Rows rows, Replay replay) {
-        PrintWriter err = command.commandLine().getErr();
-        if (asOf != null) {
-            replay.labelsAsOf(Times.ofFlag(
-                    "--as-of", asOf, configuration.defaults().fields().dateOrder()));
-        }
-        var input = new SortOption.Input(reading, configuration, rows, err);
-        order.read(input, labelFiles, true, receiver(replay, false), null);
-        order.read(input, files, false, receiver(replay, !labelFiles.isEmpty()), null);
-        replay.finish();
-    }
-
-    private static Rows.Receiver receiver(Replay replay, boolean afterAllLabels) {
-        return new Rows.Receiver() {
-            @Override
-            public void take(String monitor, SampleReader reader, Row row) {
-                reader.feed(row, null, replay.sink(monitor, afterAllLabels));
-            }
-
-            @Override
-            public void lose(Delivery.Refused rows) {
-                replay.lose(rows.monitor(), rows.ofLabels(), rows.rows(), rows.why());
-            }
-        };
     }
 
     private List<String> remarks(MonitorChoice choice, List<String> idle, Rows rows, Replay replay) {
@@ -206,15 +189,13 @@ final class ReplayCommand implements Callable<Integer> {
     }
 
     /** {@code --train} trains the monitors that have a trainer; if none has, all. */
-    private Configuration configuration() {
-        Setting base = ConfigurationOptions.base(labelFiles);
-        Configuration configuration = ConfigurationOptions.read(command, base);
+    private Setting withTrainer(Setting given) {
         return !train
-                        || configuration
+                        || Configuration.read(given)
                                 .all()
                                 .anyMatch(monitor -> monitor.settings().trainer() != null)
-                ? configuration
-                : ConfigurationOptions.read(command, base.overlaid(Keys.TRAINER.set("--train", "true")));
+                ? given
+                : Keys.TRAINER.set("--train", "true").overlaid(given);
     }
 
     private void print(Supplier<BoundRecord> figures) {

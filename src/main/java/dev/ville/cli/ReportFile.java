@@ -50,7 +50,7 @@ final class ReportFile {
         return "cannot write the report to " + path + ": " + why + ".";
     }
 
-    private static String cause(IOException e) {
+    static String cause(IOException e) {
         if (e instanceof NoSuchFileException) {
             return "its folder does not exist";
         }

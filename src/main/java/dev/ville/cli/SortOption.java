@@ -25,6 +25,13 @@ final class SortOption {
     /** How files are opened, and who accounts for their rows. */
     record Input(FileSource source, Configuration configuration, Rows rows, PrintWriter err) {}
 
+    /** The same choice, with warnings of its own. */
+    SortOption forOtherFiles() {
+        var other = new SortOption();
+        other.given = given;
+        return other;
+    }
+
     /** Reads some files as one. The last parameters are those of {@link Rows#handler}. */
     void read(
             Input input,

@@ -3,10 +3,15 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.report.Contrast;
 import dev.ville.report.Count;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.ReferenceReport;
 import dev.ville.report.ReplayOutcome;
+import dev.ville.report.SeriesStatus;
 import dev.ville.report.SuggestedLimits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code replay --format json} writes. */
 public final class ReplayFormat {
@@ -20,10 +25,14 @@ public final class ReplayFormat {
      */
     public static String write(ReplayOutcome outcome, long rejected, long ignored) {
         ObjectNode result = Json.MAPPER.createObjectNode();
+        ReferenceReport reference = outcome.reference();
         ArrayNode series = result.putArray("series");
         for (MonitorStatus status : outcome.statuses()) {
-            series.add(RecordTrees.of(status.whole()));
-            status.parts().forEach(part -> series.add(RecordTrees.of(part)));
+            series.add(series(status.whole(), reference));
+            status.parts().forEach(part -> series.add(series(part, reference)));
+        }
+        if (reference != null) {
+            result.setAll(ofOnlyMonitor(outcome.statuses(), reference));
         }
         result.putArray("alerts")
                 .addAll(outcome.alerts().stream().map(RecordTrees::of).toList());
@@ -44,6 +53,29 @@ public final class ReplayFormat {
                         .map(ReplayFormat::suggestion)
                         .toList());
         return result.toString();
+    }
+
+    private static JsonNode series(SeriesStatus status, @Nullable ReferenceReport reference) {
+        var series = (ObjectNode) RecordTrees.of(status);
+        Contrast contrast =
+                reference == null ? null : reference.of(status.bound().name()).orElse(null);
+        if (contrast != null) {
+            series.setAll(ContrastFormat.fields(contrast, null));
+            if (contrast.goal() != null) {
+                series.withObjectProperty("metric").setAll(ContrastFormat.fields(contrast, contrast.goal()));
+            }
+        }
+        return series;
+    }
+
+    /** Among several monitors, no one's figures may pass for those of all. */
+    private static ObjectNode ofOnlyMonitor(List<MonitorStatus> statuses, ReferenceReport reference) {
+        return reference
+                .of(statuses.get(0).bound().name())
+                .filter(contrast -> statuses.size() == 1)
+                .map(contrast -> ContrastFormat.fields(contrast, null))
+                .orElseGet(() ->
+                        Json.MAPPER.createObjectNode().putNull("reference").putNull("difference"));
     }
 
     private static JsonNode labels(MonitorStatus status) {

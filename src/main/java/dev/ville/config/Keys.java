@@ -64,7 +64,7 @@ public final class Keys {
                     .flag("P", "The least probability that predicts the positive class"));
     public static final Key<String> POSITIVE_CLASS = add(Key.of("positive-class", NEW_POSTERIORS, Parsers::className)
             .flag("CLASS", "The class that a single probability or a miss rate is about (default: 1)"));
-    static final Key<List<String>> COSTS = add(Key.of("costs", NEW_POSTERIORS, Parsers::costs)
+    public static final Key<List<String>> COSTS = add(Key.of("costs", NEW_POSTERIORS, Parsers::costs)
             .flag("FN,FP", "The prices of a false negative and of a false positive, for the loss cost"));
     public static final Key<List<MetricChoice>> METRICS = add(Key.of("metrics", IN_PLACE, MetricKeys::read)
             .repeatedFlag(

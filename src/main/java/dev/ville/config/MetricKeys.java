@@ -109,7 +109,7 @@ public final class MetricKeys {
     }
 
     /** Lays one section over another, so that each metric keeps the keys that the upper does not set. A list replaces all. */
-    static Setting overlaid(Setting lower, Setting upper, List<String> path) {
+    public static Setting overlaid(Setting lower, Setting upper, List<String> path) {
         return lower.changed(path, MetricKeys::spelledOut)
                 .overlaid(upper.changed(path, metrics -> metrics.isSection() ? spelledOut(metrics) : metrics));
     }

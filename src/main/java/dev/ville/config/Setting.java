@@ -59,7 +59,7 @@ public final class Setting {
         return at(place, path, text(place, value));
     }
 
-    static Setting at(String place, List<String> path, Setting value) {
+    public static Setting at(String place, List<String> path, Setting value) {
         return path.isEmpty()
                 ? value
                 : section(place, Map.of(path.get(0), at(place, path.subList(1, path.size()), value)));
@@ -95,11 +95,11 @@ public final class Setting {
         return section(place, rest);
     }
 
-    boolean isSection() {
+    public boolean isSection() {
         return text == null && items == null;
     }
 
-    boolean isList() {
+    public boolean isList() {
         return items != null;
     }
 
@@ -137,7 +137,7 @@ public final class Setting {
         return found;
     }
 
-    String asText() {
+    public String asText() {
         if (text == null) {
             throw error(items == null && children.isEmpty() ? "has no value" : "must be a single value");
         }
@@ -145,7 +145,7 @@ public final class Setting {
     }
 
     /** A list's items, or the parts of a text between commas. */
-    List<String> asTexts() {
+    public List<String> asTexts() {
         return items == null
                 ? Pattern.compile(",").splitAsStream(asText()).map(Names::strip).toList()
                 : items.stream().map(Setting::asText).toList();

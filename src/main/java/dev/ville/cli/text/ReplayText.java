@@ -23,6 +23,9 @@ public final class ReplayText {
 
     /** What the summary holds and the other formats have no place for. */
     public void printNotes(PrintWriter err) {
+        if (outcome.reference() != null) {
+            outcome.reference().guesses().forEach(guess -> err.println("Note: " + guess));
+        }
         outcome.warnings().forEach(warning -> err.println("Warning: " + warning));
         outcome.suggestions().forEach(limits -> err.println(Wording.suggestion(limits)));
     }
@@ -39,6 +42,9 @@ public final class ReplayText {
             alerts.subList(Math.max(0, alerts.size() - MOST_ALERTS_SHOWN), alerts.size())
                     .forEach(alert -> out.println(StatusText.alert(alert)));
             out.println();
+        }
+        if (outcome.reference() != null) {
+            out.print(ReferenceText.of(outcome.reference()));
         }
         outcome.remarks().forEach(remark -> out.println(StatusText.wrapped("Warning: " + remark) + "\n"));
         outcome.suggestions().forEach(limits -> out.println(StatusText.wrapped(Wording.suggestion(limits)) + "\n"));

@@ -22,7 +22,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** Reads YAML into settings that remember their lines. Values stay text, so a monitor named {@code no} is one. */
 public final class ConfigurationFile {
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+    public static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
     private static final int DEEPEST = 8;
     private static final int MOST_ALIASES = 100_000;
     private static final int MOST_VALUES = 2_000_000;

@@ -2,6 +2,8 @@ package dev.ville.input.file;
 
 import dev.ville.config.Configuration;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Opens files of samples as the user's flags say. */
@@ -16,6 +18,11 @@ public interface FileSource {
 
     /** Whether the user chose that monitor. */
     boolean namesMonitor();
+
+    /** Standard input and other pipes cannot. */
+    static boolean canBeReadAgain(String file) {
+        return !file.equals(STANDARD_INPUT) && (Files.isRegularFile(Path.of(file)) || Files.isDirectory(Path.of(file)));
+    }
 
     /** For messages. */
     static String name(String file) {

@@ -144,7 +144,8 @@ public final class SeenFields {
                 .findFirst();
     }
 
-    private static Optional<Role> roleOf(String name) {
+    /** The role that a field's name suggests. */
+    public static Optional<Role> roleOf(String name) {
         String folded = Names.fold(name.replaceAll("(?<=[a-z])(?=[A-Z])", "_"));
         return WORDS.stream()
                 .filter(words -> words.getValue().matcher(folded).find())
