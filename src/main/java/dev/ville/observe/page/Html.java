@@ -28,6 +28,7 @@ final class Html {
             "assumptions.js",
             "summary.js",
             "changes.js",
+            "reference.js",
             "series.js",
             "fleet.js",
             "sources.js",

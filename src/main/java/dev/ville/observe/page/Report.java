@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.codec.ExplanationFormat;
+import dev.ville.codec.ContrastFormat;
 import dev.ville.codec.Json;
 import dev.ville.codec.RecordTrees;
 import dev.ville.config.MonitorSettings;
@@ -69,6 +70,9 @@ public final class Report {
         data.set("input", Json.MAPPER.valueToTree(input));
         outcome.remarks().forEach(data.putArray("remarks")::add);
         data.set("explanation", explanation == null ? null : ExplanationFormat.tree(explanation));
+        if (outcome.reference() != null) {
+            data.set("reference", ContrastFormat.forReport(outcome.reference()));
+        }
         data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, MOST_LISTED));
         ArrayNode series = data.putArray("series");
         fill(

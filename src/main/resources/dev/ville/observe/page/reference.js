@@ -1,0 +1,26 @@
+// A replay against its reference: whether the monitor is worse than before, and by how much.
+
+function changeText({ lower, upper }) {
+  return !exists(lower) && exists(upper) ? `at most ${upperText(upper)}` : intervalText(lower, upper);
+}
+
+function contrastRows({ name, text, reference, now, difference }) {
+  const row = (title, side) => [title, count(side.n), plain(side.mean), intervalText(side.lower, side.upper)];
+  return [
+    html("p", {}, named(text)),
+    table([named(name), "samples", "observed", "true value"], [
+      row("reference", reference),
+      row("this log", now),
+      ["difference", "", plain(difference.value), changeText(difference)],
+    ]),
+  ];
+}
+
+/** Nothing for a segment, or for a monitor that the reference lacks. */
+function referenceCard(report, { monitor, segment }) {
+  const own = segment === null ? report?.series.filter((series) => series.monitor === monitor) ?? [] : [];
+  return own.length > 0 && card("Against the reference",
+    own.map(contrastRows),
+    report.guesses.filter((guess) => guess.startsWith(`${monitor}: `)).map((guess) => note(named(guess))),
+    note("The difference is over the whole log. The verdict is about its latest samples."));
+}
