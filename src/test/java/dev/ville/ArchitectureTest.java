@@ -58,6 +58,7 @@ class ArchitectureTest {
             kafka.trainer    org.apache.kafka org.slf4j
             replay           org.apache.kafka.common.utils
             plan
+            reference        com.fasterxml org.yaml org.apache.commons.text
             explain          org.apache.commons.codec org.apache.commons.numbers
             train.net        org.nd4j org.bytedeco org.apache.commons.rng
             train            org.apache.commons.rng

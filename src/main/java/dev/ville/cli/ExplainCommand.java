@@ -1,5 +1,9 @@
 package dev.ville.cli;
 
+import dev.ville.reference.Reference;
+import dev.ville.reference.Headers;
+import dev.ville.config.Setting;
+
 import dev.ville.cli.text.ExplanationText;
 import dev.ville.cli.text.StatusText;
 import dev.ville.codec.ExplanationFormat;
@@ -11,7 +15,6 @@ import dev.ville.error.InputException;
 import dev.ville.explain.Explainer;
 import dev.ville.explain.Point;
 import dev.ville.explain.Question;
-import dev.ville.explain.Recording;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.Rows;
 import dev.ville.input.row.Delivery;
@@ -100,62 +103,32 @@ private @Nullable String metric;
     @Mixin
     private BrokerOptions broker;
 
-    @Override
-    public Integer call() {
-        requireSense();
-        Configuration configuration = configuration(labelFiles);
-        Point first = point("--from", from, configuration);
-        Point last = point("--to", to, configuration);
-        Instant exported = asOf == null ? null : Times.ofFlag("--as-of", asOf, dateOrder(configuration));
-        String monitor = reading.namesMonitor() ? reading.monitor(Names.DEFAULT_MONITOR) : null;
-        Configuration ofReference = configuration(referenceLabelFiles.isEmpty() ? labelFiles : referenceLabelFiles);
-        Explanation explanation;
-        try (var explainer = new Explainer();
-                Replay replay = replay(configuration);
-                Replay reference = replay(ofReference)) {
-            Recording recording = explainer.record(replay, configuration);
-            if (!referenceFiles.isEmpty()) {
-                readReference(new Source(ofReference, reference, explainer.recordReference(reference, ofReference)));
-            }
-            var log = new Source(configuration, replay, recording);
-            List<Alert> liveAlerts = null;
-            if (files.isEmpty()) {
-                liveAlerts = readTopics(log, Objects.requireNonNull(monitor));
-            } else {
-                Optional.ofNullable(exported).ifPresent(replay::labelsAsOf);
-                read(log, files, labelFiles);
-            }
-            explanation = explainer.explain(new Question(monitor, metric, first, last, ignored, liveAlerts));
-        }
-        command.commandLine()
-                .getOut()
-                .print(
-                        format == Format.TEXT
-                                ? ExplanationText.full(explanation)
-                                : ExplanationFormat.tree(explanation) + "\n");
-        return Main.DONE;
-    }
+@Override
+public Integer call() {
+ requireSense();
+ var log = new ReplayInput(command, reading, order, files, labelFiles, asOf);
+ Setting flags = ConfigurationOptions.given(command, Setting.nothing());
+ Setting given = ConfigurationOptions.base(labelFiles).overlaid(flags);
+ Configuration asGiven = Configuration.read(given);
+ Point first = point("--from", from, asGiven);
+ Point last = point("--to", to, asGiven);
+ String monitor = reading.namesMonitor() ? reading.monitor(Names.DEFAULT_MONITOR) : null;
+ Explanation explanation;
+ try (var explainer = new Explainer()) {
+  Reference found = referenceFiles.isEmpty() ? null : readReference(flags, explainer);
+  // A live monitor reads its rows as serve was told to, whatever the reference's columns suggest.
+  try (Replay replay = replay(found == null || files.isEmpty() ? asGiven : found.configuration(given, new Headers(log, asGiven)))) {
+   explainer.record(replay);
+   List<Alert> liveAlerts = files.isEmpty() ? readTopics(replay, Objects.requireNonNull(monitor)) : null;
+   if (liveAlerts == null) { read(log, replay); }
+   explanation = explainer.explain(new Question(monitor, metric, first, last, ignored, liveAlerts));
+  }
+ }
+ command.commandLine().getOut().print(format == Format.TEXT ? ExplanationText.full(explanation) : ExplanationFormat.tree(explanation) + "\n");
+ return Main.DONE;
+}
 
-    /** The log or the reference. */
-    private record Source(Configuration configuration, Replay replay, Recording recording) {
-        SampleSink sink(String monitor, SampleReader reader, Row row, boolean afterAllLabels) {
-            return recording.tap(monitor, reader, row, replay.sink(monitor, afterAllLabels));
-        }
 
-        Rows.Receiver receiver(boolean afterAllLabels) {
-            return new Rows.Receiver() {
-                @Override
-                public void take(String monitor, SampleReader reader, Row row) {
-                    reader.feed(row, null, sink(monitor, reader, row, afterAllLabels));
-                }
-
-                @Override
-                public void lose(Delivery.Refused rows) {
-                    replay.lose(rows.monitor(), rows.ofLabels(), rows.rows(), rows.why());
-                }
-            };
-        }
-    }
 
     private void requireSense() {
         if (files.isEmpty() && !reading.namesMonitor()) {
@@ -171,18 +144,10 @@ private @Nullable String metric;
         if (referenceFiles.isEmpty() && from == null && to != null) {
             throw new InputException("--to needs --from, or a --reference to compare with");
         }
-        List<String> all = Stream.of(files, labelFiles, referenceFiles, referenceLabelFiles)
-                .flatMap(List::stream)
-                .toList();
-        if (Collections.frequency(all, FileSource.STANDARD_INPUT) > 1) {
-            throw new InputException("standard input can be read only once");
-        }
-        all.forEach(FileOptions::requireReadable);
+        ReplayInput.requireOneStandardInput(Stream.of(files, labelFiles, referenceFiles, referenceLabelFiles).flatMap(List::stream).toList());
     }
 
-    private Configuration configuration(List<String> labels) {
-        return ConfigurationOptions.read(command, ConfigurationOptions.base(labels));
-    }
+
 
     private static Fields.DateOrder dateOrder(Configuration configuration) {
         return configuration.defaults().fields().dateOrder();
@@ -201,56 +166,48 @@ private @Nullable String metric;
         return new Replay(configuration, null, (series, figures) -> {}, err());
     }
 
-    private void readReference(Source reference) {
-        try {
-            read(reference, referenceFiles, referenceLabelFiles);
-        } catch (InputException e) {
-            throw new InputException(
-                    "the reference: "
-                            + String.valueOf(e.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"),
-                    e);
-        }
-    }
+/** Records the reference, and returns what its columns say of the fields. */
+private Reference readReference(Setting flags, Explainer explainer) {
+ try (var kept = new KeptFiles(reading)) {
+  var input = new ReplayInput(command, kept, order.forOtherFiles(), referenceFiles, referenceLabelFiles, null);
+  Setting own = ConfigurationOptions.base(referenceLabelFiles.isEmpty() ? labelFiles : referenceLabelFiles).overlaid(flags);
+  var headers = new Headers(input, Configuration.read(own));
+  own = headers.withoutAbsent(own);
+  Reference found = Reference.ofFields(own, input, err());
+  found.guesses().forEach(guess -> err().println("Note: " + guess));
+  try (Replay replay = replay(found.configuration(own, headers))) {
+   explainer.recordReference(replay);
+   read(input, replay);
+  } catch (InputException e) {
+   throw new InputException("the reference: " + String.valueOf(e.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"), e);
+  }
+  return found;
+ }
+}
 
-    private void read(Source source, List<String> ofSamples, List<String> ofLabels) {
-        Configuration configuration = source.configuration();
-        var choice = new MonitorChoice(command, reading, configuration);
-        var rows = new Rows(configuration, choice.recipients(null), err());
-        var input = new SortOption.Input(reading, configuration, rows, err());
-        order.read(input, ofLabels, true, source.receiver(false), null);
-        order.read(input, ofSamples, false, source.receiver(!ofLabels.isEmpty()), null);
-        source.replay().finish();
-        List<MonitorStatus> statuses = source.replay().statuses();
-        new NothingMeasured(configuration, statuses, rows, false, !ofLabels.isEmpty()).refuse();
-        // What makes a replay's figures doubtful does the same to these.
-        var outcome = new ReplayOutcome(
-                statuses, List.of(), List.of(), source.replay().remarks());
-        Stream.of(
-                        choice.warnings(rows.contents().monitors()),
-                        rows.contents().survey().absent(),
-                        outcome.warnings())
-                .flatMap(List::stream)
-                .forEach(this::warn);
-        if (rows.rejected() > 0) {
-            warn("the rows that could not be used are in no slice: " + rows.rejectedText() + ".");
-        }
-    }
+private void read(ReplayInput input, Replay replay) {
+ Rows rows = input.feed(replay.configuration(), replay, err());
+ // What makes a replay's figures doubtful does the same to these.
+ var outcome = new ReplayOutcome(replay.statuses(), List.of(), List.of(), replay.remarks());
+ Stream.of(input.choice(ConfigurationOptions.read(command)).warnings(rows.contents().monitors()), rows.contents().survey().absent(), outcome.warnings()).flatMap(List::stream).forEach(this::warn);
+ if (rows.rejected() > 0) { warn("the rows that could not be used are in no slice: " + rows.rejectedText() + "."); }
+}
 
     /** Returns the monitor's alerts. They are read first, so that none is about samples that were not yet there. */
-    private List<Alert> readTopics(Source source, String monitor) {
-        try (var cluster = broker.connect(source.configuration());
+    private List<Alert> readTopics(Replay replay, String monitor) {
+        try (var cluster = broker.connect(replay.configuration());
                 var statuses = new Statuses(cluster)) {
             BoundRecord published = statuses.bound(monitor);
-            requireSameLoss(published, source.configuration().monitor(monitor).settings());
+            requireSameLoss(published, replay.configuration().monitor(monitor).settings());
             var held = new HeldInputs(cluster, monitor);
             List<Alert> alerts = held.alerts();
-            source.replay().labelsAsOf(Instant.now());
-            long rejected = held.read((reader, row) -> source.sink(monitor, reader, row, false));
-            source.replay().finish();
+            replay.labelsAsOf(Instant.now());
+            long rejected = held.read((reader, row) -> replay.sink(monitor, false, reader, row));
+            replay.finish();
             if (rejected > 0) {
                 warn("the rows that could not be used are in no slice: " + Figures.count(rejected) + " rejected.");
             }
-            if (source.replay().statuses().stream()
+            if (replay.statuses().stream()
                     .flatMap(status -> status.ofAllSamples().stream()).noneMatch(series -> series.bound().series().n() > 0)) {
                 throw new InputException("the topics hold no labelled sample of " + UnusableRecord.quote(monitor)
                         + ". Either Kafka has deleted them, or this is not the --config that 'ville serve' has.");

@@ -37,7 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             ServeCommand.class,
             TrainCommand.class,
-            ReplayCommand.class, ExplainCommand.class,
+            InitCommand.class, ReplayCommand.class, ExplainCommand.class,
             SendCommand.class,
             StatusCommand.class,
             CheckCommand.class,

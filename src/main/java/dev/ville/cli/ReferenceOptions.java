@@ -37,8 +37,10 @@ final class ReferenceOptions {
     @Mixin
     private ToleranceOption tolerance;
 
-    /**
-     * Reads the reference; null if none was given.
+    boolean isGiven() { return !files.isEmpty(); }
+
+/**
+ * Reads the reference; null if none was given.
      *
      * @param given the flags over the file
      * @param others the files that are compared with it

@@ -1,5 +1,9 @@
 package dev.ville.cli;
 
+import dev.ville.explain.Explainer;
+import dev.ville.report.Explanation;
+import java.util.Objects;
+
 import dev.ville.cli.text.ReplayText;
 import dev.ville.codec.OutputFormat;
 import dev.ville.codec.ReplayFormat;
@@ -108,14 +112,19 @@ final class ReplayCommand implements Callable<Integer> {
         if (every < 1) {
             throw new InputException("--every is " + every + ", but must be at least 1");
         }
-        var input = new ReplayInput(command, reading, order, files, labelFiles, asOf);
+        // Keeping the features takes time, so only those who will see what changed pay for it.
+try (var explainer = reportPath != null || referenceOptions.isGiven() ? new Explainer() : null) { return run(explainer); }
+}
+
+private int run(@Nullable Explainer explainer) {
+var input = new ReplayInput(command, reading, order, files, labelFiles, asOf);
         PrintWriter out = command.commandLine().getOut();
         PrintWriter err = command.commandLine().getErr();
         Setting flags = ConfigurationOptions.given(command, Setting.nothing());
         Setting given = withTrainer(ConfigurationOptions.base(labelFiles).overlaid(flags));
         Configuration asGiven = Configuration.read(given);
         ReportFile reportFile = reportPath == null ? null : new ReportFile(reportPath);
-        Reference reference = referenceOptions.read(flags, reading, order, input.all(), replay -> {});
+Reference reference = referenceOptions.read(flags, reading, order, input.all(), replay -> Objects.requireNonNull(explainer).recordReference(replay));
         Configuration configuration =
                 reference == null ? asGiven : reference.configuration(given, new Headers(input, asGiven));
         MonitorChoice choice = input.choice(configuration);
@@ -126,10 +135,10 @@ final class ReplayCommand implements Callable<Integer> {
             bounds = bounds.andThen(report::offer);
         }
         ReplayOutcome outcome;
-        List<String> idle;
-        try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
+        List<String> idle; Explanation explanation; try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
             Comparison comparison = reference == null ? null : new Comparison(reference, configuration, replay);
-            input.feed(configuration, rows, replay, train, err);
+            if (explainer != null) { explainer.record(replay); }
+input.feed(configuration, rows, replay, train, err);
             List<MonitorStatus> statuses = replay.statuses();
             idle = choice.idle(statuses);
 
@@ -139,6 +148,7 @@ final class ReplayCommand implements Callable<Integer> {
                     replay.suggestions(),
                     remarks(input.choice(asGiven), idle, rows, replay));
             outcome = comparison == null ? outcome : outcome.against(comparison.end(statuses));
+explanation = explainer == null ? null : explainer.ofWorst(why -> err.println("Warning: " + why)).orElse(null);
         } catch (OutputClosed e) {
             return Main.DONE;
         } catch (InputException e) {
@@ -150,8 +160,8 @@ final class ReplayCommand implements Callable<Integer> {
         rows.rejectOrphans(outcome.count(Count.ORPHANED));
         var text = new ReplayText(outcome, rows);
         switch (format) {
-            case TEXT -> text.printSummary(out);
-            case JSON -> out.println(ReplayFormat.write(outcome, rows.rejected(), rows.ignored()));
+            case TEXT -> text.printSummary(out, reference == null ? null : explanation);
+            case JSON -> out.println(ReplayFormat.write(outcome, explanation, rows.rejected(), rows.ignored()));
             case JSONL -> err.println(text.counts());
         }
         if (format != Format.TEXT) {
@@ -164,7 +174,7 @@ final class ReplayCommand implements Callable<Integer> {
                     text.counts(),
                     rows.rejectedByReason(),
                     rows.firstRejected());
-            reportFile.write(report.html(read, outcome));
+            reportFile.write(report.html(read, outcome, explanation));
             err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {

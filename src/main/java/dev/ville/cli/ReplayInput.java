@@ -109,7 +109,7 @@ final class ReplayInput implements Source {
         return new Rows.Receiver() {
             @Override
             public void take(String monitor, SampleReader reader, Row row) {
-                reader.feed(row, null, replay.sink(monitor, afterAllLabels));
+                reader.feed(row, null, replay.sink(monitor, afterAllLabels, reader, row));
             }
 
             @Override

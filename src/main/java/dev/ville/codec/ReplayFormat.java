@@ -1,5 +1,7 @@
 package dev.ville.codec;
 
+import dev.ville.report.Explanation;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,10 +22,11 @@ public final class ReplayFormat {
     /**
      * Writes one line.
      *
-     * @param rejected how many rows could not be used
+     * @param explanation written only beside a reference
+ * @param rejected how many rows could not be used
      * @param ignored how many records held no row, and so reached no monitor
      */
-    public static String write(ReplayOutcome outcome, long rejected, long ignored) {
+    public static String write(ReplayOutcome outcome, @Nullable Explanation explanation, long rejected, long ignored) {
         ObjectNode result = Json.MAPPER.createObjectNode();
         ReferenceReport reference = outcome.reference();
         ArrayNode series = result.putArray("series");
@@ -32,9 +35,7 @@ public final class ReplayFormat {
             status.parts().forEach(part -> series.add(series(part, reference)));
         }
         if (reference != null) {
-            result.setAll(ofOnlyMonitor(outcome.statuses(), reference));
-        }
-        result.putArray("alerts")
+            result.setAll(ofOnlyMonitor(outcome.statuses(), reference)); result.set("explanation", explanation == null ? null : ExplanationFormat.tree(explanation)); } result.putArray("alerts")
                 .addAll(outcome.alerts().stream().map(RecordTrees::of).toList());
         result.put("rejected", rejected);
         for (Count count : Count.values()) {

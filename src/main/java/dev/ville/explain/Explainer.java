@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Explains a rise from the samples that replays count, in the same pass over their input. Have it {@link #record} a replay
- * and perhaps that of a {@linkplain #recordReference reference}, feed each through its recording's {@link Recording#tap},
- * finish them, and then ask. It is not safe for use by several threads.
+ * and perhaps that of a {@linkplain #recordReference reference}, feed and finish them, and then ask. It is not safe for use by several threads.
  */
 public final class Explainer implements AutoCloseable {
     private final FeatureSpool spool = new FeatureSpool();
@@ -36,16 +35,10 @@ public final class Explainer implements AutoCloseable {
     private @Nullable Recording log;
     private @Nullable Recording reference;
 
-    /** Call it before the replay gets its first row. */
-    public Recording record(Replay replay, Configuration configuration) {
-        log = new Recording("log", replay, configuration, spool, ledger);
-        return log;
-    }
+/** Call it before the replay gets its first row. */
+public void record(Replay replay) { log = new Recording("log", replay, spool, ledger); }
 
-    public Recording recordReference(Replay replay, Configuration configuration) {
-        reference = new Recording("reference", replay, configuration, spool, referenceLedger);
-        return reference;
-    }
+public void recordReference(Replay replay) { reference = new Recording("reference", replay, spool, referenceLedger); }
 
 /** Throws {@link InputException}, with the cause, if there is nothing to compare. */
 public Explanation explain(Question question) {

@@ -1,5 +1,7 @@
 package dev.ville.explain;
 
+import dev.ville.replay.RowObserver;
+
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Verdict;
 
@@ -33,7 +35,7 @@ import java.util.function.Supplier;
  * Notes which samples the series of one {@link Replay} count, and with what loss. Their features go to the spool, and the
  * engine sees only the number of the row, so a recording changes no verdict.
  */
-public final class Recording {
+final class Recording implements RowObserver {
     /** The name of the feature that holds the release which made a prediction. */
     static final String VERSION = "model-version";
 
@@ -57,18 +59,19 @@ public final class Recording {
     }
 
     /** The name keeps the ids of this replay's requests apart from another's. */
-    Recording(String name, Replay replay, Configuration configuration, FeatureSpool spool, Tape ledger) {
+    Recording(String name, Replay replay, FeatureSpool spool, Tape ledger) {
         this.name = name;
         this.replay = replay;
-        this.configuration = configuration;
+        configuration = replay.configuration();
         this.spool = spool;
         this.ledger = ledger;
-        replay.listen(new Listener());
+        replay.observe(this);
+replay.onLoss(this::noteMissing);
     }
 
 
 
-    /** Stands in for one of the replay's sinks while {@code reader} feeds it this row. */
+    @Override
     public SampleSink tap(String monitor, SampleReader reader, Row row, SampleSink sink) {
         List<String> segmentBy = configuration.monitor(monitor).settings().segmentBy();
         return new SampleSink() {
@@ -103,27 +106,14 @@ public final class Recording {
         return sample;
     }
 
-    private final class Listener implements SeriesOutput {
-        @Override
-        public void counted(SeriesName series, Sample sample, double loss) {
-            long time =
-                    sample.time() == null ? RiskSeries.NO_TIME : sample.time().toEpochMilli();
-            note(series, time, loss, sample.marks().row());
-        }
+@Override
+public void counted(SeriesName series, Sample sample, double loss) {
+ long time = sample.time() == null ? RiskSeries.NO_TIME : sample.time().toEpochMilli();
+ note(series, time, loss, sample.marks().row());
+}
 
-        /** A worst case has no loss to explain, but it has a number, which the onsets count with. */
-        @Override
-        public void bound(SeriesName series, double loss, Supplier<BoundRecord> record) {
-            if (Double.isNaN(loss)) {
-                note(series, RiskSeries.NO_TIME, loss, Marks.NO_ROW);
-            }
-        }
-
-        @Override
-        public void alert(Alert alert) {
-            // The replay keeps them.
-        }
-    }
+/** A worst case has no loss to explain, but it has a number, which the onsets count with. */
+private void noteMissing(SeriesName series, double loss) { if (Double.isNaN(loss)) { note(series, RiskSeries.NO_TIME, loss, Marks.NO_ROW); } }
 
     private void note(SeriesName of, long time, double loss, long row) {
         if (of.isOfAllSamples()) { Series series = byName.computeIfAbsent(of, unused -> new Series(byName.size()));

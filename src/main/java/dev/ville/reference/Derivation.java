@@ -92,7 +92,10 @@ final class Derivation {
         }
     }
 
-    Reference finish(Consumer<Replay> listener) {
+    /** With only the fields and the loss. */
+Reference fields() { return new Reference(draft, findings, Map.of(), Map.of(), List.of()); }
+
+Reference finish(Consumer<Replay> listener) {
         findClips();
         Configuration measuring = configuration();
         var stretches = new Followers<>(measuring, Stretches::new);

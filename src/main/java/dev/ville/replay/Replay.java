@@ -1,5 +1,8 @@
 package dev.ville.replay;
 
+import dev.ville.input.row.SampleReader;
+import dev.ville.input.row.Row;
+
 import dev.ville.bounds.LossRange;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
@@ -57,7 +60,7 @@ public final class Replay implements Output, AutoCloseable {
     private final Unowned unownedLabels = new Unowned(Sample.Kind.LABEL);
     private final Unowned unownedSamples = new Unowned(Sample.Kind.PLAIN);
     private @Nullable Instant asOf;
-    private @Nullable SeriesOutput listener;
+    private @Nullable RowObserver observer;
 
     private record Due(Job job, List<Example> samples) {}
 
@@ -75,10 +78,16 @@ public final class Replay implements Output, AutoCloseable {
         host.start(started);
     }
 
-    /** Tells a listener too of each sample that a series takes. */
-    public void listen(SeriesOutput newListener) {
-        listener = newListener;
-    }
+public Configuration configuration() { return configuration; }
+
+/** Call it before the first row. */
+public void observe(RowObserver newObserver) { observer = newObserver; }
+
+/** The sink for a row that {@code reader} is about to feed. */
+public SampleSink sink(String name, boolean afterAllLabels, SampleReader reader, Row row) {
+ SampleSink sink = sink(name, afterAllLabels);
+ return observer == null ? sink : observer.tap(name, reader, row, sink);
+}
 
     /** Says when the labels were exported. A prediction whose wait had not ended by then stays pending. */
     public void labelsAsOf(Instant time) {
@@ -242,15 +251,12 @@ public final class Replay implements Output, AutoCloseable {
             runs.computeIfAbsent(series.monitor(), unused -> new Runs()).add(loss);
         }
         bounds.accept(series, record);
-        if (listener != null) {
-            listener.bound(series, loss, record);
-        }
+        
     }
 
     @Override
     public void counted(SeriesName series, Sample sample, double loss) {
-        if (listener != null) {
-            listener.counted(series, sample, loss);
+        if (observer != null) { observer.counted(series, sample, loss);
         }
     }
 

@@ -47,7 +47,7 @@ class ExplainerTest {
         var reader = new SampleReader(SETTINGS.defaults());
         try (var replay = new Replay(SETTINGS, null, report::offer, SILENT);
                 var explainer = new Explainer()) {
-            Recording recording = recorded ? explainer.record(replay, SETTINGS) : null;
+            if (recorded) { explainer.record(replay); }
             for (int i = 0; i < 3200; i++) {
                 int id = i / 2;
                 ObjectNode record = Json.MAPPER.createObjectNode().put("id", id);
@@ -60,8 +60,7 @@ class ExplainerTest {
                 Row row = JsonRow.of(JsonRow.decoder(SETTINGS)
                                 .decode(record.toString().getBytes(StandardCharsets.UTF_8), Map.of()))
                         .get(0);
-                SampleSink plain = replay.sink("m", false);
-                SampleSink sink = recording == null ? plain : recording.tap("m", reader, row, plain);
+                SampleSink sink = replay.sink("m", false, reader, row);
                 reader.feed(row, Instant.EPOCH, (kind, sample) -> sink.take(kind, change.apply(sample)));
             }
             replay.finish();

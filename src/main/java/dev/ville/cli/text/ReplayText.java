@@ -1,5 +1,8 @@
 package dev.ville.cli.text;
 
+import dev.ville.report.Explanation;
+import org.jspecify.annotations.Nullable;
+
 import dev.ville.input.file.Rows;
 import dev.ville.report.Alert;
 import dev.ville.report.Count;
@@ -30,7 +33,7 @@ public final class ReplayText {
         outcome.suggestions().forEach(limits -> err.println(Wording.suggestion(limits)));
     }
 
-    public void printSummary(PrintWriter out) {
+    public void printSummary(PrintWriter out, @Nullable Explanation explanation) {
         outcome.statuses().forEach(status -> out.println(StatusText.detail(status)));
         List<Alert> alerts = outcome.alerts();
         if (!alerts.isEmpty()) {
@@ -46,7 +49,8 @@ public final class ReplayText {
         if (outcome.reference() != null) {
             out.print(ReferenceText.of(outcome.reference()));
         }
-        outcome.remarks().forEach(remark -> out.println(StatusText.wrapped("Warning: " + remark) + "\n"));
+        if (explanation != null) { out.println(ExplanationText.brief(explanation)); }
+outcome.remarks().forEach(remark -> out.println(StatusText.wrapped("Warning: " + remark) + "\n"));
         outcome.suggestions().forEach(limits -> out.println(StatusText.wrapped(Wording.suggestion(limits)) + "\n"));
         out.println(counts());
     }
