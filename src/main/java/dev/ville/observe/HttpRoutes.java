@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.ville.observe.page.FleetPage;
+import dev.ville.report.SeriesName;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -85,13 +86,13 @@ public final class HttpRoutes implements AutoCloseable {
         });
         routes.put("/page/series", exchange -> {
             Map<String, String> query = query(exchange);
-            reply(
-                    exchange,
-                    200,
-                    JSON,
-                    page.series(query.getOrDefault("monitor", ""), query.get("segment"))
-                            .map(Object::toString)
-                            .orElse("null"));
+            var name = new SeriesName(
+                    query.getOrDefault("monitor", ""),
+                    query.get("segment"),
+                    null,
+                    query.get("version"),
+                    query.get("metric"));
+            reply(exchange, 200, JSON, page.series(name).map(Object::toString).orElse("null"));
         });
     }
 

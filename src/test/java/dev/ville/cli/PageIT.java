@@ -16,6 +16,7 @@ import dev.ville.kafka.client.Sender;
 import dev.ville.kafka.client.TestBroker;
 import dev.ville.observe.page.FleetPage;
 import dev.ville.report.Figures;
+import dev.ville.report.SeriesName;
 import dev.ville.report.VariedMonitors;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -74,7 +75,7 @@ class PageIT {
             await().atMost(Service.PATIENCE).until(page::awaitCurrent);
             return await().atMost(Service.PATIENCE)
                     .until(
-                            () -> page.series(monitor, null).orElseThrow(),
+                            () -> page.series(SeriesName.of(monitor)).orElseThrow(),
                             each -> each.get("history").asText().equals("read"));
         }
     }

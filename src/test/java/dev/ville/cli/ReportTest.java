@@ -332,6 +332,140 @@ class ReportTest {
         browser.awaitText("#summary", "m999 has no chart in this report");
     }
 
+    /** Recall is 0.9 throughout. Precision is 0.9 under the first version, and 0.5 under the second. */
+    private static List<String> twoReleases(String first, String second) {
+        return IntStream.range(0, 4000)
+                .mapToObj(i -> {
+                    boolean positive = i % 2 == 0;
+                    boolean rare = i % 20 < 2;
+                    boolean flagged = (positive || i >= 2000) ? !rare : rare;
+                    return "{\"release\":%s,\"country\":\"BR\",\"label\":%d,\"probability\":%s}"
+                            .formatted(
+                                    HostileNames.quoted(i < 2000 ? first : second),
+                                    positive ? 1 : 0,
+                                    flagged ? 0.9 : 0.1);
+                })
+                .toList();
+    }
+
+    @Test
+    void eachMetricOfEachVersionHasAViewInItsOwnUnits() throws IOException {
+        String old = HostileNames.ALL.get(1);
+        String next = HostileNames.ALL.get(4);
+        JsonNode precision = show(
+                        twoReleases(old, next),
+                        "--metric=recall=0.7",
+                        "--metric=precision=0.7",
+                        "--metric=auc",
+                        "--model-version=release",
+                        "--segment-by=country",
+                        "--window=1000",
+                        "--format=json")
+                .json()
+                .get("series")
+                .valueStream()
+                .filter(each -> each.path("version").asText().equals(next))
+                .map(each -> each.get("metric"))
+                .filter(metric -> metric.get("name").asText().equals("precision"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(browser.text("#summary"))
+                .contains("The verdict is that of precision", "the recall, which is certified", "observed 0.9 in")
+                .contains("1 version of this monitor is breached");
+        assertThat(browser.texts("#metrics td:nth-child(2)")).containsExactly("certified", "breached", "no target");
+        assertThat(browser.text("#metrics")).contains("against the last 1,024 negatives");
+        assertThat(browser.texts(".incident")).as("recall has had none").isEmpty();
+        assertThat(browser.text("#segments")).contains("by precision");
+        assertThat(browser.texts("#versions tbody tr"))
+                .satisfiesExactly(
+                        row -> assertThat(row)
+                                .contains(
+                                        "by precision: " + interval(precision, "recent_"),
+                                        "worse than " + old + " in precision")
+                                .doesNotContain("in recall"),
+                        row -> assertThat(row).contains("certified", "better than " + next + " in precision"));
+
+        browser.click("#versions a");
+        browser.awaitText("h2", "version " + next);
+        browser.click("#metrics tr:nth-child(2) a");
+        browser.awaitText("h2", "version " + next + " › precision");
+        browser.open(browser.evaluate("location.href").asText(), 360);
+        assertThat(browser.text(".tiles")).contains(interval(precision, "recent_"), "observed 0.5 in", "0.7\nor more");
+        assertThat(browser.text("#summary")).contains("its precision is proven worse than that of " + old);
+        assertThat(browser.text("#incidents")).contains("The precision has fallen below the target 0.7");
+        assertThat(browser.text(".threshold-label")).isEqualTo("target 0.7");
+        // The top of the chart is 1, and it is 8 pixels down.
+        double perUnit = (box(".threshold", "y") - 8) / 0.3;
+        assertThat(box(".whisker", "y"))
+                .isCloseTo(8 + perUnit * (1 - precision.get("recent_upper").asDouble()), within(0.5))
+                .isGreaterThan(box(".threshold", "y"));
+        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                .isLessThanOrEqualTo(360);
+
+        browser.open(report.toUri() + "#monitor=default&segment=country%3DBR&metric=recall", 1300);
+        assertThat(browser.text("#chart h3")).contains("recall");
+        assertThat(browser.texts("#metrics a")).containsExactly("recall", "precision", "AUC");
+    }
+
+    @Test
+    void aMetricsClipIsInUnitsOfItsLoss() throws IOException {
+        Path configuration =
+                Files.writeString(folder.resolve("rmse.yaml"), "defaults: {metrics: {rmse: {target: 1.5, clip: 4}}}");
+        show(
+                IntStream.range(0, 100)
+                        .mapToObj(i -> "{\"prediction\":0,\"label\":" + (i % 4 == 0 ? 3 : 0) + "}")
+                        .toList(),
+                "--config",
+                configuration);
+        assertThat(browser.text("#summary"))
+                .contains("The squared loss is clipped at 4: 25 of", "RMSE (clipped at 2)", "observed 1 in");
+        assertThat(browser.text(".legend")).contains("above it is worse");
+    }
+
+    @Test
+    void anOutlookIsAnEstimateBeforeAnyLabelAndIsDrawnAndAuditedAfter() throws IOException {
+        List<String> rows = new ArrayList<>(List.of("{\"monitor\":\"other\",\"label\":1,\"probability\":1}"));
+        IntStream.range(0, 600).forEach(i -> rows.add("{\"id\":" + i + ",\"probability\":0.7}"));
+        show(rows, "--threshold=0.2", "--window=500", "--outlook");
+        assertThat(browser.text(".outlook"))
+                .contains("an estimate of the risk\n0.3", "No label has yet shown how far off it is");
+        assertThat(browser.text("#incidents")).contains("outlook", "before any measured sample", "still firing");
+        assertThat(browser.texts(".plot")).isEmpty();
+
+        // All forecasts are fixed before the first label, and all labels belie them.
+        show(
+                IntStream.range(0, 1200)
+                        .mapToObj(i -> i < 600
+                                ? "{\"id\":" + i + ",\"probability\":0.7}"
+                                : "{\"id\":" + (i - 600) + ",\"label\":0}")
+                        .toList(),
+                "--metric=accuracy=0.8",
+                "--window=500",
+                "--outlook");
+        assertThat(browser.text(".outlook"))
+                .contains("an estimate of the accuracy\n0.7proven off", "do not rely on it");
+        assertThat(browser.texts(".incident[data-kind=outlook]")).hasSize(1);
+        assertThat(box(".plot .estimate", "y")).isCloseTo(8 + (box(".threshold", "y") - 8) * 0.3 / 0.2, within(0.5));
+    }
+
+    @Test
+    void hundredsOfVersionsLeaveTheFileSmallAndAnOldBreachInSight() throws IOException {
+        show(
+                IntStream.range(0, 30_000)
+                        .mapToObj(i -> "{\"release\":\"v%d\",\"label\":1,\"prediction\":%d}"
+                                .formatted(i / 100, i / 100 == 7 ? 0 : 1))
+                        .toList(),
+                "--metric=accuracy=0.8",
+                "--metric=recall=0.8",
+                "--model-version=release",
+                "--window=100");
+        assertThat(Files.size(report)).isLessThan(1_000_000);
+        assertThat(browser.texts("#versions td:first-child")).hasSize(100).startsWith("v7", "v299", "v298");
+        assertThat(browser.text("#versions")).contains("100 of 300");
+        browser.click("#versions a");
+        browser.awaitText("#summary .heading", "version v7\nbreached");
+    }
+
     @Test
     void aReportThatCannotBeWrittenIsRefusedBeforeAnyRowIsRead() throws IOException {
         Path rows = file(List.of("not json", "{\"loss\":0}"));

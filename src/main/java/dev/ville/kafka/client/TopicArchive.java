@@ -57,9 +57,13 @@ final class TopicArchive implements Archive, AutoCloseable {
     }
 
     @Override
-    public void sample(SeriesName series, Predicate<byte[]> reader) {
+    public void sampleStatuses(SeriesName series, Predicate<byte[]> reader) {
         probe(topics.status(), OutputFormat.statusKey(series), PROBES_OF_STATUS, reader);
-        probe(topics.bounds(), series.monitor(), PROBES_OF_BOUNDS, reader);
+    }
+
+    @Override
+    public void sampleBounds(String monitor, Predicate<byte[]> reader) {
+        probe(topics.bounds(), monitor, PROBES_OF_BOUNDS, reader);
     }
 
     private void probe(String topic, String key, int probes, Predicate<byte[]> reader) {

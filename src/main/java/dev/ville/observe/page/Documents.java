@@ -9,15 +9,17 @@ import dev.ville.bounds.LossRange;
 import dev.ville.codec.Json;
 import dev.ville.config.MonitorSettings;
 import dev.ville.report.Backlog;
+import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Reasons;
-import dev.ville.report.Standing;
 import dev.ville.report.Verdict;
+import dev.ville.report.Wording;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -27,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The JSON that the scripts draw. */
 final class Documents {
-    private static final int MOST_SEGMENTS = 100;
-
     private Documents() {}
 
     /** Counts by verdict and by state, and the first of the wanted monitors. */
@@ -70,54 +70,51 @@ final class Documents {
     }
 
     /**
-     * A monitor or a segment: its status record, its chart, and the settings that its figures rest on.
+     * One series: its status record, its chart, and the settings that its figures rest on. A metric's points are in the
+     * metric's units.
      *
-     * @param last the point of that status record
+     * @param figures those of that status record
+     * @param settings its monitor's
      */
     static ObjectNode series(
             JsonNode status,
-            Point last,
+            BoundRecord figures,
             boolean stale,
             List<Point> points,
             IncidentLog incidents,
             MonitorSettings settings) {
+        Point last = Point.of(figures);
+        var scale = new Scale(figures.goal());
         ObjectNode series = Json.MAPPER.createObjectNode().put("stale", stale);
         series.set("status", status);
-        series.set("incidents", incidents.json());
-        series.set("premises", premises(settings));
+        series.set("incidents", incidents.json(scale, last));
+        series.set("premises", premises(settings, figures.name().metric()));
+        if (figures.goal() != null) {
+            series.put("figure", Wording.risk(figures)).put("better_high", scale.isBetterHigh());
+        }
+        if (figures.outlook() != null) {
+            series.put("outlook", Wording.outlook(figures, figures.outlook()));
+        }
+        addObjections(series, figures.comparison());
         Map<Long, Point> inOrder = new TreeMap<>();
-        Stream.concat(Stream.concat(incidents.points(), points.stream()), Stream.of(last))
+        Stream.concat(Stream.concat(incidents.points(last), points.stream()), Stream.of(last))
                 .filter(point -> point.epoch() == last.epoch() && point.n() > 0 && point.n() <= last.n())
                 .forEach(point -> inOrder.put(point.n(), point));
         series.putArray("points")
-                .addAll(inOrder.values().stream().map(Point::json).toList());
+                .addAll(inOrder.values().stream()
+                        .map(point -> point.json(scale))
+                        .toList());
         return series;
     }
 
-    /** Adds a monitor's worst segments, each with its number of incidents, and its models' status records. */
-    static void addParts(
-            ObjectNode series, List<Ranked> segments, Map<String, Integer> incidents, List<JsonNode> models) {
-        ArrayNode rows = series.put("segment_count", segments.size()).putArray("segments");
-        segments.stream()
-                .sorted()
-                .limit(MOST_SEGMENTS)
-                .forEach(each -> rows.add(each.json().put("incidents", incidents.getOrDefault(each.name(), 0))));
-        series.put("breached_segments", breached(segments.stream().map(Ranked::standing)));
-        series.putArray("models").addAll(models);
-    }
-
     /** Adds why each challenger that is proven better may still not be promoted. */
-    static void addObjections(ObjectNode series, @Nullable ComparisonReport comparison) {
+    private static void addObjections(ObjectNode series, @Nullable ComparisonReport comparison) {
         if (comparison != null) {
             comparison.challengers().stream()
                     .filter(each -> each.verdict() == ComparisonReport.Verdict.BETTER)
                     .flatMap(each -> Reasons.againstPromoting(each).stream())
                     .forEach(series.putArray("objections")::add);
         }
-    }
-
-    static int breached(Stream<Standing> segments) {
-        return (int) segments.filter(Standing::isBreached).count();
     }
 
     /** A figure with only the digits that are shown, by one of the roundings of {@code Figures}; null if there is none. */
@@ -127,12 +124,17 @@ final class Documents {
                 : JsonNodeFactory.instance.nullNode();
     }
 
-    private static ObjectNode premises(MonitorSettings settings) {
+    private static ObjectNode premises(MonitorSettings settings, @Nullable String metric) {
         ObjectNode premises = Json.MAPPER
                 .createObjectNode()
                 .put("order", settings.labelsOrDefaults().order())
                 .put("missing", settings.labelsOrDefaults().missing());
-        LossRange range = settings.series().range();
+        Optional<MonitorSettings> own = settings.ofMetric(metric);
+        if (own.isEmpty()) {
+            // Another instance runs the monitor, with a metric that this one's configuration lacks.
+            return premises.put("limit_unknown", true);
+        }
+        LossRange range = own.get().series().range();
         return range instanceof LossRange.Unbounded unbounded
                 ? premises.put("rms_limit", unbounded.rmsLimit())
                 : premises.put("largest_loss", range.max());

@@ -7,14 +7,18 @@ import dev.ville.codec.Json;
 import dev.ville.config.MonitorSettings;
 import dev.ville.observe.page.LatestStatuses.Status;
 import dev.ville.report.Backlog;
+import dev.ville.report.Goal;
 import dev.ville.report.SeriesName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -99,46 +103,51 @@ public final class FleetPage {
                 .put("partial", statuses.isPartial());
     }
 
-    /** A monitor, or one of its segments; empty if there is no such, or its or its monitor's record cannot be read. */
-    public Optional<ObjectNode> series(String monitor, @Nullable String segment) {
-        Status whole = statuses.monitor(monitor);
+    /**
+     * The view of a series; empty if there is no such, or its or its monitor's record cannot be read. The metric that is the
+     * monitor's own series may be named too.
+     */
+    public Optional<ObjectNode> series(SeriesName wanted) {
+        Status whole = statuses.monitor(wanted.monitor());
         if (whole == null || !whole.isReadable()) {
             return Optional.empty();
         }
+        Goal main = whole.glance().goal();
+        SeriesName name = main != null && main.name().equals(wanted.metric()) ? wanted.under(null) : wanted;
+        Status shown = name.isWhole() ? whole : statuses.part(whole, name);
+        if (shown == null || !shown.isReadable() || !shown.glance().name().equals(name)) {
+            return Optional.empty();
+        }
         Instant now = clock.instant();
-        Backlog found = backlogs.apply(monitor);
+        Backlog found = backlogs.apply(whole.key);
         var reading = new Reading(whole.bytes, now, found);
         Timeliness timeliness = Timeliness.of(whole.standing(), now, found);
-        Optional<ObjectNode> document = segment == null
-                ? Optional.of(monitor(whole, reading, timeliness))
-                : statuses.parts(whole, "segment")
-                        .filter(part ->
-                                part.isReadable() && part.standing().name().equals(segment))
-                        .findFirst()
-                        .map(part -> histories
-                                .look(SeriesName.of(monitor).ofSegment(segment), part.bytes)
-                                .document(
-                                        part.bytes,
-                                        reading.part(part.bytes),
-                                        timeliness.stale(),
-                                        settings.apply(monitor)));
-        document.ifPresent(each -> Documents.addBacklog(each, List.of(timeliness), now));
-        return document;
+        SeriesHistory history = histories.look(name, shown.bytes);
+        ObjectNode document = history.document(
+                shown.bytes,
+                name.isWhole() ? reading.whole() : reading.part(shown.bytes),
+                timeliness.stale(),
+                settings.apply(whole.key));
+        Map<SeriesName, Status> parts = parts(whole);
+        family(whole, parts, timeliness)
+                .addTables(document, name, history::incidentsOf, part -> record(part, parts, reading));
+        Documents.addBacklog(document, List.of(timeliness), now);
+        return Optional.of(document);
     }
 
-    private ObjectNode monitor(Status whole, Reading reading, Timeliness timeliness) {
-        SeriesHistory history = histories.look(SeriesName.of(whole.key), whole.bytes);
-        ObjectNode document =
-                history.document(whole.bytes, reading.whole(), timeliness.stale(), settings.apply(whole.key));
-        Documents.addParts(
-                document,
-                statuses.parts(whole, "segment")
-                        .map(part -> Ranked.segment(part.standing(), timeliness))
-                        .toList(),
-                history.incidentsOfSegments(),
-                parts(whole, "model", reading));
-        Documents.addObjections(document, reading.bound().comparison());
-        return document;
+    private Map<SeriesName, Status> parts(Status whole) {
+        Map<SeriesName, Status> parts = new LinkedHashMap<>();
+        statuses.parts(whole).forEach(part -> parts.put(part.glance().name(), part));
+        return parts;
+    }
+
+    private Family family(Status whole, Map<SeriesName, Status> parts, Timeliness timeliness) {
+        return new Family(
+                whole.glance(), parts.values().stream().map(Status::glance), timeliness, settings.apply(whole.key));
+    }
+
+    private static JsonNode record(SeriesName part, Map<SeriesName, Status> parts, Reading reading) {
+        return reading.part(Objects.requireNonNull(parts.get(part)).bytes);
     }
 
     /** Whether the records are those of the present. Just after the start, it waits a little for them. */
@@ -156,12 +165,12 @@ public final class FleetPage {
         return complete != null && clock.instant().isBefore(complete.plus(OUT_OF_DATE));
     }
 
-    /** Whether segments or models without an alert were left out, for lack of room. */
+    /** Whether parts of monitors without an alert were left out, for lack of room. */
     public boolean isPartial() {
         return statuses.isPartial();
     }
 
-    /** Writes an array of status records: the monitors worst first, each followed by its segments and models. */
+    /** Writes an array of status records: the monitors worst first, each followed by its other series. */
     public void writeStatuses(OutputStream stream) throws IOException {
         try (JsonGenerator out = Json.MAPPER.createGenerator(stream)) {
             out.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM).writeStartArray();
@@ -181,15 +190,11 @@ public final class FleetPage {
             return List.of();
         }
         var reading = new Reading(whole.bytes, now, monitor.timeliness().backlog());
-        return Stream.of(List.of(reading.whole()), parts(whole, "segment", reading), parts(whole, "model", reading))
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    private List<JsonNode> parts(Status whole, String kind, Reading reading) {
-        return statuses.parts(whole, kind)
-                .filter(Status::isReadable)
-                .map(part -> reading.part(part.bytes))
-                .toList();
+        Map<SeriesName, Status> parts = parts(whole);
+        Stream<JsonNode> others = family(whole, parts, monitor.timeliness()).members().stream()
+                .skip(1)
+                .filter(each -> each.standing().isReadable())
+                .map(each -> record(each.name(), parts, reading));
+        return Stream.concat(Stream.of(reading.whole()), others).toList();
     }
 }

@@ -25,6 +25,7 @@ final class Html {
             "scales.js",
             "chart.js",
             "tables.js",
+            "metrics.js",
             "assumptions.js",
             "summary.js",
             "changes.js",

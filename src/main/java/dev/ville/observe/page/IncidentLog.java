@@ -4,11 +4,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
 import dev.ville.report.Alert;
+import dev.ville.report.SeriesName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +43,23 @@ final class IncidentLog {
 
     private final List<Incident> incidents = new ArrayList<>();
 
+    /** The ids of those from before the series began anew. Their samples are not those of its chart. */
+    private final Set<String> former = new HashSet<>();
+
+    /** Of the last alert, if the series is one that can begin anew: a version's or a further metric's. */
+    private @Nullable Point latest;
+
     void add(Alert alert) {
         String id = alert.incident();
         String message =
                 Strings.CS.removeStart(alert.message(), alert.figures().name().text() + ": ");
         Point point = Point.of(alert);
+        if (latest != null && point.restartsAfter(latest)) {
+            former.clear();
+            incidents.forEach(each -> former.add(each.id()));
+        }
+        SeriesName name = alert.figures().name();
+        latest = name.version() != null || name.metric() != null ? point : null;
         if (alert.firing()) {
             incidents.add(
                     new Incident(id, alert.kind(), 1, alert.onset(), alert.onsetTime(), point, message, null, null));
@@ -65,7 +80,7 @@ final class IncidentLog {
             Incident later = incidents.get(i);
             Integer before = later.end() == null
                     ? null
-                    : lastOfKind.put(later.kind().label() + later.start().epoch(), i);
+                    : lastOfKind.put(later.kind().label() + later.start().epoch() + former.contains(later.id()), i);
             if (before != null && later.end() != null) {
                 long span = later.end().n() - incidents.get(before).start().n();
                 if (span < least) {
@@ -85,13 +100,23 @@ final class IncidentLog {
         }
     }
 
-    /** The figures at which incidents fired and resolved, which a chart must pass through. */
-    Stream<Point> points() {
+    /** Alerts are a little ahead of the status, so one that is past {@code last} must also be older to show a new beginning. */
+    private boolean isFormer(Incident incident, Point last) {
+        return former.contains(incident.id())
+                || (latest != null
+                        && last.restartsAfter(latest)
+                        && last.second() > latest.second()
+                        && incident.end() != null);
+    }
+
+    /** The figures at which incidents fired and resolved, which a chart that ends at {@code last} must pass through. */
+    Stream<Point> points(Point last) {
         return incidents.stream()
+                .filter(each -> !isFormer(each, last))
                 .flatMap(each -> Stream.concat(Stream.of(each.start()), Stream.ofNullable(each.end())));
     }
 
-    ArrayNode json() {
+    ArrayNode json(Scale scale, Point last) {
         ArrayNode all = Json.MAPPER.createArrayNode();
         for (Incident incident : incidents) {
             ObjectNode entry = all.addObject()
@@ -99,7 +124,10 @@ final class IncidentLog {
                     .put("epoch", incident.start().epoch())
                     .put("count", incident.count())
                     .put("message", incident.message());
-            entry.set("start", incident.start().json());
+            entry.set("start", incident.start().json(scale));
+            if (isFormer(incident, last)) {
+                entry.put("former", true);
+            }
             if (incident.onset() != null) {
                 entry.put("onset", incident.onset());
             }
@@ -107,7 +135,7 @@ final class IncidentLog {
                 entry.put("onset_time", incident.onsetTime().toString());
             }
             if (incident.end() != null) {
-                entry.put("ending", incident.ending()).set("end", incident.end().json());
+                entry.put("ending", incident.ending()).set("end", incident.end().json(scale));
             }
         }
         return all;

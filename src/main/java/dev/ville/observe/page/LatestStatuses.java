@@ -4,10 +4,13 @@ import dev.ville.codec.OutputFormat;
 import dev.ville.codec.OutputReader;
 import dev.ville.error.FormatException;
 import dev.ville.report.Backlog;
+import dev.ville.report.SeriesName;
 import dev.ville.report.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
@@ -25,30 +28,50 @@ final class LatestStatuses {
     static final class Status {
         final String key;
         final byte[] bytes;
-        private volatile @Nullable Standing standing;
+        private volatile @Nullable Glance glance;
 
         private Status(String key, byte[] bytes) {
             this.key = key;
             this.bytes = bytes;
         }
 
-        Standing standing() {
-            Standing known = standing;
+        Glance glance() {
+            Glance known = glance;
             if (known == null) {
                 known = read();
-                standing = known;
+                glance = known;
             }
             return known;
         }
 
-        private Standing read() {
+        private Glance read() {
             try {
                 return OutputFormat.isKeyOfPart(key)
-                        ? Standing.of(OutputReader.part(bytes))
-                        : Standing.of(OutputReader.status(bytes));
+                        ? Glance.of(OutputReader.part(bytes))
+                        : Glance.of(OutputReader.status(bytes));
             } catch (FormatException e) {
-                return Standing.unreadable(key);
+                return Glance.unreadable(nameInKey(), key);
             }
+        }
+
+        /** The inverse of {@link OutputFormat#statusKey}. */
+        private SeriesName nameInKey() {
+            String[] words = key.split("\t", -1);
+            Map<String, String> names = new HashMap<>();
+            for (int i = 2; i < words.length; i += 2) {
+                names.put(words[i - 1], words[i]);
+            }
+            return new SeriesName(
+                    words[0], names.get("segment"), names.get("model"), names.get("version"), names.get("metric"));
+        }
+
+        Standing standing() {
+            return glance().standing();
+        }
+
+        /** Whether the series is the one that its key names. */
+        boolean isKnown() {
+            return OutputFormat.statusKey(glance().name()).equals(key);
         }
 
         boolean isReadable() {
@@ -61,7 +84,7 @@ final class LatestStatuses {
     private long roomForParts;
     private volatile boolean partial;
 
-    /** Once segments and models have taken {@code roomForParts} bytes, only those with an alert are added. */
+    /** Once the parts of monitors have taken {@code roomForParts} bytes, only those with an alert are added. */
     LatestStatuses(long roomForParts) {
         this.roomForParts = roomForParts;
     }
@@ -75,7 +98,7 @@ final class LatestStatuses {
                 && status != null
                 && roomForParts < size(status)
                 && !parts.containsKey(key)
-                && status.standing().firing().isEmpty()) {
+                && !status.glance().isAlarming()) {
             partial = true;
             return;
         }
@@ -87,7 +110,7 @@ final class LatestStatuses {
         return status == null ? 0 : status.bytes.length + OVERHEAD;
     }
 
-    /** Whether any segment or model was left out. */
+    /** Whether any part of a monitor was left out. */
     boolean isPartial() {
         return partial;
     }
@@ -97,22 +120,33 @@ final class LatestStatuses {
         return monitors.get(name);
     }
 
-    Stream<Status> parts(Status monitor, String kind) {
-        String prefix = monitor.key + '\t' + kind;
-        return parts.subMap(prefix + '\t', prefix + '\n').values().stream()
-                .filter(part -> part.standing().isShownWith(monitor.standing()));
+    /** Null if there is no such series, or it is not shown with its monitor. */
+    @Nullable
+    Status part(Status monitor, SeriesName name) {
+        Status part = parts.get(OutputFormat.statusKey(name));
+        return part != null && isShown(part, monitor) ? part : null;
+    }
+
+    /** All of the monitor's series but its own. */
+    Stream<Status> parts(Status monitor) {
+        return parts.subMap(monitor.key + '\t', monitor.key + '\n').values().stream()
+                .filter(part -> isShown(part, monitor));
+    }
+
+    /** A newer Ville may have parts of a kind that this one does not know, and would take for another series. */
+    private static boolean isShown(Status part, Status monitor) {
+        return part.standing().isShownWith(monitor.standing()) && part.isKnown();
     }
 
     List<Ranked> worstFirst(Instant now, Function<String, @Nullable Backlog> backlogs) {
         List<Ranked> all = new ArrayList<>();
         for (Status monitor : monitors.values()) {
-            int breached = parts.isEmpty()
-                    ? 0
-                    : Documents.breached(parts(monitor, "segment").map(Status::standing));
-            all.add(new Ranked(
-                    monitor.standing(),
+            all.add(Ranked.monitor(
+                    monitor.glance(),
+                    parts.isEmpty()
+                            ? List.of()
+                            : parts(monitor).map(Status::glance).toList(),
                     Timeliness.of(monitor.standing(), now, backlogs.apply(monitor.key)),
-                    breached,
                     Ranked.Past.NONE));
         }
         all.sort(null);

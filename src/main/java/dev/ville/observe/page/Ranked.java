@@ -3,19 +3,22 @@ package dev.ville.observe.page;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
 import dev.ville.report.Alert;
-import dev.ville.report.Figures;
+import dev.ville.report.SeriesName;
 import dev.ville.report.Standing;
 import dev.ville.report.Verdict;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 
 /**
  * A series' place in a list, worst first.
  *
- * @param timeliness for a segment, its monitor's
+ * @param timeliness for a segment or a version, its monitor's
  * @param past counted in a report, which is about the past, and empty elsewhere
  */
-record Ranked(Standing standing, Timeliness timeliness, int breachedSegments, Past past) implements Comparable<Ranked> {
-    /** How many critical incidents a series and its segments ever had. */
+record Ranked(Measures measures, Timeliness timeliness, int breachedSegments, int breachedVersions, Past past)
+        implements Comparable<Ranked> {
+    /** How many critical incidents a series and its parts ever had. */
     record Past(int breaches, int burns) {
         static final Past NONE = new Past(0, 0);
 
@@ -26,36 +29,56 @@ record Ranked(Standing standing, Timeliness timeliness, int breachedSegments, Pa
 
     private static final Comparator<Ranked> WORST_FIRST = Comparator.comparingInt(Ranked::rank)
             .thenComparingInt(each -> -each.past().inAll())
-            .thenComparingDouble(each -> -each.strain())
+            .thenComparingDouble(each -> -each.measures().deciding().strain())
             .thenComparing(Ranked::name);
 
-    static Ranked segment(Standing standing, Timeliness ofMonitor) {
-        return new Ranked(standing, ofMonitor, 0, Past.NONE);
+    static Ranked part(Measures measures, Timeliness ofMonitor) {
+        return new Ranked(measures, ofMonitor, 0, 0, Past.NONE);
+    }
+
+    static Ranked monitor(Glance whole, List<Glance> parts, Timeliness timeliness, Past past) {
+        List<Glance> further = new ArrayList<>();
+        int segments = 0;
+        int versions = 0;
+        for (Glance part : parts) {
+            SeriesName name = part.name();
+            if (name.isOfAllSamples()) {
+                further.add(part);
+            } else if (name.metric() == null && part.standing().isBreached()) {
+                segments += name.segment() == null ? 0 : 1;
+                versions += name.version() == null ? 0 : 1;
+            }
+        }
+        return new Ranked(Measures.of(whole, further), timeliness, segments, versions, past);
+    }
+
+    private Standing standing() {
+        return measures.first().standing();
     }
 
     String name() {
-        return standing.name();
+        return standing().name();
     }
 
     /** What a reader is told. */
     Verdict verdict() {
-        return timeliness.applyTo(standing.verdict());
+        return timeliness.applyTo(standing().verdict());
     }
 
     /** For programs that go by the state. Unlike the verdict, it is stale even where it was breached. */
     Verdict state() {
-        return timeliness.stale() ? Verdict.STALE : standing.state();
+        return timeliness.stale() ? Verdict.STALE : standing().state();
     }
 
     /** A breach that has gone quiet is still the first thing to look at. */
     private int rank() {
-        if (standing.isBreached()) {
+        if (standing().isBreached()) {
             return 0;
         }
-        if (breachedSegments > 0) {
+        if (breachedSegments + breachedVersions > 0) {
             return 1;
         }
-        boolean calm = standing.firing().isEmpty() && past.inAll() == 0;
+        boolean calm = measures.firing().isEmpty() && past.inAll() == 0;
         return switch (verdict()) {
             case BREACHED, STALE, UNREADABLE -> 2;
             case DOUBTFUL -> 3;
@@ -66,40 +89,35 @@ record Ranked(Standing standing, Timeliness timeliness, int breachedSegments, Pa
         };
     }
 
-    /** The observed risk, in thresholds. */
-    private double strain() {
-        double ratio = standing.mean() / standing.threshold();
-        return Double.isNaN(ratio) ? 0 : ratio;
-    }
-
     @Override
     public int compareTo(Ranked other) {
         return WORST_FIRST.compare(this, other);
     }
 
     ObjectNode json() {
-        ObjectNode row = Json.MAPPER.createObjectNode().put("name", name()).put("n", standing.n());
-        row.set("lower", Documents.brief(standing.lower(), Figures::lower));
-        row.set("mean", Documents.brief(standing.mean(), Figures::plain));
-        row.set("upper", Documents.brief(standing.upper(), Figures::upper));
-        row.set("threshold", Documents.brief(standing.threshold(), Figures::exact));
-        if (standing.clipped()) {
-            row.put("clipped", true);
+        ObjectNode row = Json.MAPPER.createObjectNode().put("name", name());
+        row.setAll(measures.first().figures());
+        Glance deciding = measures.deciding();
+        if (!deciding.equals(measures.first())) {
+            row.put("own_verdict", timeliness.applyTo(measures.first().own()).label())
+                    .set("deciding", deciding.figures());
+        } else if (measures.areSeveral()) {
+            row.put("figure", deciding.figure());
         }
-        if (!standing.firing().isEmpty()) {
-            standing.firing().stream().map(Alert.Kind::label).forEach(row.putArray("firing")::add);
+        if (!measures.firing().isEmpty()) {
+            measures.firing().stream().map(Alert.Kind::label).forEach(row.putArray("firing")::add);
         }
         row.put("verdict", verdict().label()).put("state", state().label());
-        if (timeliness.stale()) {
-            row.put("was", standing.state().label());
+        if (timeliness.stale() || verdict() == Verdict.STALE) {
+            row.put("was", deciding.standing().state().label());
         }
         if (timeliness.farBehind()) {
             row.put("far_behind", true);
         }
-        putIfAny(row, "holes", standing.holes());
         putIfAny(row, "breaches", past.breaches());
         putIfAny(row, "burns", past.burns());
         putIfAny(row, "breached_segments", breachedSegments);
+        putIfAny(row, "breached_versions", breachedVersions);
         return row;
     }
 

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.OutputReader;
 import dev.ville.codec.RecordTrees;
 import dev.ville.report.Backlog;
-import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesStatus;
 import java.time.Instant;
@@ -21,10 +20,6 @@ final class Reading {
     Reading(byte[] record, Instant now, @Nullable Backlog found) {
         this.record = record;
         status = OutputReader.status(record).asOf(now, found);
-    }
-
-    BoundRecord bound() {
-        return status.bound();
     }
 
     JsonNode whole() {

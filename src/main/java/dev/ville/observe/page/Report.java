@@ -1,6 +1,5 @@
 package dev.ville.observe.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -16,24 +15,28 @@ import dev.ville.report.MonitorStatus;
 import dev.ville.report.ReplayOutcome;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
-import dev.ville.report.Standing;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A replay as one HTML file. Its size has a limit, which goes to the worst monitors first and then to their segments. */
+/** A replay as one HTML file. Its size has a limit, which goes to the worst monitors first, and then to their segments and versions. */
 public final class Report {
     private static final int MOST_LISTED = 10_000;
     private static final int CHARACTERS_FOR_MONITORS = 1_200_000;
     private static final int CHARACTERS_FOR_SEGMENTS = 600_000;
+    private static final int CHARACTERS_FOR_VERSIONS = 600_000;
+
+    /** For a version, and for a segment that has several metrics, so that many of them fit. */
+    private static final int FEWER_POINTS = 128;
 
     /**
      * What was read.
@@ -64,7 +67,9 @@ public final class Report {
         Map<SeriesName, List<Alert>> bySeries = outcome.alerts().stream()
                 .collect(Collectors.groupingBy(alert -> alert.figures().name()));
         Map<Ranked, MonitorStatus> worstFirst = new TreeMap<>();
-        outcome.statuses().forEach(status -> worstFirst.put(ranked(status, bySeries), status));
+        Map<String, List<Alert>> byMonitor = outcome.alerts().stream()
+                .collect(Collectors.groupingBy(alert -> alert.figures().monitor()));
+        outcome.statuses().forEach(status -> worstFirst.put(ranked(status, byMonitor), status));
 
         ObjectNode data = Json.MAPPER.createObjectNode();
         data.set("input", Json.MAPPER.valueToTree(input));
@@ -75,81 +80,131 @@ public final class Report {
         }
         data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, MOST_LISTED));
         ArrayNode series = data.putArray("series");
-        fill(
-                series,
-                CHARACTERS_FOR_MONITORS,
-                worstFirst.values().stream().map(status -> () -> monitor(status, bySeries)));
+        List<Views> drawn = new ArrayList<>();
+        fill(series, CHARACTERS_FOR_MONITORS, worstFirst.values().stream().map(status -> () -> {
+            var views = new Views(status, bySeries);
+            drawn.add(views);
+            return views.of(status.bound().name());
+        }));
         fill(
                 series,
                 CHARACTERS_FOR_SEGMENTS,
-                worstFirst.values().stream()
-                        .limit(series.size())
-                        .flatMap(status -> segments(status, bySeries))
+                drawn.stream()
+                        .flatMap(Views::segments)
+                        .sorted(Map.Entry.comparingByKey())
+                        .map(Map.Entry::getValue));
+        fill(
+                series,
+                CHARACTERS_FOR_VERSIONS,
+                drawn.stream()
+                        .flatMap(Views::versions)
                         .sorted(Map.Entry.comparingByKey())
                         .map(Map.Entry::getValue));
         return Html.of(data);
     }
 
-    private static void fill(ArrayNode series, int characters, Stream<Supplier<ObjectNode>> wanted) {
+    /** Each that is wanted gives the views of the same samples under all metrics, which are kept or left out together. */
+    private static void fill(ArrayNode series, int characters, Stream<Supplier<List<ObjectNode>>> wanted) {
         int left = characters;
         for (var each = wanted.iterator(); left > 0 && each.hasNext(); ) {
-            String document = each.next().get().toString();
-            series.addRawValue(new RawValue(document));
-            left -= document.length();
+            for (ObjectNode view : each.next().get()) {
+                String document = view.toString();
+                series.addRawValue(new RawValue(document));
+                left -= document.length();
+            }
         }
     }
 
-    private ObjectNode monitor(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
-        ObjectNode document = series(RecordTrees.of(status), status.bound(), status.stale(), alerts);
-        Map<String, Integer> incidents = new HashMap<>();
-        List<Ranked> segments = new ArrayList<>();
-        for (SeriesStatus part : status.segments()) {
-            Ranked segment = Ranked.segment(Standing.of(part), Timeliness.of(status));
-            segments.add(segment);
-            incidents.put(segment.name(), (int) fired(part, alerts).count());
+    /** Those of one monitor's series. */
+    private final class Views {
+        private final MonitorStatus status;
+        private final Map<SeriesName, List<Alert>> alerts;
+        private final Map<SeriesName, SeriesStatus> parts;
+        private final Family family;
+
+        Views(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
+            this.status = status;
+            this.alerts = alerts;
+            parts = status.parts().stream().collect(Collectors.toMap(SeriesStatus::name, part -> part));
+            family = new Family(
+                    Glance.of(status),
+                    status.parts().stream().map(Glance::of),
+                    Timeliness.of(status),
+                    settings.apply(status.bound().monitor()));
         }
-        Documents.addParts(
-                document,
-                segments,
-                incidents,
-                status.models().stream().map(RecordTrees::of).toList());
-        Documents.addObjections(document, status.bound().comparison());
-        return document;
+
+        List<ObjectNode> of(SeriesName samples) {
+            return family.alongside(samples).stream()
+                    .map(each -> view(each.name()))
+                    .toList();
+        }
+
+        Stream<Map.Entry<Ranked, Supplier<List<ObjectNode>>>> segments() {
+            return family.parts(null, SeriesName::segment).map(segment -> {
+                Measures measures = family.measures(segment);
+                Ranked.Past past = past(measures.all().stream().flatMap(each -> alertsOf(each.name())));
+                return Map.entry(new Ranked(measures, Timeliness.of(status), 0, 0, past), () -> of(segment.name()));
+            });
+        }
+
+        /** By their place in the monitor's table, so that one monitor's hundreds leave room for another's few. */
+        Stream<Map.Entry<Integer, Supplier<List<ObjectNode>>>> versions() {
+            List<Glance> versions = family.parts(null, SeriesName::version)
+                    .sorted(Family.ORDER_OF_VERSIONS)
+                    .toList();
+            return IntStream.range(0, versions.size())
+                    .mapToObj(place ->
+                            Map.entry(place, () -> of(versions.get(place).name())));
+        }
+
+        private ObjectNode view(SeriesName name) {
+            var incidents = new IncidentLog();
+            alertsOf(name).forEach(incidents::add);
+            ObjectNode document = Documents.series(
+                    name.isWhole() ? RecordTrees.of(status) : RecordTrees.of(part(name)),
+                    name.isWhole() ? status.bound() : part(name).bound(),
+                    status.stale(),
+                    points(name),
+                    incidents,
+                    settings.apply(name.monitor()));
+            family.addTables(
+                    document,
+                    name,
+                    each -> (int) alertsOf(each).filter(Alert::firing).count(),
+                    each -> RecordTrees.of(part(each)));
+            return document;
+        }
+
+        private List<Point> points(SeriesName name) {
+            List<Point> all = sampler.points(name);
+            boolean fewer = name.version() != null
+                    || (name.segment() != null && family.alongside(name).size() > 1);
+            int stride = fewer ? 1 + (all.size() - 1) / FEWER_POINTS : 1;
+            return IntStream.iterate(0, i -> i < all.size(), i -> i + stride)
+                    .mapToObj(all::get)
+                    .toList();
+        }
+
+        private SeriesStatus part(SeriesName name) {
+            return Objects.requireNonNull(parts.get(name));
+        }
+
+        private Stream<Alert> alertsOf(SeriesName name) {
+            return alerts.getOrDefault(name, List.of()).stream();
+        }
     }
 
-    private Stream<Map.Entry<Ranked, Supplier<ObjectNode>>> segments(
-            MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
-        return status.segments().stream()
-                .map(part -> Map.entry(
-                        new Ranked(Standing.of(part), Timeliness.of(status), 0, past(Stream.of(part), alerts)),
-                        () -> series(RecordTrees.of(part), part.bound(), status.stale(), alerts)));
-    }
-
-    private ObjectNode series(
-            JsonNode status, BoundRecord figures, boolean stale, Map<SeriesName, List<Alert>> alerts) {
-        SeriesName name = figures.name();
-        var incidents = new IncidentLog();
-        alerts.getOrDefault(name, List.of()).forEach(incidents::add);
-        return Documents.series(
-                status, Point.of(figures), stale, sampler.points(name), incidents, settings.apply(name.monitor()));
-    }
-
-    private static Ranked ranked(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
-        return new Ranked(
-                Standing.of(status),
+    private static Ranked ranked(MonitorStatus status, Map<String, List<Alert>> alerts) {
+        return Ranked.monitor(
+                Glance.of(status),
+                status.parts().stream().map(Glance::of).toList(),
                 Timeliness.of(status),
-                Documents.breached(status.segments().stream().map(Standing::of)),
-                past(Stream.concat(Stream.of(status.whole()), status.parts().stream()), alerts));
+                past(alerts.getOrDefault(status.bound().monitor(), List.of()).stream()));
     }
 
-    private static Ranked.Past past(Stream<SeriesStatus> series, Map<SeriesName, List<Alert>> alerts) {
-        List<Alert.Kind> kinds =
-                series.flatMap(each -> fired(each, alerts)).map(Alert::kind).toList();
+    private static Ranked.Past past(Stream<Alert> alerts) {
+        List<Alert.Kind> kinds = alerts.filter(Alert::firing).map(Alert::kind).toList();
         return new Ranked.Past(
                 Collections.frequency(kinds, Alert.Kind.BREACH), Collections.frequency(kinds, Alert.Kind.BURN));
-    }
-
-    private static Stream<Alert> fired(SeriesStatus series, Map<SeriesName, List<Alert>> alerts) {
-        return alerts.getOrDefault(series.bound().name(), List.of()).stream().filter(Alert::firing);
     }
 }

@@ -4,9 +4,11 @@ import dev.ville.report.BoundRecord;
 import dev.ville.report.SeriesName;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evenly spaced points of a replay's series, in bounded memory, without knowing how many samples or series will come. A
@@ -18,6 +20,7 @@ final class Sampler {
 
     private static final int FEWEST_EACH = 2;
     private static final int MOST_SEGMENTS = 2000;
+    static final int MOST_VERSIONS = 1000;
 
     private static final class Series {
         final List<Point> points = new ArrayList<>(FEWEST_EACH + 1);
@@ -25,7 +28,8 @@ final class Sampler {
         long untilNext = 1;
 
         void take(Point point, int room) {
-            if (!points.isEmpty() && points.get(0).epoch() != point.epoch()) {
+            if (!points.isEmpty()
+                    && (points.get(0).epoch() != point.epoch() || point.restartsAfter(points.get(points.size() - 1)))) {
                 points.clear();
                 stride = 1;
             }
@@ -43,11 +47,15 @@ final class Sampler {
     }
 
     private final Map<SeriesName, Series> all = new HashMap<>();
+
+    /** Versions come and go without end, so the one that has been quiet for longest makes room. */
+    private final Map<SeriesName, Series> versions = new LinkedHashMap<>(16, 0.75f, true);
+
     private int segments;
     private int room = MOST_EACH;
 
     void offer(SeriesName name, Supplier<BoundRecord> record) {
-        Series series = all.get(name);
+        Series series = find(name);
         if (series == null) {
             if (name.model() != null || (name.segment() != null && segments == MOST_SEGMENTS)) {
                 return;
@@ -61,10 +69,22 @@ final class Sampler {
         }
     }
 
+    private @Nullable Series find(SeriesName name) {
+        return (name.version() == null ? all : versions).get(name);
+    }
+
     private Series start(SeriesName name) {
         var series = new Series();
         all.put(name, series);
-        segments += name.isWhole() ? 0 : 1;
+        segments += name.segment() == null ? 0 : 1;
+        if (name.version() != null) {
+            versions.put(name, series);
+            if (versions.size() > MOST_VERSIONS) {
+                SeriesName quietest = versions.keySet().iterator().next();
+                versions.remove(quietest);
+                all.remove(quietest);
+            }
+        }
         if (room > FEWEST_EACH && (long) room * all.size() > MOST_IN_ALL) {
             room /= 2;
             all.values().forEach(each -> each.shrinkTo(room));

@@ -6,11 +6,15 @@ import dev.ville.codec.OutputReader;
 import dev.ville.config.MonitorSettings;
 import dev.ville.error.FormatException;
 import dev.ville.report.Alert;
-import dev.ville.report.BoundRecord;
 import dev.ville.report.SeriesName;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +31,7 @@ final class SeriesHistory {
     private final SeriesName name;
     private final Trace trace = new Trace();
     private final IncidentLog incidents = new IncidentLog();
-    private final Map<String, Integer> incidentsOfSegments = new HashMap<>();
+    private final Map<SeriesName, Integer> incidentCounts = new HashMap<>();
     private volatile Progress progress = Progress.READING;
 
     /** Only the thread that refreshes uses these three. */
@@ -40,19 +44,38 @@ final class SeriesHistory {
         this.name = name;
     }
 
-    /** Takes a bound or a status record, unless it is of another series or cannot be read. The chart is only a sample. */
-    synchronized boolean take(byte[] bytes) {
-        BoundRecord record;
+    /** Takes the series' newest status record, unless it cannot be read. */
+    synchronized void take(byte[] bytes) {
+        pointOf(bytes).ifPresent(trace::add);
+    }
+
+    /** Empty if the record is of another series or cannot be read. The chart is only a sample. */
+    private Optional<Point> pointOf(byte[] bytes) {
         try {
-            record = OutputReader.bound(bytes);
+            return Optional.of(OutputReader.bound(bytes))
+                    .filter(record -> record.name().equals(name))
+                    .map(Point::of);
         } catch (FormatException e) {
-            return false;
+            return Optional.empty();
         }
-        boolean own = record.name().equals(name);
-        if (own) {
-            trace.add(Point.of(record));
+    }
+
+    /** Takes the points that one topic offers, from where the series last began. */
+    private void sample(Consumer<Predicate<byte[]>> topic) {
+        Deque<Point> run = new ArrayDeque<>();
+        topic.accept(bytes -> {
+            Optional<Point> found = pointOf(bytes);
+            found.ifPresent(point -> {
+                if (!run.isEmpty() && point.restartsAfter(run.getLast())) {
+                    run.clear();
+                }
+                run.add(point);
+            });
+            return found.isPresent();
+        });
+        synchronized (this) {
+            run.forEach(trace::add);
         }
-        return own;
     }
 
     /** Reads the alerts that have come since the last time, and the first time the chart's past. */
@@ -63,7 +86,8 @@ final class SeriesHistory {
                 alertsPosition = next;
             });
             if (!sampled) {
-                archive.sample(name, this::take);
+                sample(reader -> archive.sampleStatuses(name, reader));
+                sample(reader -> archive.sampleBounds(name.monitor(), reader));
                 sampled = true;
             }
             progress = Progress.READ;
@@ -90,19 +114,21 @@ final class SeriesHistory {
         SeriesName of = alert.figures().name();
         if (of.equals(name)) {
             incidents.add(alert);
-        } else if (name.isWhole() && of.segment() != null && alert.firing()) {
-            incidentsOfSegments.merge(of.segment(), 1, Integer::sum);
+        }
+        // A view lists the other metrics of its samples, and one of all samples its parts too.
+        if (alert.firing() && (name.isOfAllSamples() || of.under(null).equals(name.under(null)))) {
+            incidentCounts.merge(of, 1, Integer::sum);
         }
     }
 
     /** {@code record} is the series' status record, which must be readable, and {@code judged} the same as of now. */
     synchronized ObjectNode document(byte[] record, JsonNode judged, boolean stale, MonitorSettings settings) {
-        return Documents.series(
-                        judged, Point.of(OutputReader.bound(record)), stale, trace.points(), incidents, settings)
+        return Documents.series(judged, OutputReader.bound(record), stale, trace.points(), incidents, settings)
                 .put("history", progress.name().toLowerCase(Locale.ROOT));
     }
 
-    synchronized Map<String, Integer> incidentsOfSegments() {
-        return Map.copyOf(incidentsOfSegments);
+    /** How many a series has had that this one's view lists. */
+    synchronized int incidentsOf(SeriesName series) {
+        return incidentCounts.getOrDefault(series, 0);
     }
 }

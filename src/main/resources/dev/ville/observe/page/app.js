@@ -15,11 +15,11 @@ let timer;
 /** The page follows the worst monitor, but does not hop between two that have the same verdict. */
 function selection(fleet) {
   const chosen = new URLSearchParams(location.hash.slice(1));
-  if (chosen.has("monitor")) return [chosen.get("monitor"), chosen.get("segment")];
+  if (chosen.has("monitor")) return Object.fromEntries(PLACE.map((key) => [key, chosen.get(key)]));
   const [worst] = fleet.rows;
   const same = fleet.rows.find((row) => row.name === shown.followed);
-  if (worst && (same?.verdict !== worst.verdict || worst.breached_segments > (same.breached_segments ?? 0))) shown.followed = worst.name;
-  return [shown.followed, null];
+  if (worst && (same?.verdict !== worst.verdict || breachedParts(worst) > breachedParts(same))) shown.followed = worst.name;
+  return { monitor: shown.followed, segment: null, version: null, metric: null };
 }
 
 /** Why the figures cannot be taken for the present, if they cannot. */
@@ -29,10 +29,11 @@ function outage({ fleet, answered, answeredAt }) {
   return `Out of date: this instance of Ville has not been able to read Kafka since ${timeText(secondOf(fleet.read_at))}.`;
 }
 
-function absence({ fleet, monitor, segment }) {
+function absence({ fleet, monitor, segment, version, metric }) {
   if (live && !fleet.read_at) return "Reading the monitors' status from Kafka.";
   if (monitor === null) return "No monitor has had a sample yet. Send some with 'ville send FILE', and they appear here.";
-  return [named(segment ?? monitor), ` ${source.absence}`];
+  return [named(segment ?? version ?? monitor), metric && [" › ", named(metric)], ` ${source.absence}`,
+    live && version && " A version that has gone quiet is retired."];
 }
 
 /** It says "live" only while no monitor has a backlog. */
@@ -72,9 +73,9 @@ async function refresh(known) {
   let next;
   try {
     const fleet = known ?? await source.fleet(filter);
-    const [monitor, segment] = selection(fleet);
-    const series = monitor === null ? null : await source.series(monitor, segment);
-    next = { fleet, series, monitor, segment, answered: true, answeredAt: Date.now() };
+    const place = selection(fleet);
+    const series = place.monitor === null ? null : await source.series(place);
+    next = { fleet, series, ...place, answered: true, answeredAt: Date.now() };
   } catch {
     next = { answered: false };
   }

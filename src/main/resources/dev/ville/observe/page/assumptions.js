@@ -2,7 +2,7 @@
 
 function rangePremise({ status, premises }) {
   if (exists(status.clip)) {
-    return `Losses above ${status.clip} count as ${status.clip}, as ${count(status.clipped)} did. Every figure is about the clipped loss.`;
+    return `${status.metric ? `The clip is in units of the ${status.loss_name} loss. ` : ""}Losses above ${status.clip} count as ${status.clip}, as ${count(status.clipped)} did. Every figure is about the clipped loss.`;
   }
   if (exists(premises.largest_loss)) return `No loss exceeds ${premises.largest_loss}; a record with a larger one is rejected, and is a hole.`;
   return exists(premises.rms_limit)
@@ -28,10 +28,14 @@ function assumptionsCard(series) {
     ["True risk", `The ${riskName(status)} that was to be expected: the average of each sample's expected loss, given all before` +
       " it. Samples may drift or depend on each other, but luck that they share, as the rows of one visit do, counts as risk." +
       " Nothing is claimed about samples still to come."],
+    status.metric && ["The metric", `The ${series.figure} is worked out from that risk, so its range holds just as the risk's does.` +
+      ` Its target stands for the threshold, and a ${series.better_high ? "lower" : "higher"} value is a higher risk.` +
+      `${isAuc(status) ? ` ${AUC_NOTE}` : ""}`],
+    series.metrics && ["Several metrics", "Each is a series of its own, over the samples that count for it, and runs its own chance of being wrong."],
     ["Proven range", `It holds the true risk of the last ${count(status.recent_n, "sample")}. The chance that it is ever wrong,` +
       ` however often anyone looks, is at most ${percent}. To keep that promise, the range widens slowly as the series ages.` +
       " Each monitor runs that chance on its own, and so does the range over all samples."],
-    ["The loss", rangePremise(series)],
+    (exists(status.clip) || !series.premises.limit_unknown) && ["The loss", rangePremise(series)],
     ["Labels", labelPremise(series)],
     ["Holes", "A hole is a recent sample whose loss the monitor lacks or has wrong, such as a rejected record or a late label." +
       " No range holds it. The verdict allows for its loss; if that is unknown, for the largest possible, or else 20 times the threshold."],
@@ -48,6 +52,11 @@ function assumptionsCard(series) {
       ` ${exists(status.variation_lower) ? intervalText(status.variation_lower, status.variation_upper) : `most ${upperText(status.variation_upper)}`}. No alert uses it.`],
     (series.segments?.length > 0 || typeof status.segment === "string") &&
       ["Segments", "A monitor's segments share one chance of being wrong, so their ranges are wider than the monitor's."],
+    (series.versions || typeof status.version === "string") && ["Versions", "A sample counts for the version that made its prediction," +
+      " however late its label. A monitor's versions share one chance of being wrong, so their ranges are wider than the monitor's."],
+    status.outlook && ["Outlook", "An estimate, which changes no verdict. It assumes that a score means what it meant when labels last came," +
+      " and misses a change in the labels alone. Only the range on how far off it has been is proven. It is marked as off when that" +
+      " range is more than a tenth of the threshold away from 0."],
     series.models?.length > 0 && ["Challengers", "Each is compared with the champion on the same samples, over all of those" +
       " since the two were paired. A better one is promotable unless its recent samples or its holes speak against that."],
     status.posteriors.length > 0 && ["Certificates", "Each is about a randomised predictor over its covered samples: the later" +

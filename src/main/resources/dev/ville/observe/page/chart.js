@@ -1,6 +1,6 @@
-// One series over its samples: the recent interval as a band, the threshold, the certificates, and a lane for each kind of alert.
+// One series over its samples: the recent interval as a band, the threshold, the certificates, the outlook, and a lane for each kind of alert.
 
-const ALERT_KINDS = ["burn", "breach", "spike", "doubt", "uncertified", "certificate", "assumption", "stale"];
+const ALERT_KINDS = ["burn", "breach", "spike", "doubt", "uncertified", "certificate", "assumption", "stale", "outlook"];
 const CRITICAL_KINDS = ["burn", "breach"];
 const LANE = 17;
 const AXIS = 40;
@@ -12,7 +12,7 @@ const viewing = { windows: Infinity, pointer: null };
 /** The samples that an incident covers; one that stands runs to the end. */
 function spansOf(series) {
   return series.incidents
-    .filter((incident) => incident.epoch === series.status.epoch)
+    .filter((incident) => incident.epoch === series.status.epoch && !incident.former)
     .map((incident) => ({ ...incident, from: incident.start[0], to: incident.end?.[0] ?? series.status.n }));
 }
 
@@ -26,17 +26,17 @@ function frameOf(series, width) {
   const lanes = ALERT_KINDS.filter((kind) => spans.some((span) => span.kind === kind));
   const narrow = width < 560;
   const [left, right, top, bottom] = [narrow ? 44 : 76, width - 14, 8, narrow ? 220 : 290];
-  const highest = ceiling(points, status);
-  const scaleY = linear(0, highest, bottom, top);
+  const [lowest, highest] = extent(points, series);
+  const scaleY = linear(lowest, highest, bottom, top);
   return {
-    status, points, spans, lanes, narrow, width, left, right, top, bottom, highest, from,
+    series, status, points, spans, lanes, narrow, width, left, right, top, bottom, lowest, highest, from,
     foot: bottom + lanes.length * LANE + (lanes.length ? 6 : 0),
     x: linear(from, status.n, left, right),
     y: (value) => scaleY(Math.min(value ?? Infinity, 3 * highest)),
   };
 }
 
-function axes({ status, points, left, right, foot, highest, from, x, y }) {
+function axes({ status, points, left, right, foot, lowest, highest, from, x, y }) {
   const days = (points.at(-1).second - points[0].second) / 86400;
   const when = (n) => {
     const [date, time] = dateAndTime(secondAt(points, n)) ?? [];
@@ -44,7 +44,7 @@ function axes({ status, points, left, right, foot, highest, from, x, y }) {
   };
   const brief = (value) => (value >= 1e5 || (value > 0 && value < 1e-4) ? value.toExponential() : String(value));
   return [
-    ticks(0, highest, 6).map((value) => [
+    ticks(lowest, highest, 6).map((value) => [
       svg("line", { class: "grid", x1: left, x2: right, y1: y(value), y2: y(value) }),
       svg("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, brief(value)),
     ]),
@@ -71,10 +71,15 @@ function interval({ points, x, y }) {
   ];
 }
 
-function latest({ points, highest, x, y }) {
+function estimate({ points, x, y }) {
+  const known = points.filter((point) => exists(point.outlook));
+  return known.length > 0 && svg("polyline", { class: "estimate", points: through(known, x, (point) => y(point.outlook)) });
+}
+
+function latest({ points, lowest, highest, x, y }) {
   const last = points.at(-1);
   return [
-    svg("line", { class: "whisker", x1: x(last.n), x2: x(last.n), y1: y(last.lower ?? 0), y2: y(Math.min(last.upper ?? highest, highest)) }),
+    svg("line", { class: "whisker", x1: x(last.n), x2: x(last.n), y1: y(Math.max(last.lower ?? 0, lowest)), y2: y(Math.min(last.upper ?? highest, highest)) }),
     exists(last.mean) && svg("circle", { class: "now", cx: x(last.n), cy: y(last.mean), r: 3.5 }),
   ];
 }
@@ -99,11 +104,11 @@ function certificates({ points, right, left, x, y }) {
 }
 
 function threshold({ status, left, right, y }) {
-  if (!exists(status.threshold)) return null;
-  const height = y(status.threshold);
+  if (!exists(limitOf(status))) return null;
+  const height = y(limitOf(status));
   return [
     svg("line", { class: "threshold", x1: left, x2: right, y1: height, y2: height }),
-    svg("text", { class: "threshold-label", x: left + 22, y: height - 6 }, `threshold ${status.threshold}`),
+    svg("text", { class: "threshold-label", x: left + 22, y: height - 6 }, `${limitName(status)} ${limitOf(status)}`),
   ];
 }
 
@@ -113,12 +118,12 @@ function bar({ left, x }, span, attributes) {
   return svg("rect", { x: Math.min(start, x(span.to) - 3), width, ...attributes });
 }
 
-function onsets({ spans, from, top, bottom, left, x }) {
+function onsets({ series, spans, from, top, bottom, left, x }) {
   const places = [...new Set(spans.map((span) => span.onset).filter((onset) => exists(onset) && onset >= from))];
   return places.map((onset) => [
     svg("line", { class: "onset", x1: x(onset), x2: x(onset), y1: places.length <= 8 ? top : bottom - 10, y2: bottom }),
     places.length <= 3 && x(onset) > left + 70 &&
-      svg("text", { class: "onset-label", x: x(onset) - 5, y: top + 13, "text-anchor": "end" }, "rise began"),
+      svg("text", { class: "onset-label", x: x(onset) - 5, y: top + 13, "text-anchor": "end" }, series.better_high ? "fall began" : "rise began"),
   ]);
 }
 
@@ -136,24 +141,25 @@ function alertLanes(frame) {
 }
 
 function plot(frame) {
-  const { status, spans, width, left, right, top, bottom, foot } = frame;
-  const label = `The true ${riskName(status)} over ${count(status.n, "sample")}`;
+  const { series, status, spans, width, left, right, top, bottom, foot } = frame;
+  const label = `The true ${figureName(series)} over ${count(status.n, "sample")}`;
   return svg("svg", { class: "plot", width, height: foot + AXIS, role: "img", "aria-label": label },
     svg("clipPath", { id: "inside" }, svg("rect", { x: left, y: top, width: right - left, height: bottom - top })),
     svg("g", { class: "breach" }, spans.filter((span) => CRITICAL_KINDS.includes(span.kind) && span.count === 1)
       .map((span) => bar(frame, span, { y: top, height: bottom - top }))),
     axes(frame),
-    svg("g", { "clip-path": "url(#inside)" }, interval(frame), certificates(frame)),
+    svg("g", { "clip-path": "url(#inside)" }, interval(frame), certificates(frame), estimate(frame)),
     onsets(frame), threshold(frame), latest(frame), alertLanes(frame),
     svg("g", { id: "cursor" }));
 }
 
-function legend({ status, points, spans }) {
+function legend({ series, status, points, spans }) {
   const key = (kind, text) => html("span", {}, html("i", { class: `key ${kind}` }), text);
   return html("div", { class: "legend" },
     key("band", "proven range"),
     key("mean", "observed"),
-    exists(status.threshold) && key("threshold", "threshold"),
+    exists(status.threshold) && key("threshold", status.metric ? `target: ${series.better_high ? "below" : "above"} it is worse` : "threshold"),
+    points.some((point) => exists(point.outlook)) && key("estimate", "outlook, an estimate"),
     spans.some((span) => CRITICAL_KINDS.includes(span.kind)) && key("breach", "breached"),
     spans.some((span) => exists(span.onset)) && key("onset", "estimated onset"),
     points.some((point) => exists(point.certificate)) &&
@@ -173,7 +179,7 @@ const HISTORY_NOTES = new Map([
 ]);
 
 function showPointer(frame) {
-  const { points, spans, status, from, left, right, top, foot, width, x } = frame;
+  const { series, points, spans, status, from, left, right, top, foot, width, x } = frame;
   const tip = byId("tip");
   tip.hidden = viewing.pointer === null || viewing.pointer < left - 8;
   if (tip.hidden) return show("cursor");
@@ -185,7 +191,8 @@ function showPointer(frame) {
     line(`sample ${count(point.n)}`, timeText(point.second)),
     line("proven range", intervalText(point.lower, point.upper)),
     line("observed", plain(point.mean)),
-    exists(point.certificate) && line(`certificate of v${point.posterior}`, upperText(point.certificate)),
+    exists(point.certificate) && line(`certificate of v${point.posterior}`, status.metric ? certificateText(series, point.certificate) : upperText(point.certificate)),
+    exists(point.outlook) && line("outlook, an estimate", plain(point.outlook)),
     standing.size > 0 && line("alerts", [...standing].join(", ")));
   const beside = x(point.n) > width / 2 ? x(point.n) - tip.offsetWidth - 12 : x(point.n) + 12;
   tip.style.left = `${Math.max(0, Math.min(beside, width - tip.offsetWidth))}px`;
@@ -196,12 +203,13 @@ function showChart(series, live) {
   const { status } = series;
   const frame = frameOf(series, Math.max(NARROWEST, byId("chart").clientWidth - 34));
   show("chart", html("section", { class: isOld(series) ? "card stale" : "card" },
-    html("div", { class: "heading" }, html("h3", {}, `The true ${riskName(status)} of the recent samples`), zoomButtons(frame, live)),
+    html("div", { class: "heading" }, html("h3", {}, `The true ${figureName(series)} of the recent samples`), zoomButtons(frame, live)),
     html("div", { id: "canvas" }, plot(frame), html("div", { id: "tip", hidden: "" })),
     legend(frame),
     note(`Along the bottom: labelled samples${exists(frame.points[0].second) ? ", and their time in UTC" : ""}.`,
       ` The band joins ${count(frame.points.length)} of ${count(status.n - frame.from, "record")}.`,
       frame.spans.some((span) => span.count > 1) && " A pale bar stands for several incidents and the calm between them.",
+      isAuc(status) && ` ${AUC_NOTE}`,
       HISTORY_NOTES.get(series.history))));
   const canvas = byId("canvas");
   const move = (pointer) => {

@@ -40,15 +40,26 @@ const note = (...children) => html("p", { class: "note" }, children);
 
 const card = (title, ...children) => html("section", { class: "card" }, html("h3", {}, title), children);
 
+/** A column whose heading is `false` is left out. */
 function table(headings, rows) {
+  const shown = (cells) => cells.filter((_, column) => headings[column] !== false);
   return html("div", { class: "scroll" }, html("table", {},
-    html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
-    html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell)))))));
+    html("thead", {}, html("tr", {}, shown(headings).map((heading) => html("th", { scope: "col" }, heading)))),
+    html("tbody", {}, rows.map((cells) => html("tr", {}, shown(cells).map((cell) => html("td", {}, cell)))))));
 }
+
+/** What names a series. Each but the monitor may be null. */
+const PLACE = ["monitor", "segment", "version", "metric"];
+
+/** The metric that is the monitor's own series needs no name in an address. */
+const furtherMetric = ({ metric }) => (metric && !metric.main ? metric.name : null);
+
+const placeOf = (status) =>
+  ({ monitor: status.monitor, segment: status.segment, version: status.version ?? null, metric: furtherMetric(status) });
 
 /** The part of the address that selects a series, and of the request for it. */
-function selector(monitor, segment) {
-  return new URLSearchParams(typeof segment === "string" ? { monitor, segment } : { monitor }).toString();
+function selector(place) {
+  return new URLSearchParams(PLACE.filter((key) => typeof place[key] === "string").map((key) => [key, place[key]])).toString();
 }
 
-const linkTo = (monitor, segment) => `#${selector(monitor, segment)}`;
+const linkTo = (place) => `#${selector(place)}`;

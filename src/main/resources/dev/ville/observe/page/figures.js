@@ -59,13 +59,34 @@ const RISKS = new Map([
   ["absolute", "mean absolute error"],
   ["squared", "mean squared error"],
   ["given", "mean loss"],
+  ["cost", "mean cost"],
+  ["mismatch-rate", "share of errors among the positive labels and predictions"],
+  ["out-of-tolerance-rate", "share beyond the tolerance"],
   ["miss-rate", "miss rate"],
   ["false-positive-rate", "false-positive rate"],
   ["false-discovery-rate", "false-discovery rate"],
 ]);
 
-/** What a record's risk is called, clipping included. */
+/** What a record's risk is called in units of its loss, clipping included. */
 function riskName(record) {
   const name = RISKS.get(record.loss_name) ?? `mean ${record.loss_name} loss`;
   return exists(record.clip) ? `${name} (clipped at ${record.clip})` : name;
 }
+
+/** What a series' figures are: its metric, or else its risk. */
+const figureName = (series) => series.figure ?? riskName(series.status);
+
+const shortName = (series) => series.figure ?? "risk";
+
+const limitName = (status) => (status.metric ? "target" : "threshold");
+
+/** A row's or a record's threshold, in the units in which it is shown. */
+const limitOf = ({ metric, threshold }) => (metric ? metric.target : threshold);
+
+/** A row's recent figures, in its metric's units if it has one. */
+const inUnits = (row) => row.metric ?? { lower: row.lower, value: row.mean, upper: row.upper, target: row.threshold };
+
+const rowInterval = (row) => intervalText(inUnits(row).lower, inUnits(row).upper);
+
+/** A certificate in a series' units, which is a lower bound where more is better. */
+const certificateText = (series, bound) => (series.better_high ? `at least ${lowerText(bound)}` : `at most ${upperText(bound)}`);

@@ -1,7 +1,7 @@
 // From figures to positions.
 
-const pointOf = ([n, second, lower, mean, upper, posterior, certificate]) =>
-  ({ n, second, lower, mean, upper, posterior, certificate });
+const pointOf = ([n, second, lower, mean, upper, posterior, certificate, outlook]) =>
+  ({ n, second, lower, mean, upper, posterior, certificate, outlook });
 
 const linear = (from, to, start, end) => (value) =>
   Math.round(10 * (start + ((value - from) / (to - from || 1)) * (end - start))) / 10;
@@ -16,13 +16,18 @@ function ticks(from, to, most, smallestStep = 0) {
   return Array.from({ length: Math.floor(to / step) - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(15)));
 }
 
-/** The top of the chart. The first few samples' bounds are near the largest loss, and would flatten all the rest. */
-function ceiling(points, status) {
+/**
+ * The bottom and the top of the chart. One is the best that the figure can be: 0, or 1 for a metric such as recall. The first
+ * few samples' bounds are near the worst, and would flatten all the rest.
+ */
+function extent(points, { status, better_high: high }) {
+  const shortfalls = (values) => values.filter(exists).map((value) => (high ? 1 - value : value));
   const settled = Math.min(status.window / 5, status.n / 4);
-  const values = points.filter((point) => point.n >= settled).flatMap((point) => [point.mean, point.upper]);
-  const highest = Math.max(status.threshold ?? 0, ...values.filter(exists));
-  const certificates = points.map((point) => point.certificate).filter(exists);
-  return 1.12 * Math.max(highest, Math.min(1.5 * highest, Math.max(0, ...certificates))) || 1;
+  const values = points.filter((point) => point.n >= settled).flatMap((point) => [point.mean, high ? point.lower : point.upper, point.outlook]);
+  const worst = Math.max(0, ...shortfalls([limitOf(status), ...values]));
+  const certificates = shortfalls(points.map((point) => point.certificate));
+  const reach = 1.12 * Math.max(worst, Math.min(1.5 * worst, Math.max(0, ...certificates))) || 1;
+  return high ? [Math.max(0, 1 - reach), 1] : [0, reach];
 }
 
 function nearest(points, n) {
@@ -37,11 +42,11 @@ function secondAt(points, n) {
   return exists(a.second) && exists(b.second) ? a.second + ((n - a.n) / (b.n - a.n)) * (b.second - a.second) : null;
 }
 
-/** A row's interval against its threshold, which is always in the middle. */
-function gauge(row) {
+/** A row's interval against its threshold, which is always in the middle. It is in units of the loss, so worse is always to the right. */
+function gauge(row, verdict = row.verdict) {
   if (!exists(row.threshold) || !exists(row.lower)) return null;
   const x = (value) => linear(0, 2 * row.threshold, 2, 86)(Math.min(value ?? Infinity, 2 * row.threshold));
-  return svg("svg", { class: "gauge", width: 88, height: 14, "data-state": row.verdict, "aria-hidden": "true" },
+  return svg("svg", { class: "gauge", width: 88, height: 14, "data-state": verdict, "aria-hidden": "true" },
     svg("line", { class: "track", x1: 2, x2: 86, y1: 7, y2: 7 }),
     svg("line", { class: "span", x1: x(row.lower), x2: x(row.upper), y1: 7, y2: 7 }),
     svg("line", { class: "mark", x1: 44, x2: 44, y1: 0, y2: 14 }));

@@ -1,6 +1,8 @@
-// The selected monitor or segment.
+// The selected series: a monitor's, a segment's or a version's, under one metric.
 
 const CARDS = {
+  metrics: metricsCard,
+  versions: versionsCard,
   segments: segmentsCard,
   models: modelsCard,
   incidents: incidentsCard,

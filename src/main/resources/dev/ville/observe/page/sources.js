@@ -10,7 +10,7 @@ function serverSource() {
   }
   return {
     fleet: (filter) => get(`page/fleet?${new URLSearchParams(filter)}`),
-    series: (monitor, segment) => get(`page/series?${selector(monitor, segment)}`),
+    series: (place) => get(`page/series?${selector(place)}`),
     absence: "has no status record that this instance can read.",
   };
 }
@@ -21,8 +21,9 @@ function reportSource({ fleet, series }) {
       const matches = fleet.rows.filter((row) => (!verdict || row.verdict === verdict) && row.name.toLowerCase().includes(text.toLowerCase()));
       return { ...fleet, matched: text || verdict ? matches.length : fleet.total, rows: matches.slice(0, rows) };
     },
-    async series(monitor, segment) {
-      return series.find(({ status }) => status.monitor === monitor && status.segment === segment) ?? null;
+    async series(place) {
+      const isWanted = (own, metric) => selector({ ...own, metric }) === selector(place);
+      return series.find(({ status }) => [furtherMetric(status), status.metric?.name].some((metric) => isWanted(placeOf(status), metric))) ?? null;
     },
     absence: "has no chart in this report, which stays small by drawing only the worst series. Replay its rows alone to get one.",
   };

@@ -4,14 +4,15 @@ const faint = (...children) => html("div", { class: "faint" }, children);
 
 const alertPills = (kinds = []) => kinds.map((kind) => pill(kind));
 
-const verdictCell = (row) => [pill(row.verdict), html("span", { class: "faint" }, staleText(row))];
+const verdictCell = (row) => [verdictPill(row.verdict, row), html("span", { class: "faint" }, staleText(row)), decidedBy(row)];
 
-function segmentsCard({ status, segments = [], segment_count: total }) {
+function segmentsCard(series) {
+  const { status, segments = [], segment_count: total } = series;
   return segments.length > 0 && card("Segments, worst first",
-    table(["Segment", "Verdict", "Against the threshold", "True recent risk", "Observed", "Samples", "Holes", "Alerts", "Incidents"],
+    table(["Segment", "Verdict", `Against the ${limitName(status)}`, `True recent ${shortName(series)}`, "Observed", "Samples", "Holes", "Alerts", "Incidents"],
       segments.map((row) => [
-        html("a", { href: linkTo(status.monitor, row.name) }, named(row.name)),
-        verdictCell(row), gauge(row), intervalText(row.lower, row.upper), plain(row.mean), count(row.n), count(row.holes ?? 0),
+        html("a", { href: linkTo({ ...placeOf(status), segment: row.name }) }, named(row.name)),
+        verdictCell(row), gauge(row, row.own_verdict), rowInterval(row), plain(inUnits(row).value), count(row.n), count(row.holes ?? 0),
         alertPills(row.firing), count(row.incidents),
       ])),
     total > segments.length && note(`These are the worst ${count(segments.length)} of ${count(total)}.`),
@@ -24,38 +25,43 @@ const VERDICTS = new Map([["better", "proven better"], ["worse", "proven worse"]
 const challengerPill = ({ verdict, promotable }) =>
   (verdict === "better" && promotable === false ? pill("doubtful", "not promotable") : pill(verdict, VERDICTS.get(verdict)));
 
-function modelsCard({ status, models = [], objections = [] }) {
+function modelsCard(series) {
+  const { status, models = [], objections = [] } = series;
+  const risk = status.metric ? riskName(status) : "risk";
   const { champion, challengers = [], best, gibbs } = status.comparison ?? {};
   return models.length > 0 && card("Champion and challengers",
-    table(["Model", "Verdict", "True risk minus the champion's", "Recent difference", "True risk", "Observed", "Samples", "Holes"],
+    table(["Model", "Verdict", `True ${risk} minus the champion's`, "Recent difference", `True ${shortName(series)}`, "Observed", "Samples", "Holes"],
       models.map((model) => {
         const pair = challengers.find((each) => each.model === model.model);
+        const { lower, upper, value = model.mean } = model.metric ?? model;
         return [
           named(model.model),
           model.model === champion ? "champion" : pair && challengerPill(pair),
           pair && intervalText(pair.lower, pair.upper), pair && plain(pair.recent_difference),
-          intervalText(model.lower, model.upper), plain(model.mean), count(model.n), count(pair?.holes ?? model.holes),
+          intervalText(lower, upper), plain(value), count(model.n), count(pair?.holes ?? model.holes),
         ];
       })),
     objections.map((objection) => html("p", { class: "remark" }, "Do not promote: ", named(objection), ".")),
-    best && note("Allowing for its having been picked, the true risk of the best so far, ", named(best.model),
+    best && note(`Allowing for its having been picked, the true ${risk} of the best so far, `, named(best.model),
       `, is at most ${upperText(best.certificate)}. That of drawing a model for each sample, the better ones more often,`,
       ` is at most ${upperText(gibbs.certificate)}.`),
     !status.comparison && note("Verdicts need a bounded loss that counts the same samples for every model."));
 }
 
-function incidentsCard({ status, incidents, history, segments = [] }) {
-  const at = ([n, second]) => [`sample ${count(n)}`, faint(timeText(second))];
+function incidentsCard({ status, incidents, history, segments = [], versions = [], metrics = [] }) {
+  const at = ([n, second]) => [n === 0 && status.outlook ? "before any measured sample" : `sample ${count(n)}`, faint(timeText(second))];
   if (incidents.length === 0) {
     const known = status.firing.length === 0 && history !== "reading" && history !== "failed";
-    const elsewhere = segments.some((segment) => segment.incidents > 0);
-    return known && card("Incidents", note(elsewhere ? "None of the whole monitor. Open a segment to see its own." : "None on record."));
+    const elsewhere = Object.entries({ metric: metrics, version: versions, segment: segments })
+      .filter(([, rows]) => rows.some((row) => row.incidents > 0)).map(([kind]) => `a ${kind}`);
+    const none = metrics.length > 0 ? "None of this series." : "None of the whole monitor.";
+    return known && card("Incidents", note(elsewhere.length > 0 ? `${none} Open ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(elsewhere)} to see its own.` : "None on record."));
   }
   const newestFirst = [...incidents].reverse();
   return card("Incidents",
     table(["Alert", "Fired", "Resolved", "Estimated onset", "What happened"],
       [...newestFirst.filter((each) => !each.end), ...newestFirst.filter((each) => each.end)].map((incident) => [
-        [pill(incident.kind), incident.epoch !== status.epoch && faint(`epoch ${incident.epoch}`)],
+        [pill(incident.kind), incident.epoch !== status.epoch ? faint(`epoch ${incident.epoch}`) : incident.former && faint("before it began anew")],
         at(incident.start),
         incident.end ? at(incident.end) : html("b", {}, "still firing"),
         exists(incident.onset) && at([incident.onset, secondOf(incident.onset_time)]),
@@ -66,8 +72,9 @@ function incidentsCard({ status, incidents, history, segments = [] }) {
 }
 
 function posteriorsCard({ status }) {
+  const risk = status.metric ? riskName(status) : "risk";
   return status.posteriors.length > 0 && card("Retrained models (posteriors)",
-    table(["Version", "Certificate: risk at most", "Observed", "Covered samples", "Mean weights: risk at most", "Samples since activation", "KL"],
+    table(["Version", `Certificate: ${risk} at most`, "Observed", "Covered samples", `Mean weights: ${risk} at most`, "Samples since activation", "KL"],
       status.posteriors.map((posterior) => [
         `v${posterior.version}`, html("b", {}, upperText(posterior.certificate)), plain(posterior.mean), count(posterior.n),
         upperText(posterior.deployed_upper), count(posterior.deployed_n), plain(posterior.kl),

@@ -47,7 +47,7 @@ class BoundedMemoryTest {
     }
 
     private static Point point(int epoch, long n) {
-        return new Point(epoch, n, 0, 0, 0, 1, 0, 0);
+        return new Point(epoch, n, 0, 0, 0, 1, 0, 0, Double.NaN);
     }
 
     private static List<Long> gaps(List<Point> points) {
@@ -115,7 +115,8 @@ class BoundedMemoryTest {
             log.add(alert(kind, i, "firing", 100L * i));
             log.add(alert(kind, i, "resolved", 100L * i + 10));
         }
-        List<JsonNode> entries = log.json().valueStream().toList();
+        List<JsonNode> entries =
+                log.json(Scale.LOSS, point(0, 200_000)).valueStream().toList();
         assertThat(entries).hasSize(IncidentLog.MOST);
         assertThat(entries.stream()
                         .mapToInt(entry -> entry.get("count").asInt())
@@ -144,13 +145,52 @@ class BoundedMemoryTest {
         statuses.put("m", Statuses.bytes(Statuses.of("m", "certified")));
         for (int i = 0; i < 100; i++) {
             assertThat(statuses.isPartial())
-                    .isEqualTo(statuses.parts(statuses.monitor("m"), "segment").count() < i);
+                    .isEqualTo(statuses.parts(statuses.monitor("m")).count() < i);
             ObjectNode segment = Statuses.segment("m", "s" + i, i == 99 ? "breached" : "certified");
             statuses.put(Statuses.key(segment), Statuses.bytes(segment));
         }
-        assertThat(statuses.parts(statuses.monitor("m"), "segment")).hasSizeBetween(5, 15);
+        assertThat(statuses.parts(statuses.monitor("m"))).hasSizeBetween(5, 15);
         assertThat(statuses.worstFirst(Instant.EPOCH, monitor -> null).get(0).breachedSegments())
                 .isOne();
+    }
+
+    @Test
+    void aVersionPastTheRoomIsKeptIfAFurtherMetricBreachesIt() {
+        var statuses = new LatestStatuses(0);
+        statuses.put("m", Statuses.bytes(Statuses.of("m", "certified")));
+        for (String verdict : List.of("certified", "breached")) {
+            ObjectNode version = Statuses.version("m", verdict, 0, verdict).put("own_verdict", "certified");
+            statuses.put(Statuses.key(version), Statuses.bytes(version));
+        }
+        assertThat(statuses.parts(statuses.monitor("m")))
+                .extracting(part -> part.standing().name())
+                .containsExactly("breached");
+    }
+
+    @Test
+    void theVersionThatHasBeenQuietForLongestGivesUpItsPoints() {
+        var sampler = new Sampler();
+        SeriesName steady = SeriesName.of("m").ofVersion("steady");
+        for (n = 1; n <= Sampler.MOST_VERSIONS + 1; n++) {
+            for (SeriesName name : List.of(steady, steady.ofVersion("v" + n))) {
+                sampler.offer(name, record(name));
+            }
+        }
+        assertThat(sampler.points(steady.ofVersion("v2"))).isEmpty();
+        assertThat(sampler.points(steady.ofVersion("v3"))).hasSize(1);
+        assertThat(sampler.points(steady).get(0).n()).isOne();
+    }
+
+    @Test
+    void aVersionThatReturnsHasNoPointsOfItsEarlierSeries() {
+        var sampler = new Sampler();
+        SeriesName name = SeriesName.of("m").ofVersion("v1");
+        for (int samples : List.of(400, 3)) {
+            for (n = 1; n <= samples; n++) {
+                sampler.offer(name, record(name));
+            }
+        }
+        assertThat(sampler.points(name)).extracting(Point::n).containsExactly(1L, 2L, 3L);
     }
 
     @Test

@@ -18,6 +18,7 @@ import dev.ville.report.Backlog;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.Reasons;
+import dev.ville.report.SeriesName;
 import dev.ville.report.VariedMonitors;
 import dev.ville.report.Wording;
 import java.io.IOException;
@@ -273,11 +274,13 @@ class FleetPageTest {
                 var found = new Backlog(5, now.minusSeconds((flags & 4) > 0 ? 600 : 1));
                 page.readBacklogsFrom(monitor -> found);
                 take(record, Statuses.segment("a", "x", "certified").put("verdict", verdict));
-                JsonNode series = page.series("a", null).orElseThrow();
+                JsonNode series = page.series(SeriesName.of("a")).orElseThrow();
                 assertThat(List.of(
                                 Run.parse(page.fleet("", "", "", 1).toString()).at("/rows/0/verdict"),
                                 series.at("/segments/0/verdict"),
-                                page.series("a", "x").orElseThrow().at("/status/verdict")))
+                                page.series(SeriesName.of("a").ofSegment("x"))
+                                        .orElseThrow()
+                                        .at("/status/verdict")))
                         .as("%s, %d", verdict, flags)
                         .containsOnly(series.at("/status/verdict"));
             }
@@ -355,6 +358,43 @@ class FleetPageTest {
     }
 
     @Test
+    void theFleetNamesTheMetricThatDecidesAndFollowsABreachedVersionUntilItIsRetired() throws Exception {
+        take(SeriesViewsTest.twoReleases());
+        ObjectNode canary = Statuses.version("canaried", "next", 1, "breached");
+        take(Statuses.of("a", "uncertified"), Statuses.of("canaried", "certified"), canary);
+        assertThat(api())
+                .containsExactly(
+                        "m",
+                        "m [country=BR]",
+                        "m [version new]",
+                        "m [version old]",
+                        "m [precision]",
+                        "m [country=BR, precision]",
+                        "m [version new, precision]",
+                        "m [version old, precision]",
+                        "canaried",
+                        "canaried [version next]",
+                        "a");
+        JsonNode precision = json("page/series?monitor=m&metric=precision").at("/status/metric");
+        open();
+        assertThat(browser.text(".row:nth-child(1)"))
+                .contains("precision "
+                        + Figures.interval(
+                                precision.get("recent_lower").asDouble(),
+                                precision.get("recent_upper").asDouble()))
+                .doesNotContain("recall");
+        assertThat(browser.text(".row:nth-child(2)")).contains("certified", "1 version breached");
+
+        browser.click(".row:nth-child(2)");
+        browser.awaitText("#summary", "1 version of this monitor is breached");
+        browser.click("#versions a");
+        browser.awaitText("#summary .heading", "canaried › version next\nbreached");
+        page.take(Statuses.key(canary), null);
+        browser.awaitText("#summary", "next has no status record", "retired");
+        assertThat(api()).endsWith("a", "canaried");
+    }
+
+    @Test
     void theScriptRoundsBoundsAsTheTerminalDoes() throws Exception {
         ObjectNode status = Statuses.of("a", "certified");
         var challengers = status.putObject("comparison").put("champion", "v0").putArray("challengers");
@@ -380,7 +420,7 @@ class FleetPageTest {
                         .map(value -> Figures.interval(value, value))
                         .toList());
 
-        JsonNode point = new Point(0, 1, 0, 0.12349, 0.12345, 0.12341, 3, 0.20001).json();
+        JsonNode point = new Point(0, 1, 0, 0.12349, 0.12345, 0.12341, 3, 0.20001, Double.NaN).json(Scale.LOSS);
         assertThat(point).hasToString("[1,0,0.1234,0.1234,0.1235,3,0.2001]");
     }
 }

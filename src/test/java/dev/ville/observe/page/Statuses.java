@@ -41,6 +41,13 @@ final class Statuses {
         return record;
     }
 
+    static ObjectNode version(String monitor, String version, int place, String state) {
+        ObjectNode record = of(monitor, state).put("version", version).put("version_place", place);
+        record.remove("stale_at");
+        record.putArray("against");
+        return record;
+    }
+
     static byte[] bytes(ObjectNode record) {
         return record.toString().getBytes(UTF_8);
     }
