@@ -1,9 +1,5 @@
 package dev.ville.cli;
 
-import dev.ville.reference.Reference;
-import dev.ville.reference.Headers;
-import dev.ville.config.Setting;
-
 import dev.ville.cli.text.ExplanationText;
 import dev.ville.cli.text.StatusText;
 import dev.ville.codec.ExplanationFormat;
@@ -11,36 +7,30 @@ import dev.ville.config.Configuration;
 import dev.ville.config.Fields;
 import dev.ville.config.MonitorSettings;
 import dev.ville.config.Names;
+import dev.ville.config.Setting;
 import dev.ville.error.InputException;
 import dev.ville.explain.Explainer;
 import dev.ville.explain.Point;
 import dev.ville.explain.Question;
-import dev.ville.input.file.FileSource;
 import dev.ville.input.file.Rows;
-import dev.ville.input.row.Delivery;
-import dev.ville.input.row.Row;
-import dev.ville.input.row.SampleReader;
-import dev.ville.input.row.Times;
 import dev.ville.kafka.client.Statuses;
 import dev.ville.kafka.stream.HeldInputs;
-import dev.ville.model.SampleSink;
 import dev.ville.model.UnusableRecord;
+import dev.ville.reference.Headers;
+import dev.ville.reference.Reference;
 import dev.ville.replay.Replay;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Epoch;
 import dev.ville.report.Explanation;
 import dev.ville.report.Figures;
-import dev.ville.report.MonitorStatus;
 import dev.ville.report.ReplayOutcome;
 import dev.ville.report.Wording;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,10 +75,13 @@ final class ExplainCommand implements Callable<Integer> {
     @Option(names = "--ignore", paramLabel = "FIELD", description = "Name no slice of this field; may be repeated.")
     private List<String> ignored = new ArrayList<>();
 
-    @Option(names = "--for-metric", paramLabel = "NAME", description = "Of several metrics, explain this one (default: the worst).")
-private @Nullable String metric;
+    @Option(
+            names = "--for-metric",
+            paramLabel = "NAME",
+            description = "Of several metrics, explain this one (default: the worst).")
+    private @Nullable String metric;
 
-@Option(names = "--as-of", paramLabel = "TIME", description = "When the labels were exported, as for replay.")
+    @Option(names = "--as-of", paramLabel = "TIME", description = "When the labels were exported, as for replay.")
     private @Nullable String asOf;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
@@ -103,32 +96,40 @@ private @Nullable String metric;
     @Mixin
     private BrokerOptions broker;
 
-@Override
-public Integer call() {
- requireSense();
- var log = new ReplayInput(command, reading, order, files, labelFiles, asOf);
- Setting flags = ConfigurationOptions.given(command, Setting.nothing());
- Setting given = ConfigurationOptions.base(labelFiles).overlaid(flags);
- Configuration asGiven = Configuration.read(given);
- Point first = point("--from", from, asGiven);
- Point last = point("--to", to, asGiven);
- String monitor = reading.namesMonitor() ? reading.monitor(Names.DEFAULT_MONITOR) : null;
- Explanation explanation;
- try (var explainer = new Explainer()) {
-  Reference found = referenceFiles.isEmpty() ? null : readReference(flags, explainer);
-  // A live monitor reads its rows as serve was told to, whatever the reference's columns suggest.
-  try (Replay replay = replay(found == null || files.isEmpty() ? asGiven : found.configuration(given, new Headers(log, asGiven)))) {
-   explainer.record(replay);
-   List<Alert> liveAlerts = files.isEmpty() ? readTopics(replay, Objects.requireNonNull(monitor)) : null;
-   if (liveAlerts == null) { read(log, replay); }
-   explanation = explainer.explain(new Question(monitor, metric, first, last, ignored, liveAlerts));
-  }
- }
- command.commandLine().getOut().print(format == Format.TEXT ? ExplanationText.full(explanation) : ExplanationFormat.tree(explanation) + "\n");
- return Main.DONE;
-}
-
-
+    @Override
+    public Integer call() {
+        requireSense();
+        var log = new ReplayInput(command, reading, order, files, labelFiles, asOf);
+        Setting flags = ConfigurationOptions.given(command, Setting.nothing());
+        Setting given = ConfigurationOptions.base(labelFiles).overlaid(flags);
+        Configuration asGiven = Configuration.read(given);
+        Point first = point("--from", from, asGiven);
+        Point last = point("--to", to, asGiven);
+        String monitor = reading.namesMonitor() ? reading.monitor(Names.DEFAULT_MONITOR) : null;
+        Explanation explanation;
+        try (var explainer = new Explainer()) {
+            Reference found = referenceFiles.isEmpty() ? null : readReference(flags, explainer);
+            // A live monitor reads its rows as serve was told to, whatever the reference's columns suggest.
+            try (Replay replay = replay(
+                    found == null || files.isEmpty()
+                            ? asGiven
+                            : found.configuration(given, new Headers(log, asGiven)))) {
+                explainer.record(replay);
+                List<Alert> liveAlerts = files.isEmpty() ? readTopics(replay, Objects.requireNonNull(monitor)) : null;
+                if (liveAlerts == null) {
+                    read(log, replay);
+                }
+                explanation = explainer.explain(new Question(monitor, metric, first, last, ignored, liveAlerts));
+            }
+        }
+        command.commandLine()
+                .getOut()
+                .print(
+                        format == Format.TEXT
+                                ? ExplanationText.full(explanation)
+                                : ExplanationFormat.tree(explanation) + "\n");
+        return Main.DONE;
+    }
 
     private void requireSense() {
         if (files.isEmpty() && !reading.namesMonitor()) {
@@ -144,10 +145,10 @@ public Integer call() {
         if (referenceFiles.isEmpty() && from == null && to != null) {
             throw new InputException("--to needs --from, or a --reference to compare with");
         }
-        ReplayInput.requireOneStandardInput(Stream.of(files, labelFiles, referenceFiles, referenceLabelFiles).flatMap(List::stream).toList());
+        ReplayInput.requireOneStandardInput(Stream.of(files, labelFiles, referenceFiles, referenceLabelFiles)
+                .flatMap(List::stream)
+                .toList());
     }
-
-
 
     private static Fields.DateOrder dateOrder(Configuration configuration) {
         return configuration.defaults().fields().dateOrder();
@@ -166,32 +167,45 @@ public Integer call() {
         return new Replay(configuration, null, (series, figures) -> {}, err());
     }
 
-/** Records the reference, and returns what its columns say of the fields. */
-private Reference readReference(Setting flags, Explainer explainer) {
- try (var kept = new KeptFiles(reading)) {
-  var input = new ReplayInput(command, kept, order.forOtherFiles(), referenceFiles, referenceLabelFiles, null);
-  Setting own = ConfigurationOptions.base(referenceLabelFiles.isEmpty() ? labelFiles : referenceLabelFiles).overlaid(flags);
-  var headers = new Headers(input, Configuration.read(own));
-  own = headers.withoutAbsent(own);
-  Reference found = Reference.ofFields(own, input, err());
-  found.guesses().forEach(guess -> err().println("Note: " + guess));
-  try (Replay replay = replay(found.configuration(own, headers))) {
-   explainer.recordReference(replay);
-   read(input, replay);
-  } catch (InputException e) {
-   throw new InputException("the reference: " + String.valueOf(e.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"), e);
-  }
-  return found;
- }
-}
+    /** Records the reference, and returns what its columns say of the fields. */
+    private Reference readReference(Setting flags, Explainer explainer) {
+        try (var kept = new KeptFiles(reading)) {
+            var input =
+                    new ReplayInput(command, kept, order.forOtherFiles(), referenceFiles, referenceLabelFiles, null);
+            Setting own = ConfigurationOptions.base(referenceLabelFiles.isEmpty() ? labelFiles : referenceLabelFiles)
+                    .overlaid(flags);
+            var headers = new Headers(input, Configuration.read(own));
+            own = headers.withoutAbsent(own);
+            Reference found = Reference.ofFields(own, input, err());
+            found.guesses().forEach(guess -> err().println("Note: " + guess));
+            try (Replay replay = replay(found.configuration(own, headers))) {
+                explainer.recordReference(replay);
+                read(input, replay);
+            } catch (InputException e) {
+                throw new InputException(
+                        "the reference: "
+                                + String.valueOf(e.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"),
+                        e);
+            }
+            return found;
+        }
+    }
 
-private void read(ReplayInput input, Replay replay) {
- Rows rows = input.feed(replay.configuration(), replay, err());
- // What makes a replay's figures doubtful does the same to these.
- var outcome = new ReplayOutcome(replay.statuses(), List.of(), List.of(), replay.remarks());
- Stream.of(input.choice(ConfigurationOptions.read(command)).warnings(rows.contents().monitors()), rows.contents().survey().absent(), outcome.warnings()).flatMap(List::stream).forEach(this::warn);
- if (rows.rejected() > 0) { warn("the rows that could not be used are in no slice: " + rows.rejectedText() + "."); }
-}
+    private void read(ReplayInput input, Replay replay) {
+        Rows rows = input.feed(replay.configuration(), replay, err());
+        // What makes a replay's figures doubtful does the same to these.
+        var outcome = new ReplayOutcome(replay.statuses(), List.of(), List.of(), replay.remarks());
+        Stream.of(
+                        input.choice(ConfigurationOptions.read(command))
+                                .warnings(rows.contents().monitors()),
+                        rows.contents().survey().absent(),
+                        outcome.warnings())
+                .flatMap(List::stream)
+                .forEach(this::warn);
+        if (rows.rejected() > 0) {
+            warn("the rows that could not be used are in no slice: " + rows.rejectedText() + ".");
+        }
+    }
 
     /** Returns the monitor's alerts. They are read first, so that none is about samples that were not yet there. */
     private List<Alert> readTopics(Replay replay, String monitor) {
@@ -208,7 +222,8 @@ private void read(ReplayInput input, Replay replay) {
                 warn("the rows that could not be used are in no slice: " + Figures.count(rejected) + " rejected.");
             }
             if (replay.statuses().stream()
-                    .flatMap(status -> status.ofAllSamples().stream()).noneMatch(series -> series.bound().series().n() > 0)) {
+                    .flatMap(status -> status.ofAllSamples().stream())
+                    .noneMatch(series -> series.bound().series().n() > 0)) {
                 throw new InputException("the topics hold no labelled sample of " + UnusableRecord.quote(monitor)
                         + ". Either Kafka has deleted them, or this is not the --config that 'ville serve' has.");
             }

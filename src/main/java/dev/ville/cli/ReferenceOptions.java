@@ -37,10 +37,12 @@ final class ReferenceOptions {
     @Mixin
     private ToleranceOption tolerance;
 
-    boolean isGiven() { return !files.isEmpty(); }
+    boolean isGiven() {
+        return !files.isEmpty();
+    }
 
-/**
- * Reads the reference; null if none was given.
+    /**
+     * Reads the reference; null if none was given.
      *
      * @param given the flags over the file
      * @param others the files that are compared with it

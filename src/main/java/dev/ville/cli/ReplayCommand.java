@@ -1,9 +1,5 @@
 package dev.ville.cli;
 
-import dev.ville.explain.Explainer;
-import dev.ville.report.Explanation;
-import java.util.Objects;
-
 import dev.ville.cli.text.ReplayText;
 import dev.ville.codec.OutputFormat;
 import dev.ville.codec.ReplayFormat;
@@ -11,6 +7,7 @@ import dev.ville.config.Configuration;
 import dev.ville.config.Keys;
 import dev.ville.config.Setting;
 import dev.ville.error.InputException;
+import dev.ville.explain.Explainer;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.Rows;
 import dev.ville.observe.page.Report;
@@ -20,6 +17,7 @@ import dev.ville.reference.Reference;
 import dev.ville.replay.Replay;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
+import dev.ville.report.Explanation;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.ReplayOutcome;
@@ -29,6 +27,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -113,18 +112,25 @@ final class ReplayCommand implements Callable<Integer> {
             throw new InputException("--every is " + every + ", but must be at least 1");
         }
         // Keeping the features takes time, so only those who will see what changed pay for it.
-try (var explainer = reportPath != null || referenceOptions.isGiven() ? new Explainer() : null) { return run(explainer); }
-}
+        try (var explainer = reportPath != null || referenceOptions.isGiven() ? new Explainer() : null) {
+            return run(explainer);
+        }
+    }
 
-private int run(@Nullable Explainer explainer) {
-var input = new ReplayInput(command, reading, order, files, labelFiles, asOf);
+    private int run(@Nullable Explainer explainer) {
+        var input = new ReplayInput(command, reading, order, files, labelFiles, asOf);
         PrintWriter out = command.commandLine().getOut();
         PrintWriter err = command.commandLine().getErr();
         Setting flags = ConfigurationOptions.given(command, Setting.nothing());
         Setting given = withTrainer(ConfigurationOptions.base(labelFiles).overlaid(flags));
         Configuration asGiven = Configuration.read(given);
         ReportFile reportFile = reportPath == null ? null : new ReportFile(reportPath);
-Reference reference = referenceOptions.read(flags, reading, order, input.all(), replay -> Objects.requireNonNull(explainer).recordReference(replay));
+        Reference reference = referenceOptions.read(
+                flags,
+                reading,
+                order,
+                input.all(),
+                replay -> Objects.requireNonNull(explainer).recordReference(replay));
         Configuration configuration =
                 reference == null ? asGiven : reference.configuration(given, new Headers(input, asGiven));
         MonitorChoice choice = input.choice(configuration);
@@ -135,10 +141,14 @@ Reference reference = referenceOptions.read(flags, reading, order, input.all(), 
             bounds = bounds.andThen(report::offer);
         }
         ReplayOutcome outcome;
-        List<String> idle; Explanation explanation; try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
+        List<String> idle;
+        Explanation explanation;
+        try (var replay = new Replay(configuration, train ? Wiring.trainer() : null, bounds, err)) {
             Comparison comparison = reference == null ? null : new Comparison(reference, configuration, replay);
-            if (explainer != null) { explainer.record(replay); }
-input.feed(configuration, rows, replay, train, err);
+            if (explainer != null) {
+                explainer.record(replay);
+            }
+            input.feed(configuration, rows, replay, train, err);
             List<MonitorStatus> statuses = replay.statuses();
             idle = choice.idle(statuses);
 
@@ -148,7 +158,9 @@ input.feed(configuration, rows, replay, train, err);
                     replay.suggestions(),
                     remarks(input.choice(asGiven), idle, rows, replay));
             outcome = comparison == null ? outcome : outcome.against(comparison.end(statuses));
-explanation = explainer == null ? null : explainer.ofWorst(why -> err.println("Warning: " + why)).orElse(null);
+            explanation = explainer == null
+                    ? null
+                    : explainer.ofWorst(why -> err.println("Warning: " + why)).orElse(null);
         } catch (OutputClosed e) {
             return Main.DONE;
         } catch (InputException e) {

@@ -18,8 +18,10 @@ public final class ExplanationFormat {
                 .put("finding", explanation.finding().label())
                 .put("summary", explanation.summary())
                 .put("risk", explanation.risk());
-        if (explanation.metric() != null) { result.put("metric", explanation.metric()); }
-put(result.putObject("before"), explanation.before());
+        if (explanation.metric() != null) {
+            result.put("metric", explanation.metric());
+        }
+        put(result.putObject("before"), explanation.before());
         put(result.putObject("after"), explanation.after());
         result.put("features", explanation.features()).put("slices_tried", explanation.tried());
         put(result.putArray("slices"), explanation.slices());

@@ -1,12 +1,11 @@
 package dev.ville.codec;
 
-import dev.ville.report.Explanation;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.report.Contrast;
 import dev.ville.report.Count;
+import dev.ville.report.Explanation;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.ReferenceReport;
 import dev.ville.report.ReplayOutcome;
@@ -23,7 +22,7 @@ public final class ReplayFormat {
      * Writes one line.
      *
      * @param explanation written only beside a reference
- * @param rejected how many rows could not be used
+     * @param rejected how many rows could not be used
      * @param ignored how many records held no row, and so reached no monitor
      */
     public static String write(ReplayOutcome outcome, @Nullable Explanation explanation, long rejected, long ignored) {
@@ -35,7 +34,10 @@ public final class ReplayFormat {
             status.parts().forEach(part -> series.add(series(part, reference)));
         }
         if (reference != null) {
-            result.setAll(ofOnlyMonitor(outcome.statuses(), reference)); result.set("explanation", explanation == null ? null : ExplanationFormat.tree(explanation)); } result.putArray("alerts")
+            result.setAll(ofOnlyMonitor(outcome.statuses(), reference));
+            result.set("explanation", explanation == null ? null : ExplanationFormat.tree(explanation));
+        }
+        result.putArray("alerts")
                 .addAll(outcome.alerts().stream().map(RecordTrees::of).toList());
         result.put("rejected", rejected);
         for (Count count : Count.values()) {

@@ -1,12 +1,10 @@
 package dev.ville.engine;
 
-import dev.ville.report.Alert;
-import dev.ville.engine.series.Incidents;
-import java.util.Objects;
-
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.series.Incidents;
 import dev.ville.model.Sample;
+import dev.ville.report.Alert;
 import dev.ville.report.Reasons;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Wording;
@@ -22,6 +20,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
@@ -119,8 +118,11 @@ final class Releases implements Stored {
         predictions += isInUse() ? 1 : 0;
         if (release != null) {
             release.predicted(prediction, predictions, pendingUpTo);
-// Where all labels have stopped, the monitor says so itself.
-if (release.staleSince != null && !tracks.main.series.whole().incidents.isFiring(Alert.Kind.STALE)) { incidents(release).raise(Alert.Kind.STALE, now); }
+            // Where all labels have stopped, the monitor says so itself.
+            if (release.staleSince != null
+                    && !tracks.main.series.whole().incidents.isFiring(Alert.Kind.STALE)) {
+                incidents(release).raise(Alert.Kind.STALE, now);
+            }
         }
     }
 
@@ -128,9 +130,14 @@ if (release.staleSince != null && !tracks.main.series.whole().incidents.isFiring
     void heard(Sample sample) {
         Release release = see(sample.marks().version());
         if (release != null) {
-            release.heard(sample, now); incidents(release).calm(Alert.Kind.STALE, now, 1); } }
+            release.heard(sample, now);
+            incidents(release).calm(Alert.Kind.STALE, now, 1);
+        }
+    }
 
-private Incidents incidents(Release release) { return Objects.requireNonNull(tracks.main.series.versions.toChange(release.name)).incidents; }
+    private Incidents incidents(Release release) {
+        return Objects.requireNonNull(tracks.main.series.versions.toChange(release.name)).incidents;
+    }
 
     /** For a monitor that has caught up. Returns how many versions have changed. */
     int tick() {

@@ -1,12 +1,6 @@
 package dev.ville.explain;
 
-import dev.ville.report.SeriesStatus;
-import java.util.Comparator;
-import dev.ville.report.Units;
-import java.util.Collections;
-
 import dev.ville.bounds.SeriesSettings;
-import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.Names;
 import dev.ville.error.Failure;
@@ -18,6 +12,10 @@ import dev.ville.report.Alert;
 import dev.ville.report.Explanation;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.SeriesStatus;
+import dev.ville.report.Units;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,37 +33,60 @@ public final class Explainer implements AutoCloseable {
     private @Nullable Recording log;
     private @Nullable Recording reference;
 
-/** Call it before the replay gets its first row. */
-public void record(Replay replay) { log = new Recording("log", replay, spool, ledger); }
+    /** Call it before the replay gets its first row. */
+    public void record(Replay replay) {
+        log = new Recording("log", replay, spool, ledger);
+    }
 
-public void recordReference(Replay replay) { reference = new Recording("reference", replay, spool, referenceLedger); }
+    public void recordReference(Replay replay) {
+        reference = new Recording("reference", replay, spool, referenceLedger);
+    }
 
-/** Throws {@link InputException}, with the cause, if there is nothing to compare. */
-public Explanation explain(Question question) {
- Recording recording = Objects.requireNonNull(log);
- MonitorStatus status = choose(recording, question.monitor(), "the input");
- MonitorConfiguration monitor = recording.configuration(status);
- requireKnown(question.ignored());
- List<Alert> live = question.liveAlerts();
- List<Alert> alerts = live == null ? recording.alerts(status) : live;
- SeriesStatus series = choose(status, question.metric(), alerts);
- SeriesSettings settings = monitor.settings().ofMetric(series.name().metric()).orElseThrow().series();
- Split split = new Splitter(recording.samples(series), before(series), settings, live != null).split(question.from(), question.to(), of(series, alerts));
- return new Slicing(spool, split, new Exclusions(monitor, question.ignored()), settings.delta()).explanation(series.bound());
-}
+    /** Throws {@link InputException}, with the cause, if there is nothing to compare. */
+    public Explanation explain(Question question) {
+        Recording recording = Objects.requireNonNull(log);
+        MonitorStatus status = choose(recording, question.monitor(), "the input");
+        MonitorConfiguration monitor = recording.configuration(status);
+        requireKnown(question.ignored());
+        List<Alert> live = question.liveAlerts();
+        List<Alert> alerts = live == null ? recording.alerts(status) : live;
+        SeriesStatus series = choose(status, question.metric(), alerts);
+        SeriesSettings settings = monitor.settings()
+                .ofMetric(series.name().metric())
+                .orElseThrow()
+                .series();
+        Split split = new Splitter(recording.samples(series), before(series), settings, live != null)
+                .split(question.from(), question.to(), of(series, alerts));
+        return new Slicing(spool, split, new Exclusions(monitor, question.ignored()), settings.delta())
+                .explanation(series.bound());
+    }
 
-private static List<Alert> of(SeriesStatus series, List<Alert> alerts) { return alerts.stream().filter(alert -> alert.figures().name().equals(series.name())).toList(); }
+    private static List<Alert> of(SeriesStatus series, List<Alert> alerts) {
+        return alerts.stream()
+                .filter(alert -> alert.figures().name().equals(series.name()))
+                .toList();
+    }
 
-/** Unless one is named: the worst with an incident that stands, or else with any, or else the worst. */
-private static SeriesStatus choose(MonitorStatus monitor, @Nullable String metric, List<Alert> alerts) {
- List<SeriesStatus> measured = Recording.measured(monitor);
- if (metric == null) {
-  return Collections.max(measured, Comparator.comparingInt(series -> Incident.of(of(series, alerts)).stream().mapToInt(incident -> incident.end() == Incident.OPEN ? 2 : 1).max().orElse(0)));
- }
- List<String> names = measured.stream().map(series -> Units.of(series.bound()).label()).toList();
- if (!names.contains(metric)) { throw new InputException("--for-metric: no sample was measured under " + UnusableRecord.quote(metric) + ". The monitor has " + Names.listed(names) + "."); }
- return measured.get(names.indexOf(metric));
-}
+    /** Unless one is named: the worst with an incident that stands, or else with any, or else the worst. */
+    private static SeriesStatus choose(MonitorStatus monitor, @Nullable String metric, List<Alert> alerts) {
+        List<SeriesStatus> measured = Recording.measured(monitor);
+        if (metric == null) {
+            return Collections.max(
+                    measured,
+                    Comparator.comparingInt(series -> Incident.of(of(series, alerts)).stream()
+                            .mapToInt(incident -> incident.end() == Incident.OPEN ? 2 : 1)
+                            .max()
+                            .orElse(0)));
+        }
+        List<String> names = measured.stream()
+                .map(series -> Units.of(series.bound()).label())
+                .toList();
+        if (!names.contains(metric)) {
+            throw new InputException("--for-metric: no sample was measured under " + UnusableRecord.quote(metric)
+                    + ". The monitor has " + Names.listed(names) + ".");
+        }
+        return measured.get(names.indexOf(metric));
+    }
 
     /**
      * For a replay, which has a result of its own: the explanation of the worst monitor that has a reference or an onset.
@@ -75,10 +96,11 @@ private static SeriesStatus choose(MonitorStatus monitor, @Nullable String metri
     public Optional<Explanation> ofWorst(Consumer<String> warnings) {
         Recording recording = Objects.requireNonNull(log);
         Optional<MonitorStatus> worst = recording.monitors().stream()
-                .filter(status -> reference != null
-                        || hasOnset(status, recording.alerts(status))).findFirst();
+                .filter(status -> reference != null || hasOnset(status, recording.alerts(status)))
+                .findFirst();
         try {
-            return worst.map(status -> explain(new Question(status.bound().monitor(), null, null, null, List.of(), null)));
+            return worst.map(
+                    status -> explain(new Question(status.bound().monitor(), null, null, null, List.of(), null)));
         } catch (InputException | Failure e) {
             warnings.accept("what changed cannot be told: " + e.getMessage());
             return Optional.empty();
@@ -86,18 +108,23 @@ private static SeriesStatus choose(MonitorStatus monitor, @Nullable String metri
     }
 
     private static boolean hasOnset(MonitorStatus monitor, List<Alert> alerts) {
- List<Incident> incidents = Incident.of(of(choose(monitor, null, alerts), alerts));
- return !incidents.isEmpty() && incidents.get(incidents.size() - 1).onset() > 1;
-}
+        List<Incident> incidents = Incident.of(of(choose(monitor, null, alerts), alerts));
+        return !incidents.isEmpty() && incidents.get(incidents.size() - 1).onset() > 1;
+    }
 
-/** A reference that has one monitor serves for any. */
+    /** A reference that has one monitor serves for any. */
     private @Nullable Stretch before(SeriesStatus series) {
         if (reference == null) {
             return null;
         }
         String name = reference.monitors().size() == 1 ? null : series.name().monitor();
-Stretch samples = choose(reference, name, "the reference").ofAllSamples().stream().filter(each -> Objects.equals(each.name().metric(), series.name().metric())).findFirst().map(reference::samples).orElse(null);
-if (samples == null || samples.losses().getCount() == 0) {
+        Stretch samples = choose(reference, name, "the reference").ofAllSamples().stream()
+                .filter(each ->
+                        Objects.equals(each.name().metric(), series.name().metric()))
+                .findFirst()
+                .map(reference::samples)
+                .orElse(null);
+        if (samples == null || samples.losses().getCount() == 0) {
             throw new InputException(
                     "no sample of the reference has a label. Give its labels with --reference-labels.");
         }

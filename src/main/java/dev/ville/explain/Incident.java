@@ -37,10 +37,8 @@ record Incident(
 
     /** The incidents among one series' alerts, oldest first. */
     static List<Incident> of(List<Alert> alerts) {
-        List<Alert> rises = alerts.stream()
-                .filter(alert -> RISES.contains(alert.kind())
-                        )
-                .toList();
+        List<Alert> rises =
+                alerts.stream().filter(alert -> RISES.contains(alert.kind())).toList();
         Map<String, Long> ends = new HashMap<>();
         rises.stream().filter(alert -> !alert.firing()).forEach(alert -> ends.put(alert.incident(), n(alert)));
         Map<Integer, List<Incident>> byEpoch = new LinkedHashMap<>();

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param liveAlerts null for files. Else the samples are what a live monitor's topics still hold, and these its alerts.
  */
 public record Question(
-        @Nullable String monitor, @Nullable String metric,
+        @Nullable String monitor,
+        @Nullable String metric,
         @Nullable Point from,
         @Nullable Point to,
         List<String> ignored,

@@ -1,14 +1,8 @@
 package dev.ville.explain;
 
-import dev.ville.replay.RowObserver;
-
-import dev.ville.report.SeriesStatus;
-import dev.ville.report.Verdict;
-
 import dev.ville.bounds.RiskSeries;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
-import dev.ville.engine.series.SeriesOutput;
 import dev.ville.input.row.FeatureReader;
 import dev.ville.input.row.Row;
 import dev.ville.input.row.SampleReader;
@@ -18,18 +12,19 @@ import dev.ville.model.Sample;
 import dev.ville.model.SampleSink;
 import dev.ville.model.UnusableRecord;
 import dev.ville.replay.Replay;
+import dev.ville.replay.RowObserver;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
+import dev.ville.report.SeriesStatus;
+import dev.ville.report.Verdict;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * Notes which samples the series of one {@link Replay} count, and with what loss. Their features go to the spool, and the
@@ -66,10 +61,8 @@ final class Recording implements RowObserver {
         this.spool = spool;
         this.ledger = ledger;
         replay.observe(this);
-replay.onLoss(this::noteMissing);
+        replay.onLoss(this::noteMissing);
     }
-
-
 
     @Override
     public SampleSink tap(String monitor, SampleReader reader, Row row, SampleSink sink) {
@@ -106,17 +99,22 @@ replay.onLoss(this::noteMissing);
         return sample;
     }
 
-@Override
-public void counted(SeriesName series, Sample sample, double loss) {
- long time = sample.time() == null ? RiskSeries.NO_TIME : sample.time().toEpochMilli();
- note(series, time, loss, sample.marks().row());
-}
+    @Override
+    public void counted(SeriesName series, Sample sample, double loss) {
+        long time = sample.time() == null ? RiskSeries.NO_TIME : sample.time().toEpochMilli();
+        note(series, time, loss, sample.marks().row());
+    }
 
-/** A worst case has no loss to explain, but it has a number, which the onsets count with. */
-private void noteMissing(SeriesName series, double loss) { if (Double.isNaN(loss)) { note(series, RiskSeries.NO_TIME, loss, Marks.NO_ROW); } }
+    /** A worst case has no loss to explain, but it has a number, which the onsets count with. */
+    private void noteMissing(SeriesName series, double loss) {
+        if (Double.isNaN(loss)) {
+            note(series, RiskSeries.NO_TIME, loss, Marks.NO_ROW);
+        }
+    }
 
     private void note(SeriesName of, long time, double loss, long row) {
-        if (of.isOfAllSamples()) { Series series = byName.computeIfAbsent(of, unused -> new Series(byName.size()));
+        if (of.isOfAllSamples()) {
+            Series series = byName.computeIfAbsent(of, unused -> new Series(byName.size()));
             series.taken++;
             long unused = ledger.append(entry.clear()
                     .putInt(series.number)
@@ -136,12 +134,15 @@ private void noteMissing(SeriesName series, double loss) { if (Double.isNaN(loss
     }
 
     /** The monitor's own series and its further metrics', those that have counted a sample, the worst verdict first. */
-static List<SeriesStatus> measured(MonitorStatus monitor) {
- return monitor.ofAllSamples().stream().filter(each -> each.bound().series().n() > 0)
-   .sorted(Comparator.comparing((SeriesStatus each) -> each.ownVerdict() == Verdict.NO_THRESHOLD).thenComparing(SeriesStatus::ownVerdict)).toList();
-}
+    static List<SeriesStatus> measured(MonitorStatus monitor) {
+        return monitor.ofAllSamples().stream()
+                .filter(each -> each.bound().series().n() > 0)
+                .sorted(Comparator.comparing((SeriesStatus each) -> each.ownVerdict() == Verdict.NO_THRESHOLD)
+                        .thenComparing(SeriesStatus::ownVerdict))
+                .toList();
+    }
 
-MonitorConfiguration configuration(MonitorStatus monitor) {
+    MonitorConfiguration configuration(MonitorStatus monitor) {
         return configuration.monitor(monitor.bound().monitor());
     }
 
@@ -154,7 +155,10 @@ MonitorConfiguration configuration(MonitorStatus monitor) {
                 .toList();
     }
 
-    /** The samples of the series' last epoch. */ Stretch samples(SeriesStatus of) { Series series = byName.getOrDefault(of.name(), new Series(-1)); long ofEarlierEpochs = series.taken - of.bound().series().n();
+    /** The samples of the series' last epoch. */
+    Stretch samples(SeriesStatus of) {
+        Series series = byName.getOrDefault(of.name(), new Series(-1));
+        long ofEarlierEpochs = series.taken - of.bound().series().n();
         return visitor -> {
             long number = -ofEarlierEpochs;
             for (long position = 0; position < ledger.length(); position += ENTRY) {

@@ -1,13 +1,11 @@
 package dev.ville.explain;
 
-import dev.ville.report.Goal;
-import dev.ville.report.Units;
-
 import dev.ville.config.Names;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Explanation;
 import dev.ville.report.Figures;
-import dev.ville.report.Wording;
+import dev.ville.report.Goal;
+import dev.ville.report.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -128,7 +126,8 @@ final class Slicing {
         Set<String> fields = named.stream().map(Column.Candidate::field).collect(Collectors.toSet());
         return new Explanation(
                 series.monitor(),
-                Units.ofLoss(series).name(), series.goal() == null ? null : series.goal().name(),
+                Units.ofLoss(series).name(),
+                series.goal() == null ? null : series.goal().name(),
                 finding,
                 split.before().period(),
                 split.after().period(),
@@ -183,8 +182,11 @@ final class Slicing {
                 .toList();
     }
 
-    private List<String> notes(int named, @Nullable Goal goal) { List<String> notes = new ArrayList<>(split.notes());
-if (goal != null) { notes.add("These are the samples and the loss behind the " + goal.words() + "."); }
+    private List<String> notes(int named, @Nullable Goal goal) {
+        List<String> notes = new ArrayList<>(split.notes());
+        if (goal != null) {
+            notes.add("These are the samples and the loss behind the " + goal.words() + ".");
+        }
         if (named > 0 && !rise.isBeyondChance(delta)) {
             notes.add("The rise over all samples is within chance, so go by a slice's risk, and not by its part.");
         }

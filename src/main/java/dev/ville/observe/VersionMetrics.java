@@ -27,8 +27,13 @@ final class VersionMetrics {
     /** So many series of the other versions have their figures while an incident stands, for its alert to quote. */
     private static final int TROUBLED = 100;
 
-    private static final List<Alert.Kind> ALERTED =
-            List.of(Alert.Kind.BURN, Alert.Kind.BREACH, Alert.Kind.DOUBT, Alert.Kind.ASSUMPTION, Alert.Kind.OUTLOOK, Alert.Kind.STALE);
+    private static final List<Alert.Kind> ALERTED = List.of(
+            Alert.Kind.BURN,
+            Alert.Kind.BREACH,
+            Alert.Kind.DOUBT,
+            Alert.Kind.ASSUMPTION,
+            Alert.Kind.OUTLOOK,
+            Alert.Kind.STALE);
 
     private VersionMetrics() {}
 

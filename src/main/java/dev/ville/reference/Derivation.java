@@ -93,9 +93,11 @@ final class Derivation {
     }
 
     /** With only the fields and the loss. */
-Reference fields() { return new Reference(draft, findings, Map.of(), Map.of(), List.of()); }
+    Reference fields() {
+        return new Reference(draft, findings, Map.of(), Map.of(), List.of());
+    }
 
-Reference finish(Consumer<Replay> listener) {
+    Reference finish(Consumer<Replay> listener) {
         findClips();
         Configuration measuring = configuration();
         var stretches = new Followers<>(measuring, Stretches::new);

@@ -56,9 +56,11 @@ public final class Reference {
     }
 
     /** Takes only the fields and the loss. */
-public static Reference ofFields(Setting given, Source source, PrintWriter err) { return new Derivation(given, source, USUAL_TOLERANCE, err).fields(); }
+    public static Reference ofFields(Setting given, Source source, PrintWriter err) {
+        return new Derivation(given, source, USUAL_TOLERANCE, err).fields();
+    }
 
-/** The given configuration, completed for files that may lack some of the reference's columns. */
+    /** The given configuration, completed for files that may lack some of the reference's columns. */
     public Configuration configuration(Setting given, Headers headers) {
         Draft fitting = draft.without((monitor, key) -> findings.getOrDefault(monitor, List.of()).stream()
                 .filter(headers::lack)

@@ -1,8 +1,5 @@
 package dev.ville.replay;
 
-import dev.ville.input.row.SampleReader;
-import dev.ville.input.row.Row;
-
 import dev.ville.bounds.LossRange;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
@@ -10,11 +7,12 @@ import dev.ville.engine.Host;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.Output;
 import dev.ville.engine.Surroundings;
-import dev.ville.engine.series.SeriesOutput;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.History;
 import dev.ville.engine.training.Job;
 import dev.ville.engine.training.Trainer;
+import dev.ville.input.row.Row;
+import dev.ville.input.row.SampleReader;
 import dev.ville.model.Example;
 import dev.ville.model.Sample;
 import dev.ville.model.SampleSink;
@@ -78,16 +76,20 @@ public final class Replay implements Output, AutoCloseable {
         host.start(started);
     }
 
-public Configuration configuration() { return configuration; }
+    public Configuration configuration() {
+        return configuration;
+    }
 
-/** Call it before the first row. */
-public void observe(RowObserver newObserver) { observer = newObserver; }
+    /** Call it before the first row. */
+    public void observe(RowObserver newObserver) {
+        observer = newObserver;
+    }
 
-/** The sink for a row that {@code reader} is about to feed. */
-public SampleSink sink(String name, boolean afterAllLabels, SampleReader reader, Row row) {
- SampleSink sink = sink(name, afterAllLabels);
- return observer == null ? sink : observer.tap(name, reader, row, sink);
-}
+    /** The sink for a row that {@code reader} is about to feed. */
+    public SampleSink sink(String name, boolean afterAllLabels, SampleReader reader, Row row) {
+        SampleSink sink = sink(name, afterAllLabels);
+        return observer == null ? sink : observer.tap(name, reader, row, sink);
+    }
 
     /** Says when the labels were exported. A prediction whose wait had not ended by then stays pending. */
     public void labelsAsOf(Instant time) {
@@ -251,12 +253,12 @@ public SampleSink sink(String name, boolean afterAllLabels, SampleReader reader,
             runs.computeIfAbsent(series.monitor(), unused -> new Runs()).add(loss);
         }
         bounds.accept(series, record);
-        
     }
 
     @Override
     public void counted(SeriesName series, Sample sample, double loss) {
-        if (observer != null) { observer.counted(series, sample, loss);
+        if (observer != null) {
+            observer.counted(series, sample, loss);
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.ville.replay;
 
-import dev.ville.model.Sample;
-import dev.ville.report.SeriesName;
-import dev.ville.input.row.SampleReader;
-import dev.ville.model.SampleSink;
 import dev.ville.input.row.Row;
+import dev.ville.input.row.SampleReader;
+import dev.ville.model.Sample;
+import dev.ville.model.SampleSink;
+import dev.ville.report.SeriesName;
 
 /** Follows rows through a {@link Replay}, to the series that count them. */
 public interface RowObserver {

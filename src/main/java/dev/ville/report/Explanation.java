@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Explanation(
         String monitor,
-        String risk, @Nullable String metric, Finding finding,
+        String risk,
+        @Nullable String metric,
+        Finding finding,
         Period before,
         Period after,
         int features,

@@ -98,9 +98,11 @@ public record MonitorStatus(
     }
 
     /** The monitor's own series, and each further metric's of all samples. */
-public List<SeriesStatus> ofAllSamples() { return Stream.concat(Stream.of(whole), metricsOf(whole).stream()).toList(); }
+    public List<SeriesStatus> ofAllSamples() {
+        return Stream.concat(Stream.of(whole), metricsOf(whole).stream()).toList();
+    }
 
-/** Of this series and its further metrics', those whose own verdict is the one that they have together. Never empty. */
+    /** Of this series and its further metrics', those whose own verdict is the one that they have together. Never empty. */
     public List<SeriesStatus> deciding(SeriesStatus series) {
         List<SeriesStatus> deciding = Stream.concat(Stream.of(series), metricsOf(series).stream())
                 .filter(each -> each.ownVerdict() == series.verdict())

@@ -14,9 +14,11 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
     }
 
     /** In units of the loss, whatever the metric. */
-public static Units ofLoss(BoundRecord record) { return new Units(record, null); }
+    public static Units ofLoss(BoundRecord record) {
+        return new Units(record, null);
+    }
 
-/** Whether a higher risk is a lower value. */
+    /** Whether a higher risk is a lower value. */
     boolean flipped() {
         return goal != null && goal.kind().isBetterHigh();
     }
@@ -34,8 +36,8 @@ public static Units ofLoss(BoundRecord record) { return new Units(record, null);
                     case "absolute", "squared" -> "mean " + record.lossName() + " error";
                     case "given" -> "mean loss";
                     case "misranking" -> "share of negatives that outrank a positive";
-case "relative" -> "mean relative error";
-case "cost" -> "mean cost";
+                    case "relative" -> "mean relative error";
+                    case "cost" -> "mean cost";
                     case "mismatch-rate" -> "share of errors among the positive labels and predictions";
                     case "out-of-tolerance-rate" -> "share beyond the tolerance";
                     case "miss-rate" -> "miss rate";

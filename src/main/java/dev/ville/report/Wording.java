@@ -140,8 +140,8 @@ public final class Wording {
                 "The " + risk(record) + " has " + units.worsened() + " " + units.beyond() + ", at least for a while."
                         + since + " This is an early warning; a short burst can cause it.";
             case CERTIFICATE ->
-                certificate(record) + ", which does not prove " + Units.ofLoss(record).threshold()
-                        + ". It has seen too few samples, or does not fit the data.";
+                certificate(record) + ", which does not prove "
+                        + Units.ofLoss(record).threshold() + ". It has seen too few samples, or does not fit the data.";
             case ASSUMPTION, DOUBT -> String.join(" ", reasons);
             case BURN -> Reasons.burn(record) + since;
             case STALE -> record.name().version() == null ? STALE : STALE_VERSION + " It is still making predictions.";
@@ -156,7 +156,8 @@ public final class Wording {
                         + Units.of(record).plain(record.series().recentMean()) + ", against " + threshold(record) + ".";
             case UNCERTIFIED -> "Certified again. " + state(record);
             case SPIKE -> "The spike is over: a whole block of samples averaged within " + threshold(record) + ".";
-            case CERTIFICATE -> certificate(record) + ", within " + Units.ofLoss(record).threshold() + ".";
+            case CERTIFICATE ->
+                certificate(record) + ", within " + Units.ofLoss(record).threshold() + ".";
             case ASSUMPTION -> "The losses keep to their declared limit again.";
             case BURN -> "The burn is over: a whole block of samples averaged within " + threshold(record) + ".";
             case DOUBT -> "The doubt is over. " + state(record);

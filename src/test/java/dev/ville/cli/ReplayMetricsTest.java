@@ -1,7 +1,5 @@
 package dev.ville.cli;
 
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -11,6 +9,7 @@ import dev.ville.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -117,15 +116,26 @@ class ReplayMetricsTest {
         assertThat(series.get(3).at("/metric/value").asDouble()).isCloseTo(auc, within(0.005));
     }
 
-@Test
-void explainTakesTheMetricThatFailsAndSpeaksOfItsLoss() throws IOException {
- Path log = Files.write(folder.resolve("shops.csv"), Stream.concat(Stream.of("shop,prediction,label"),
-   IntStream.range(0, 4000).mapToObj(i -> "abc".charAt(i % 3) + "," + (i >= 2000 && i % 3 == 0 ? 1 : i % 2) + "," + i % 2)).toList());
- List<Object> command = List.of("explain", log, "--metric=recall=0.9", "--metric=precision=0.9", "--format=json");
+    @Test
+    void explainTakesTheMetricThatFailsAndSpeaksOfItsLoss() throws IOException {
+        Path log = Files.write(
+                folder.resolve("shops.csv"),
+                Stream.concat(
+                                Stream.of("shop,prediction,label"),
+                                IntStream.range(0, 4000)
+                                        .mapToObj(i -> "abc".charAt(i % 3) + "," + (i >= 2000 && i % 3 == 0 ? 1 : i % 2)
+                                                + "," + i % 2))
+                        .toList());
+        List<Object> command =
+                List.of("explain", log, "--metric=recall=0.9", "--metric=precision=0.9", "--format=json");
 
- JsonNode found = Run.of(command.toArray()).json();
- assertThat(Stream.of("/metric", "/risk", "/slices/0/condition").map(path -> found.at(path).asText())).containsExactly("precision", "false-discovery rate", "shop = a");
- Run.of(Stream.concat(command.stream(), Stream.of("--for-metric=recall")).toArray()).failedWith(2, "no onset");
- Run.of(Stream.concat(command.stream(), Stream.of("--for-metric=f1")).toArray()).failedWith(2, "The monitor has 'precision', 'recall'");
-}
+        JsonNode found = Run.of(command.toArray()).json();
+        assertThat(Stream.of("/metric", "/risk", "/slices/0/condition")
+                        .map(path -> found.at(path).asText()))
+                .containsExactly("precision", "false-discovery rate", "shop = a");
+        Run.of(Stream.concat(command.stream(), Stream.of("--for-metric=recall")).toArray())
+                .failedWith(2, "no onset");
+        Run.of(Stream.concat(command.stream(), Stream.of("--for-metric=f1")).toArray())
+                .failedWith(2, "The monitor has 'precision', 'recall'");
+    }
 }

@@ -1,7 +1,5 @@
 package dev.ville.cli;
 
-import java.util.stream.IntStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,6 +10,7 @@ import dev.ville.kafka.client.TestBroker;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -104,24 +103,35 @@ class TrafficIT {
                                 .asInt())
                         .isEqualTo(SAMPLES);
 
-releasesAreJudgedApartAndRetired(ville, monitor);
-} } }
+                releasesAreJudgedApartAndRetired(ville, monitor);
+            }
+        }
+    }
 
-/** The old release calls everything positive. It stays for as long as one of its predictions waits. */
-private static void releasesAreJudgedApartAndRetired(Deployment ville, Service monitor) throws Exception {
- String row = "{\"monitor\": \"churn\", \"id\": %d, \"release\": \"%s\", \"probability\": %s}";
- ville.send(IntStream.range(0, 1201).mapToObj(id -> row.formatted(id, id <= 600 ? "old" : "new", id <= 600 || id % 2 == 1 ? 0.9 : 0.1)).toList());
- ville.send(IntStream.range(1, 1201).mapToObj(id -> "{\"id\": %d, \"label\": %d}".formatted(id, id % 2)).toList(), "--labels", "--monitor=churn");
- assertThat(ville.awaitSamples("churn", 600).at("/outlook/n").asInt()).isEqualTo(1201);
- ville.awaitStatus("churn", status -> status.get("waiting").asInt() == 1);
+    /** The old release calls everything positive. It stays for as long as one of its predictions waits. */
+    private static void releasesAreJudgedApartAndRetired(Deployment ville, Service monitor) throws Exception {
+        String row = "{\"monitor\": \"churn\", \"id\": %d, \"release\": \"%s\", \"probability\": %s}";
+        ville.send(IntStream.range(0, 1201)
+                .mapToObj(id -> row.formatted(id, id <= 600 ? "old" : "new", id <= 600 || id % 2 == 1 ? 0.9 : 0.1))
+                .toList());
+        ville.send(
+                IntStream.range(1, 1201)
+                        .mapToObj(id -> "{\"id\": %d, \"label\": %d}".formatted(id, id % 2))
+                        .toList(),
+                "--labels",
+                "--monitor=churn");
+        assertThat(ville.awaitSamples("churn", 600).at("/outlook/n").asInt()).isEqualTo(1201);
+        ville.awaitStatus("churn", status -> status.get("waiting").asInt() == 1);
 
- ville.run("status", "churn", "--for-version=new").succeeded();
- ville.run("status", "churn", "--for-version=old").failedWith(3, "version old is breached on precision");
- monitor.awaitMetric("ville_version_verdict{monitor=\"churn\",verdict=\"breached\",version=\"old\"} 1.0");
+        ville.run("status", "churn", "--for-version=new").succeeded();
+        ville.run("status", "churn", "--for-version=old").failedWith(3, "version old is breached on precision");
+        monitor.awaitMetric("ville_version_verdict{monitor=\"churn\",verdict=\"breached\",version=\"old\"} 1.0");
 
- ville.send(List.of("{\"id\": 0, \"label\": 0}"), "--labels", "--monitor=churn");
- monitor.awaitMetric("ville_versions{monitor=\"churn\"} 1.0");
- assertThat(monitor.get("/metrics").body()).doesNotContain("\"old\"");
- await().atMost(Service.PATIENCE).untilAsserted(() -> ville.run("status", "churn", "--for-version=old").failedWith(3, "no monitor has the version 'old'"));
-}
+        ville.send(List.of("{\"id\": 0, \"label\": 0}"), "--labels", "--monitor=churn");
+        monitor.awaitMetric("ville_versions{monitor=\"churn\"} 1.0");
+        assertThat(monitor.get("/metrics").body()).doesNotContain("\"old\"");
+        await().atMost(Service.PATIENCE)
+                .untilAsserted(() -> ville.run("status", "churn", "--for-version=old")
+                        .failedWith(3, "no monitor has the version 'old'"));
+    }
 }

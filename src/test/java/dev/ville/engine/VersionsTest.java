@@ -188,9 +188,13 @@ class VersionsTest {
         assertThat(rig.series("version 0").verdict()).isEqualTo(Verdict.CERTIFIED);
         assertThat(rig.series("version 1").verdict()).isEqualTo(Verdict.STALE);
         assertThat(rig.alerts(Alert.Kind.STALE)).isEmpty();
-assertThat(rig.send("{'v': 1, 'prediction': 1}").restart().series("version 1").firing()).containsExactly(Alert.Kind.STALE);
-assertThat(rig.send(sample(1, false)).series("version 1").verdict()).isEqualTo(Verdict.CERTIFIED);
-assertThat(rig.alerts(Alert.Kind.STALE)).containsExactly("firing 300", "resolved 301");
+        assertThat(rig.send("{'v': 1, 'prediction': 1}")
+                        .restart()
+                        .series("version 1")
+                        .firing())
+                .containsExactly(Alert.Kind.STALE);
+        assertThat(rig.send(sample(1, false)).series("version 1").verdict()).isEqualTo(Verdict.CERTIFIED);
+        assertThat(rig.alerts(Alert.Kind.STALE)).containsExactly("firing 300", "resolved 301");
     }
 
     @Test

@@ -47,7 +47,9 @@ class ExplainerTest {
         var reader = new SampleReader(SETTINGS.defaults());
         try (var replay = new Replay(SETTINGS, null, report::offer, SILENT);
                 var explainer = new Explainer()) {
-            if (recorded) { explainer.record(replay); }
+            if (recorded) {
+                explainer.record(replay);
+            }
             for (int i = 0; i < 3200; i++) {
                 int id = i / 2;
                 ObjectNode record = Json.MAPPER.createObjectNode().put("id", id);

@@ -20,8 +20,6 @@ import java.util.stream.Stream;
 final class MetricsText {
     private MetricsText() {}
 
-
-
     static void metrics(StringBuilder text, MonitorStatus monitor) {
         List<SeriesStatus> all = monitor.ofAllSamples();
         if (all.size() > 1) {

@@ -1,16 +1,15 @@
 package dev.ville.cli.text;
 
-import dev.ville.report.Explanation;
-import org.jspecify.annotations.Nullable;
-
 import dev.ville.input.file.Rows;
 import dev.ville.report.Alert;
 import dev.ville.report.Count;
+import dev.ville.report.Explanation;
 import dev.ville.report.Figures;
 import dev.ville.report.ReplayOutcome;
 import dev.ville.report.Wording;
 import java.io.PrintWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a replay came to, for a person at a terminal. */
 public final class ReplayText {
@@ -49,8 +48,10 @@ public final class ReplayText {
         if (outcome.reference() != null) {
             out.print(ReferenceText.of(outcome.reference()));
         }
-        if (explanation != null) { out.println(ExplanationText.brief(explanation)); }
-outcome.remarks().forEach(remark -> out.println(StatusText.wrapped("Warning: " + remark) + "\n"));
+        if (explanation != null) {
+            out.println(ExplanationText.brief(explanation));
+        }
+        outcome.remarks().forEach(remark -> out.println(StatusText.wrapped("Warning: " + remark) + "\n"));
         outcome.suggestions().forEach(limits -> out.println(StatusText.wrapped(Wording.suggestion(limits)) + "\n"));
         out.println(counts());
     }

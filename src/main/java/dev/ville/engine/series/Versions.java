@@ -1,11 +1,10 @@
 package dev.ville.engine.series;
 
-import dev.ville.report.Alert;
-
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.Shares;
 import dev.ville.engine.holes.Holes;
 import dev.ville.engine.holes.Unplaced;
+import dev.ville.report.Alert;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
@@ -72,7 +71,7 @@ public final class Versions {
         Item item = items.remove(version);
         if (item != null) {
             item.series().closeIncidents(now, why);
-item.series().incidents.abandon(Alert.Kind.STALE, now, why);
+            item.series().incidents.abandon(Alert.Kind.STALE, now, why);
             entries.delete(item.key());
         }
     }

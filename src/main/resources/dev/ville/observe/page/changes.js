@@ -14,8 +14,9 @@ function barPair(title, values, most, text) {
   ]));
 }
 
-function changesCard(explanation, { monitor, segment }) {
-  if (!explanation || explanation.monitor !== monitor || segment !== null) return null;
+function changesCard(explanation, { monitor, segment, version, metric }) {
+  const ofShown = explanation?.monitor === monitor && segment === null && version === null && (metric === null || metric === explanation.metric);
+  if (!ofShown) return null;
   const { slices, shifts, risk, notes } = explanation;
   const means = SIDES.map((side) => explanation[side].mean);
   const risksOf = (slice) => SIDES.map((side) => slice[`risk_${side}`]);

@@ -16,9 +16,9 @@ function contrastRows({ name, text, reference, now, difference }) {
   ];
 }
 
-/** Nothing for a segment, or for a monitor that the reference lacks. */
-function referenceCard(report, { monitor, segment }) {
-  const own = segment === null ? report?.series.filter((series) => series.monitor === monitor) ?? [] : [];
+/** Nothing for a segment or a version, or for a monitor that the reference lacks. */
+function referenceCard(report, { monitor, segment, version }) {
+  const own = segment === null && version === null ? report?.series.filter((series) => series.monitor === monitor) ?? [] : [];
   return own.length > 0 && card("Against the reference",
     own.map(contrastRows),
     report.guesses.filter((guess) => guess.startsWith(`${monitor}: `)).map((guess) => note(named(guess))),
