@@ -32,8 +32,10 @@ class ArchitectureTest {
             bounds           org.apache.commons.numbers
             error
             model
+            model.loss
             model.posterior  org.apache.commons.rng
             report
+            report.result
             config           org.apache.commons.text
             state
             engine.fit

@@ -1,7 +1,7 @@
 package dev.ville.certify;
 
 import dev.ville.model.Example;
-import dev.ville.report.Audit;
+import dev.ville.report.result.Audit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,10 +3,10 @@ package dev.ville.certify;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
-import dev.ville.model.LimitedLoss;
+import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.posterior.Scorer;
-import dev.ville.report.Audit;
-import dev.ville.report.Certified;
+import dev.ville.report.result.Audit;
+import dev.ville.report.result.Certified;
 
 /** Adds up rows' scores, one group after another. A group is one sample, whose loss is the mean of its rows'. */
 final class LossTally {

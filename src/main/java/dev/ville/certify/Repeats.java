@@ -5,7 +5,7 @@ import dev.ville.model.Feature;
 import dev.ville.model.posterior.FeatureEncoder;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Target;
-import dev.ville.report.Audit;
+import dev.ville.report.result.Audit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

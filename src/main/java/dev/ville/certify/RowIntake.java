@@ -2,7 +2,7 @@ package dev.ville.certify;
 
 import dev.ville.model.Example;
 import dev.ville.model.Sample;
-import dev.ville.report.Audit;
+import dev.ville.report.result.Audit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

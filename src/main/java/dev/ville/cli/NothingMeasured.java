@@ -11,7 +11,7 @@ import dev.ville.model.Sample;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
-import dev.ville.report.ReplayOutcome;
+import dev.ville.report.result.ReplayOutcome;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;

@@ -1,8 +1,8 @@
 package dev.ville.codec;
 
-import dev.ville.report.Audit;
-import dev.ville.report.Caveats;
-import dev.ville.report.Certified;
+import dev.ville.report.result.Audit;
+import dev.ville.report.result.Caveats;
+import dev.ville.report.result.Certified;
 import java.util.Map;
 import java.util.TreeMap;
 

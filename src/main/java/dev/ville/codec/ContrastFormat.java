@@ -3,10 +3,10 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ville.report.Contrast;
 import dev.ville.report.Goal;
-import dev.ville.report.ReferenceReport;
 import dev.ville.report.Wording;
+import dev.ville.report.result.Contrast;
+import dev.ville.report.result.ReferenceReport;
 import org.jspecify.annotations.Nullable;
 
 /** The fields {@code reference} and {@code difference}. */

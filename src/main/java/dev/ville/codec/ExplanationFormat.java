@@ -2,7 +2,7 @@ package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ville.report.Explanation;
+import dev.ville.report.result.Explanation;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

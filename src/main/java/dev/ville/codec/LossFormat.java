@@ -1,7 +1,7 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 
 /** The {@code loss} field of jobs and posteriors. */
 final class LossFormat {

@@ -2,7 +2,7 @@ package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.bounds.Guarantee;
-import dev.ville.model.Metric;
+import dev.ville.model.loss.Metric;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Goal;
 import dev.ville.report.MetricReport;

@@ -3,14 +3,14 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ville.report.Contrast;
 import dev.ville.report.Count;
-import dev.ville.report.Explanation;
 import dev.ville.report.MonitorStatus;
-import dev.ville.report.ReferenceReport;
-import dev.ville.report.ReplayOutcome;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.SuggestedLimits;
+import dev.ville.report.result.Contrast;
+import dev.ville.report.result.Explanation;
+import dev.ville.report.result.ReferenceReport;
+import dev.ville.report.result.ReplayOutcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

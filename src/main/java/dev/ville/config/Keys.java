@@ -8,8 +8,8 @@ import static dev.ville.config.Key.Change.NEW_SEGMENTS;
 import static dev.ville.config.Key.Change.READING;
 
 import dev.ville.bounds.SeriesSettings;
-import dev.ville.model.LossSettings;
-import dev.ville.model.Metric;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.Metric;
 import dev.ville.model.posterior.RecipeKey;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.ville.config;
 
-import dev.ville.model.Metric;
+import dev.ville.model.loss.Metric;
 import dev.ville.report.Figures;
 import dev.ville.report.Goal;
 

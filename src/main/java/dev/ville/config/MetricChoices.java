@@ -1,9 +1,9 @@
 package dev.ville.config;
 
 import dev.ville.bounds.LossRange;
-import dev.ville.model.LossSettings;
-import dev.ville.model.Metric;
-import dev.ville.model.Terms;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.Metric;
+import dev.ville.model.loss.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

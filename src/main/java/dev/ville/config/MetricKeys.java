@@ -1,9 +1,9 @@
 package dev.ville.config;
 
 import dev.ville.error.InputException;
-import dev.ville.model.LossSettings;
-import dev.ville.model.Metric;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.Metric;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

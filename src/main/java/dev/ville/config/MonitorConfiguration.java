@@ -1,6 +1,6 @@
 package dev.ville.config;
 
-import dev.ville.model.Guess;
+import dev.ville.model.loss.Guess;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -2,9 +2,9 @@ package dev.ville.config;
 
 import dev.ville.bounds.LossRange;
 import dev.ville.bounds.SeriesSettings;
-import dev.ville.model.Cell;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
+import dev.ville.model.loss.Cell;
 import dev.ville.report.Figures;
 import java.net.URI;
 import java.util.LinkedHashMap;

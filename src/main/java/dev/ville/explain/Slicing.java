@@ -2,10 +2,10 @@ package dev.ville.explain;
 
 import dev.ville.config.Names;
 import dev.ville.report.BoundRecord;
-import dev.ville.report.Explanation;
 import dev.ville.report.Figures;
 import dev.ville.report.Goal;
 import dev.ville.report.Units;
+import dev.ville.report.result.Explanation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

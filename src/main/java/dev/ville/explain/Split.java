@@ -1,6 +1,6 @@
 package dev.ville.explain;
 
-import dev.ville.report.Explanation;
+import dev.ville.report.result.Explanation;
 import java.time.Instant;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;

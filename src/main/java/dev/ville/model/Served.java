@@ -62,14 +62,6 @@ public record Served(
                         .getKey();
     }
 
-    /** Whether the class in focus is predicted: by name, or else by the side of the cut-off that the probability is on. */
-    boolean predictsPositive(LossSettings settings) {
-        String predicted = predictedClass();
-        return predicted == null
-                ? probability != null && (probability >= settings.cutoff()) == settings.isProbabilityOfFocus()
-                : settings.isInFocus("prediction", predicted);
-    }
-
     /** Whether the model was not asked. */
     public boolean isNothing() {
         return prediction == null && !hasProbability() && loss == null && fault == null;

@@ -34,7 +34,7 @@ public final class UnusableRecord extends RuntimeException {
     }
 
     /** For a loss that is known, and too large. */
-    UnusableRecord(Reason reason, String detail, double loss) {
+    public UnusableRecord(Reason reason, String detail, double loss) {
         super(detail, null, false, false);
         this.loss = loss;
         this.reason = reason;

@@ -1,4 +1,4 @@
-/** Samples, and the losses that measure them. */
+/** Samples, and what their values mean. */
 @NullMarked
 package dev.ville.model;
 

@@ -2,11 +2,11 @@ package dev.ville.reference;
 
 import dev.ville.config.Configuration;
 import dev.ville.replay.Replay;
-import dev.ville.report.Contrast;
 import dev.ville.report.MonitorStatus;
-import dev.ville.report.ReferenceReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.result.Contrast;
+import dev.ville.report.result.ReferenceReport;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -6,7 +6,7 @@ import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
 import dev.ville.error.InputException;
-import dev.ville.model.Loss;
+import dev.ville.model.loss.Loss;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;

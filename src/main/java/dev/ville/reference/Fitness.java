@@ -1,14 +1,14 @@
 package dev.ville.reference;
 
 import dev.ville.bounds.SeriesReport;
-import dev.ville.model.LossSettings;
-import dev.ville.model.Metric;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.Metric;
 import dev.ville.report.BoundRecord;
-import dev.ville.report.Contrast;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.Wording;
+import dev.ville.report.result.Contrast;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

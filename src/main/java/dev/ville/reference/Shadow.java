@@ -4,9 +4,9 @@ import dev.ville.bounds.LossRange;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.config.MonitorSettings;
 import dev.ville.report.BoundRecord;
-import dev.ville.report.Contrast;
 import dev.ville.report.Count;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.result.Contrast;
 import java.util.function.DoubleConsumer;
 
 /** A second series on the losses of one of the engine's, for figures that the engine does not keep. */

@@ -1,6 +1,6 @@
 package dev.ville.report;
 
-import dev.ville.model.Metric;
+import dev.ville.model.loss.Metric;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.ville.report;
 
 import dev.ville.bounds.SeriesReport;
-import dev.ville.model.Metric;
+import dev.ville.model.loss.Metric;
 
 /**
  * A series' figures in the units of its metric. They are NaN at n = 0, and an upper bound that does not exist is infinite.

@@ -88,7 +88,7 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
         return flipped() ? Figures.upper(value(risk)) : Figures.lower(value(risk));
     }
 
-    String noWorseThan(double risk) {
+    public String noWorseThan(double risk) {
         return (flipped() ? "at least " : "at most ") + worst(risk);
     }
 
@@ -115,7 +115,7 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
         return Objects.requireNonNullElse(goal == null ? record.threshold() : goal.value(), Double.NaN);
     }
 
-    String threshold() {
+    public String threshold() {
         String noun = goal == null ? "threshold" : "target";
         return Double.isNaN(limit()) ? "no " + noun : "the " + noun + " " + Figures.exact(limit());
     }

@@ -6,7 +6,7 @@ import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.Inequality;
 import dev.ville.bounds.Inequality.Form;
 import dev.ville.bounds.LossRange;
-import dev.ville.model.LimitedLoss;
+import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.posterior.Lipschitz;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;

@@ -1,9 +1,9 @@
 package dev.ville.train;
 
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LossSettings;
-import dev.ville.model.RegressionLoss;
-import dev.ville.model.TrainableLoss;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.RegressionLoss;
+import dev.ville.model.loss.TrainableLoss;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.RecipeKey;
 import dev.ville.model.posterior.Seeds;

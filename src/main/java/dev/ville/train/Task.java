@@ -1,8 +1,8 @@
 package dev.ville.train;
 
 import dev.ville.model.Example;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Lipschitz;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Recipe;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
-import dev.ville.report.Audit;
-import dev.ville.report.Certified;
+import dev.ville.report.result.Audit;
+import dev.ville.report.result.Certified;
 import dev.ville.train.Progress;
 import dev.ville.train.Tasks;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.ville.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -118,14 +120,10 @@ class ReplayMetricsTest {
 
     @Test
     void explainTakesTheMetricThatFailsAndSpeaksOfItsLoss() throws IOException {
-        Path log = Files.write(
-                folder.resolve("shops.csv"),
-                Stream.concat(
-                                Stream.of("shop,prediction,label"),
-                                IntStream.range(0, 4000)
-                                        .mapToObj(i -> "abc".charAt(i % 3) + "," + (i >= 2000 && i % 3 == 0 ? 1 : i % 2)
-                                                + "," + i % 2))
-                        .toList());
+        Path log = table(
+                "shops.csv",
+                4000,
+                i -> "abc".charAt(i % 3) + "," + (i >= 2000 && i % 3 == 0 ? 1 : i % 2) + "," + i % 2);
         List<Object> command =
                 List.of("explain", log, "--metric=recall=0.9", "--metric=precision=0.9", "--format=json");
 
@@ -137,5 +135,37 @@ class ReplayMetricsTest {
                 .failedWith(2, "no onset");
         Run.of(Stream.concat(command.stream(), Stream.of("--for-metric=f1")).toArray())
                 .failedWith(2, "The monitor has 'precision', 'recall'");
+    }
+
+    @Test
+    void aReplayAgainstAReferenceSaysWhatChangedInEachFormat() throws IOException {
+        IntFunction<String> healthy = i -> "abc".charAt(i % 3) + "," + (i % 10 == 0 ? 1 - i % 2 : i % 2) + "," + i % 2;
+        Path reference = table("reference.csv", 3000, healthy);
+        Path log = table("later.csv", 3000, i -> i % 6 == 1 ? "b,0,1" : healthy.apply(i));
+        Path report = folder.resolve("report.html");
+
+        assertThat(Run.of("replay", log, "--reference", reference, "--format=json")
+                        .json()
+                        .at("/explanation/slices/0/condition")
+                        .asText())
+                .isEqualTo("shop = b");
+        assertThat(Run.of("replay", log, "--reference", reference, "--report", report)
+                        .succeeded()
+                        .out())
+                .contains("What changed", "shop = b");
+        assertThat(report).content(UTF_8).contains("shop = b");
+        assertThat(Run.of("replay", log, "--format=json", "--report", report)
+                        .json()
+                        .has("explanation"))
+                .isFalse();
+    }
+
+    private Path table(String name, int rows, IntFunction<String> row) throws IOException {
+        return Files.write(
+                folder.resolve(name),
+                Stream.concat(
+                                Stream.of("shop,prediction,label"),
+                                IntStream.range(0, rows).mapToObj(row))
+                        .toList());
     }
 }

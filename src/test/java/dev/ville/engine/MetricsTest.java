@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.ville.Simulation;
 import dev.ville.codec.OutputFormat;
 import dev.ville.codec.OutputReader;
-import dev.ville.model.Metric;
+import dev.ville.model.loss.Metric;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;

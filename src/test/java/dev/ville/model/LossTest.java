@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.TrainableLoss;
 import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

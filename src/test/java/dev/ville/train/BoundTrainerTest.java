@@ -9,7 +9,7 @@ import dev.ville.engine.training.Job;
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.Split;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.ville.engine.training.Trainer;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.Seeds;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.GaussianWeights;
 import dev.ville.model.posterior.Seeds;
 import dev.ville.train.net.Batch;

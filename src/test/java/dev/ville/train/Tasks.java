@@ -3,7 +3,7 @@ package dev.ville.train;
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.train.net.Rows;

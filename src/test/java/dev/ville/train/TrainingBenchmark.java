@@ -1,7 +1,7 @@
 package dev.ville.train;
 
 import dev.ville.engine.training.Trainer;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Seeds;
 import dev.ville.train.net.Batch;

@@ -1,7 +1,7 @@
 package dev.ville.cli.text;
 
-import dev.ville.report.Explanation;
 import dev.ville.report.Figures;
+import dev.ville.report.result.Explanation;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -1,7 +1,7 @@
 package dev.ville.cli.text;
 
 import dev.ville.bounds.SeriesReport;
-import dev.ville.model.Metric;
+import dev.ville.model.loss.Metric;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;

@@ -1,9 +1,9 @@
 package dev.ville.cli.text;
 
-import dev.ville.report.Contrast;
 import dev.ville.report.Figures;
 import dev.ville.report.Goal;
-import dev.ville.report.ReferenceReport;
+import dev.ville.report.result.Contrast;
+import dev.ville.report.result.ReferenceReport;
 
 /** A replay against its reference, for a person at a terminal. */
 final class ReferenceText {

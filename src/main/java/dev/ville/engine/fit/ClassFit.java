@@ -1,9 +1,9 @@
 package dev.ville.engine.fit;
 
-import dev.ville.model.Loss;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.Values;
+import dev.ville.model.loss.Loss;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;

@@ -1,10 +1,10 @@
 package dev.ville.engine.fit;
 
-import dev.ville.model.Loss;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
+import dev.ville.model.loss.Loss;
 import dev.ville.report.Reasons;
 import dev.ville.state.Section;
 import dev.ville.state.StateReader;

@@ -1,8 +1,8 @@
 package dev.ville.engine.fit;
 
 import dev.ville.config.MonitorSettings;
-import dev.ville.model.Loss;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.Loss;
+import dev.ville.model.loss.LossSettings;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

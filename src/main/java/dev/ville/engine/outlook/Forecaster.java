@@ -2,10 +2,10 @@ package dev.ville.engine.outlook;
 
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
-import dev.ville.model.Cell;
 import dev.ville.model.Forecast;
-import dev.ville.model.Guess;
 import dev.ville.model.Served;
+import dev.ville.model.loss.Cell;
+import dev.ville.model.loss.Guess;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;

@@ -5,7 +5,7 @@ import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.model.Example;
-import dev.ville.model.LimitedLoss;
+import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Posterior;
 import dev.ville.model.posterior.Scorer;

@@ -1,6 +1,6 @@
 package dev.ville.engine.training;
 
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Recipe;
 
 /**

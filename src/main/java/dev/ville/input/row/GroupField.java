@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.config.Fields;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
-import dev.ville.model.Loss;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.loss.Loss;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

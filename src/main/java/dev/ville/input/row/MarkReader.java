@@ -3,10 +3,10 @@ package dev.ville.input.row;
 import dev.ville.config.Fields;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
-import dev.ville.model.LimitedLoss;
 import dev.ville.model.Marks;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
+import dev.ville.model.loss.LimitedLoss;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

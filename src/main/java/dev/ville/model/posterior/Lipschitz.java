@@ -1,13 +1,13 @@
 package dev.ville.model.posterior;
 
 import dev.ville.bounds.Claim;
-import dev.ville.model.BrierLoss;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LogLoss;
-import dev.ville.model.LossSettings;
-import dev.ville.model.MarginLoss;
-import dev.ville.model.RegressionLoss;
-import dev.ville.model.TrainableLoss;
+import dev.ville.model.loss.BrierLoss;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LogLoss;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.MarginLoss;
+import dev.ville.model.loss.RegressionLoss;
+import dev.ville.model.loss.TrainableLoss;
 
 /** How fast a trainable loss, clipped and in units of its limit, can change. */
 public final class Lipschitz {

@@ -4,9 +4,9 @@ import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
 import dev.ville.bounds.Shares;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LossSettings;
-import dev.ville.model.RegressionLoss;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.RegressionLoss;
 import org.jspecify.annotations.Nullable;
 
 /**

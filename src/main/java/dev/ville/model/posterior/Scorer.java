@@ -2,9 +2,9 @@ package dev.ville.model.posterior;
 
 import dev.ville.bounds.Claim;
 import dev.ville.model.Example;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LossSettings;
-import dev.ville.model.TrainableLoss;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LossSettings;
+import dev.ville.model.loss.TrainableLoss;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.rng.UniformRandomProvider;

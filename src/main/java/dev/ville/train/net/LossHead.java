@@ -2,8 +2,8 @@ package dev.ville.train.net;
 
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.LossRange;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.TrainableLoss;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.TrainableLoss;
 import dev.ville.model.posterior.Target;
 import java.util.Arrays;
 import org.apache.commons.rng.sampling.distribution.ContinuousSampler;

@@ -9,7 +9,7 @@ import dev.ville.bounds.Certificate;
 import dev.ville.engine.training.Job;
 import dev.ville.model.Example;
 import dev.ville.model.Feature;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LossSettings;
 import java.util.Map;
 import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.junit.jupiter.api.Test;

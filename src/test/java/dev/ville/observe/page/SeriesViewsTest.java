@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.Run;
 import dev.ville.codec.OutputFormat;
 import dev.ville.engine.Rig;
-import dev.ville.model.Metric;
+import dev.ville.model.loss.Metric;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Figures;

@@ -1,6 +1,9 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
+import dev.ville.model.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,8 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
 import org.jspecify.annotations.Nullable;
 
 /** 1 for a wrong class and 0 for the right one. Its risk is the error rate. */
@@ -21,7 +23,7 @@ final class ZeroOneLoss implements TrainableLoss {
             return predicted.equals(label) ? 0 : 1;
         }
         if (label != null && served.probability() != null) {
-            return served.predictsPositive(settings) == settings.isPositive("label", label) ? 0 : 1;
+            return settings.predictsFocus(served) == settings.isPositive("label", label) ? 0 : 1;
         }
         Double given = served.loss();
         if (given != null && given != 0 && given != 1) {

@@ -1,5 +1,7 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
 import java.util.Map;
 
 /** Class probabilities: those that a served model reports, and those that scores imply. */

@@ -1,5 +1,7 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Served;
+import dev.ville.model.Values;
 import org.jspecify.annotations.Nullable;
 
 /** |error| / |label|, for the samples whose label is not 0. By default it is clipped at 1. */

@@ -1,5 +1,9 @@
-package dev.ville.report;
+package dev.ville.report.result;
 
+import dev.ville.report.Alert;
+import dev.ville.report.Count;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.SuggestedLimits;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 /**
  * A loss that also applies to the scores of a model that Ville trains. For classes there is one score per class, a

@@ -1,4 +1,4 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Served;
 import org.jspecify.annotations.Nullable;
 
 /** The record's own {@code loss}. */

@@ -1,7 +1,8 @@
-package dev.ville.report;
+package dev.ville.report.result;
 
 import dev.ville.bounds.LossRange;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.Figures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.Served;
 import org.jspecify.annotations.Nullable;
 
 /** 1 for an error that exceeds the tolerance, and else 0. */

@@ -1,6 +1,7 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.Served;
 import org.jspecify.annotations.Nullable;
 
 /** A zero-one loss for the positive class against the rest, on the samples that meet a condition. */
@@ -26,7 +27,7 @@ final class ConditionalLoss implements OneAgainstRest {
 
     @Override
     public double measure(Served served, @Nullable String label) {
-        boolean predicted = reads(served) && served.predictsPositive(settings);
+        boolean predicted = reads(served) && settings.predictsFocus(served);
         boolean actual = label != null && settings.isInFocus("label", label);
         if (label == null || !reads(served)) {
             return Double.NaN;
@@ -37,9 +38,9 @@ final class ConditionalLoss implements OneAgainstRest {
     @Override
     public boolean applies(Served served, @Nullable String label) {
         if (condition == Condition.PREDICTED_POSITIVE) {
-            return !reads(served) || served.predictsPositive(settings);
+            return !reads(served) || settings.predictsFocus(served);
         }
-        if (condition == Condition.EITHER_POSITIVE && (!reads(served) || served.predictsPositive(settings))) {
+        if (condition == Condition.EITHER_POSITIVE && (!reads(served) || settings.predictsFocus(served))) {
             return true;
         }
         return label == null || settings.isInFocus("label", label) == (condition != Condition.LABEL_NEGATIVE);

@@ -1,6 +1,12 @@
-package dev.ville.report;
+package dev.ville.report.result;
 
 import dev.ville.bounds.SeriesReport;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.Figures;
+import dev.ville.report.Goal;
+import dev.ville.report.SeriesName;
+import dev.ville.report.Units;
+import dev.ville.report.Wording;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +112,7 @@ public record Contrast(Side before, Side after, int window, double allowance) {
 
     /** What the verdict was judged by. */
     public String limits() {
-        return "The verdict is by " + Wording.threshold(after.figures()) + ", a window of " + Figures.count(window)
+        return "The verdict is by " + Units.of(after.figures()).threshold() + ", a window of " + Figures.count(window)
                 + " and an allowance of " + Figures.plain(allowance) + ".";
     }
 }

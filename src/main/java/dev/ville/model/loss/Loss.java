@@ -1,6 +1,8 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A way to measure a model's output against a label. {@link LossSettings} applies the user's limits to it. */

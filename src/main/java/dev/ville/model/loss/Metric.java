@@ -1,4 +1,4 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import java.math.BigDecimal;
 import java.util.List;

@@ -1,5 +1,7 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Forecast;
+import dev.ville.model.UnusableRecord;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Objects;

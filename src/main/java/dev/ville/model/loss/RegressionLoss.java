@@ -1,5 +1,7 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Served;
+import dev.ville.model.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The error between two numbers, absolute or squared. */

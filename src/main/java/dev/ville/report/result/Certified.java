@@ -1,8 +1,8 @@
-package dev.ville.report;
+package dev.ville.report.result;
 
 import dev.ville.bounds.Claim;
-import dev.ville.model.LimitedLoss;
-import dev.ville.model.LossSettings;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Weights;

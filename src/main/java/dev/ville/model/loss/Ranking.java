@@ -1,6 +1,7 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.Served;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

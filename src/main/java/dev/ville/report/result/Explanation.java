@@ -1,5 +1,6 @@
-package dev.ville.report;
+package dev.ville.report.result;
 
+import dev.ville.report.Figures;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

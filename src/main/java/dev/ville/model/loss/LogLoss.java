@@ -1,5 +1,6 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Served;
 import org.jspecify.annotations.Nullable;
 
 /** −ln p of the label. By default it is clipped where p falls under one in a thousand. */

@@ -1,7 +1,10 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
-import dev.ville.model.ConditionalLoss.Condition;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
+import dev.ville.model.Values;
+import dev.ville.model.loss.ConditionalLoss.Condition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +120,15 @@ public record LossSettings(
     List<String> bothClasses() {
         String focus = focus();
         return focus == null ? List.of("1", "0") : List.of(focus, "");
+    }
+
+    /** Whether the class in focus is predicted: by name, or else by the side of the cut-off that the probability is on. */
+    boolean predictsFocus(Served served) {
+        String predicted = served.predictedClass();
+        Double probability = served.probability();
+        return predicted == null
+                ? probability != null && (probability >= cutoff) == isProbabilityOfFocus()
+                : isInFocus("prediction", predicted);
     }
 
     boolean isInFocus(String field, String label) {

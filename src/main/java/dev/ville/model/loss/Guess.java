@@ -1,5 +1,8 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Forecast;
+import dev.ville.model.Served;
+import dev.ville.model.UnusableRecord;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;

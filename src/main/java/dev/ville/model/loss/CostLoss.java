@@ -1,13 +1,14 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.model.Served;
 import org.jspecify.annotations.Nullable;
 
 /** One price for a false negative, and one for a false positive. */
 record CostLoss(LossSettings settings) implements OneAgainstRest {
     @Override
     public double measure(Served served, @Nullable String label) {
-        boolean predicted = reads(served) && served.predictsPositive(settings);
+        boolean predicted = reads(served) && settings.predictsFocus(served);
         boolean actual = label != null && settings.isInFocus("label", label);
         if (label == null || !reads(served)) {
             return Double.NaN;

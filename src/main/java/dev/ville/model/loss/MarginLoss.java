@@ -1,5 +1,6 @@
-package dev.ville.model;
+package dev.ville.model.loss;
 
+import dev.ville.model.Served;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
