@@ -182,13 +182,7 @@ final class ExplainCommand implements Callable<Integer> {
                 explainer.recordReference(replay);
                 read(input, replay);
             } catch (InputException e) {
-                throw new InputException(
-                        "the reference: "
-                                + String.valueOf(e.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"),
-                        e);
-            }
-            return found;
-        }
+                throw new InputException("in the reference, " + e.getMessage(), e); } return found; } catch (InputException e) { throw ReferenceOptions.withOwnFlag(e); }
     }
 
     private void read(ReplayInput input, Replay replay) {

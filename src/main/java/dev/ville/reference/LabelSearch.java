@@ -94,7 +94,7 @@ final class LabelSearch {
         if (candidates.isEmpty()) {
             throw new InputException(
                     start + "none fits the predictions without being a copy of them. Name it with --label,"
-                            + " or give a file of labels. The columns are "
+                            + " or give a file of labels with --labels. The columns are "
                             + Names.listed(columns.stream().map(Column::name).toList()) + ".");
         }
         throw new InputException(start + (candidates.size() == 1 ? "none plainly fits" : "several could be it")

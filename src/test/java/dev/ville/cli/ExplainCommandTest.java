@@ -260,7 +260,7 @@ class ExplainCommandTest {
         assertThat(conditions(result)).containsExactly("shop = s1");
         assertThat(explain(flags + " --to=900", log()).get("finding").asText()).isEqualTo("no_rise");
         run("explain", "--reference=" + reference, log())
-                .failedWith(2, "the reference: no row was usable", "--reference-labels");
+                .failedWith(2, "in the reference, no column has a usual name of the label", "--reference-labels");
     }
 
     @Test
