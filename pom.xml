@@ -485,8 +485,9 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.5.4</version>
             <configuration>
-              <!-- These tests mostly wait for other processes. -->
+              <!-- These tests mostly wait for other processes, from which the optimising compiler would take a core. -->
               <forkCount>2</forkCount>
+              <argLine>-XX:TieredStopAtLevel=1</argLine>
               <systemPropertyVariables>
                 <ville.archive>${project.build.directory}/${project.build.finalName}.tar.gz</ville.archive>
               </systemPropertyVariables>

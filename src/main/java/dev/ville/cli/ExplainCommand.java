@@ -182,7 +182,12 @@ final class ExplainCommand implements Callable<Integer> {
                 explainer.recordReference(replay);
                 read(input, replay);
             } catch (InputException e) {
-                throw new InputException("in the reference, " + e.getMessage(), e); } return found; } catch (InputException e) { throw ReferenceOptions.withOwnFlag(e); }
+                throw new InputException("in the reference, " + e.getMessage(), e);
+            }
+            return found;
+        } catch (InputException e) {
+            throw ReferenceOptions.withOwnFlag(e);
+        }
     }
 
     private void read(ReplayInput input, Replay replay) {

@@ -3,6 +3,7 @@ package dev.ville.cli;
 import dev.ville.cli.text.StatusText;
 import dev.ville.config.Names;
 import dev.ville.error.InputException;
+import dev.ville.model.Marks;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.MonitorStatus;
@@ -11,6 +12,7 @@ import dev.ville.report.SeriesStatus;
 import dev.ville.report.Verdict;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -100,6 +102,24 @@ final class Gate {
                         .findFirst();
     }
 
+    /**
+     * A version, and those that may hold samples of its own: other spellings, as when a table tool turns 2 into 2.0, and breached
+     * predictions without a version that began after it.
+     */
+    private static Stream<SeriesStatus> mayBeThatOf(SeriesStatus named, MonitorStatus monitor) {
+        Stream<SeriesStatus> unnamed = monitor.versions().stream()
+                .dropWhile(each -> !each.equals(named))
+                .filter(each -> Marks.NO_VERSION.equals(each.name().version()) && each.verdict() == Verdict.BREACHED);
+        return Stream.concat(
+                monitor.versions().stream().filter(each -> folded(each).equals(folded(named))), unnamed);
+    }
+
+    private static String folded(SeriesStatus version) {
+        return Objects.requireNonNull(version.name().version())
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("^(\\d+)\\.0$", "$1");
+    }
+
     private static Optional<String> obstacle(MonitorStatus monitor, SeriesStatus series) {
         String version = series.name().version();
         return series.verdict() == Verdict.CERTIFIED
@@ -110,7 +130,11 @@ final class Gate {
 
     private Optional<String> obstacle(MonitorStatus monitor) {
         if (challenger == null) {
-            return obstacle(monitor, release(monitor).orElse(monitor.whole()));
+            return release(monitor)
+                    .map(named -> mayBeThatOf(named, monitor))
+                    .orElse(Stream.of(monitor.whole()))
+                    .flatMap(series -> obstacle(monitor, series).stream())
+                    .findFirst();
         }
         // The champion's verdict is no obstacle, but what makes all of the monitor's figures unreliable is.
         if (monitor.stale()) {

@@ -68,10 +68,15 @@ final class ReferenceOptions {
                     input,
                     tolerance.value(),
                     listener,
-                    command.commandLine().getErr()); } catch (InputException e) { throw withOwnFlag(e); } }
+                    command.commandLine().getErr());
+        } catch (InputException e) {
+            throw withOwnFlag(e);
+        }
+    }
 
-/** A reference's labels have a flag of their own. */
-static InputException withOwnFlag(InputException refusal) {
- return new InputException(String.valueOf(refusal.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"), refusal);
-}
+    /** A reference's labels have a flag of their own. */
+    static InputException withOwnFlag(InputException refusal) {
+        return new InputException(
+                String.valueOf(refusal.getMessage()).replaceAll("--labels(?!-)", "--reference-labels"), refusal);
+    }
 }

@@ -54,6 +54,7 @@ public final class Keys {
             add(Key.of("clip", NEW_POSTERIORS, Parsers::positive).flag("LOSS", "A larger loss counts as this much"));
     public static final Key<Double> RMS_LIMIT = add(Key.of("rms-limit", NEW_POSTERIORS, Parsers::positive)
             .flag("LOSS", "The root mean square of an unbounded loss is at most this"));
+    public static final Key<Double> CLIP_EXCESS = add(Key.of("clip-excess", IN_PLACE, Parsers::notNegative));
     public static final Key<Double> ALPHA =
             add(Key.of("alpha", NEW_POSTERIORS, slope -> LossSettings.checkedAlpha(slope.asNumber()))
                     .orElse(LossSettings.DEFAULT_ALPHA)

@@ -49,7 +49,7 @@ final class MetricChoices {
         List<MetricChoice> complete = new ArrayList<>();
         for (MetricChoice metric : metrics) {
             boolean main = firstIsMain && complete.isEmpty();
-            Choices inherited = main ? NONE.taking(List.of(Keys.ALLOWANCE, Keys.OUTLOOK_CELLS), given) : NONE;
+            Choices inherited = main ? NONE.taking(MetricKeys.OF_ONE_LOSS, given) : NONE;
             Map<String, Object> values = new HashMap<>(inherited.byName());
             MetricKeys.INHERITED.forEach(
                     key -> Optional.ofNullable(given.find(key)).ifPresent(value -> values.put(key.name(), value)));

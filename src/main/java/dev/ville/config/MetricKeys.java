@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 /** The keys under one of a monitor's {@code metrics}, and how they are read from the file and from {@code --metric}. */
 public final class MetricKeys {
     private static final int MOST_METRICS = 32;
+
+    /** Between the keys of a flag, and not between the two prices of {@code costs}. */
+    private static final Pattern COMMA = Pattern.compile(",(?! *[\\d.]+ *(,|$))");
+
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.@-]{0,63}");
 
     static final Key<String> KIND = Key.of("metric", Key.Change.NEW_EPOCH, kind -> kind.asOneOf(Metric.labels()));
@@ -27,13 +31,15 @@ public final class MetricKeys {
     static final Key<Boolean> MAIN = Key.of("main", Key.Change.NEW_EPOCH, Parsers::onOrOff);
 
     /** A metric has the monitor's values of these, unless it has its own. */
-    static final List<Key<?>> INHERITED = List.of(Keys.WINDOW, Keys.DELTA, Keys.ALARM, Keys.CUTOFF, Keys.COSTS);
+    static final List<Key<?>> INHERITED = List.of(Keys.WINDOW, Keys.DELTA, Keys.ALARM, Keys.COSTS);
 
     static final List<Key<Double>> LIMITS = List.of(Keys.MAX_LOSS, Keys.CLIP, Keys.RMS_LIMIT);
 
+    /** A monitor's values of these are those of its own series. */
+    static final List<Key<?>> OF_ONE_LOSS = List.of(Keys.ALLOWANCE, Keys.CLIP_EXCESS, Keys.OUTLOOK_CELLS);
+
     /** All keys of a monitor that a metric can have too. Those that are not inherited are in the units of one loss. */
-    static final List<Key<?>> SHARED = Stream.<List<? extends Key<?>>>of(
-                    INHERITED, LIMITS, List.of(Keys.ALLOWANCE, Keys.OUTLOOK_CELLS))
+    static final List<Key<?>> SHARED = Stream.<List<? extends Key<?>>>of(INHERITED, LIMITS, OF_ONE_LOSS)
             .<Key<?>>flatMap(List::stream)
             .toList();
 
@@ -66,17 +72,16 @@ public final class MetricKeys {
         section.only(ALL.stream().map(Key::name).toList());
         Map<String, Object> values = new HashMap<>();
         ALL.forEach(key -> section.get(key.name()).ifPresent(value -> values.put(key.name(), key.read(value))));
-        boolean named = values.containsKey(KIND.name());
+
         values.computeIfAbsent(KIND.name(), unused -> KIND.read(Setting.text(section.place(), name)));
-        var metric = new MetricChoice(named ? name : Names.fold(name), new Choices(values));
+        var metric = new MetricChoice(name, new Choices(values));
         check(metric, section);
         return metric;
     }
 
     private static void check(MetricChoice metric, Setting section) {
         Metric kind = metric.kind();
-        if (Metric.labels().contains(Names.fold(metric.name()))
-                && !Names.fold(metric.name()).equals(kind.label())) {
+        if (Metric.labels().contains(metric.name()) && !metric.name().equals(kind.label())) {
             throw section.error("is named after one metric, and is another: " + kind.label());
         }
         Double target = metric.own().find(TARGET);
@@ -99,13 +104,22 @@ public final class MetricKeys {
         Map<String, Setting> byName = new LinkedHashMap<>();
         if (metrics.isSection()) {
             metrics.entries()
-                    .forEach((name, value) -> byName.put(
+                    .forEach((name, value) -> put(
+                            byName,
                             name,
                             value.isSection() ? value : Setting.at(value.place(), List.of(TARGET.name()), value)));
         } else {
-            metrics.asTexts().forEach(name -> byName.put(name, Setting.section(metrics.place(), Map.of())));
+            metrics.asTexts().forEach(name -> put(byName, name, Setting.section(metrics.place(), Map.of())));
         }
         return Setting.section(metrics.place(), byName);
+    }
+
+    /** A kind's own name is the same in any letter case. */
+    private static void put(Map<String, Setting> byName, String name, Setting metric) {
+        if (byName.put(Metric.labels().contains(Names.fold(name)) ? Names.fold(name) : name, metric) != null) {
+            throw metric.error(
+                    "is given twice; give each a name of its own, such as --metric cats=0.6,metric=recall,positive-class=cat");
+        }
     }
 
     /** Lays one section over another, so that each metric keeps the keys that the upper does not set. A list replaces all. */
@@ -118,7 +132,7 @@ public final class MetricKeys {
     static Setting overlaid(Setting configuration, String flag, List<String> path, List<String> values) {
         Map<String, Setting> byName = new LinkedHashMap<>();
         for (String value : values) {
-            String[] parts = value.split(",", -1);
+            String[] parts = COMMA.split(value, -1);
             String[] first = parts[0].split("=", 2);
             String name = Names.strip(first[0]);
             String place = flag + " " + UnusableRecord.quote(name);
@@ -136,10 +150,7 @@ public final class MetricKeys {
                 }
                 keys.put(key, Setting.text(place + ": " + key, Names.strip(pair[1])));
             }
-            if (byName.put(name, Setting.section(place, keys)) != null) {
-                throw new InputException(place + " is given twice; give each a name of its own, such as " + flag
-                        + " cats=0.6,metric=recall,positive-class=cat");
-            }
+            put(byName, name, Setting.section(place, keys));
         }
         return overlaid(configuration, Setting.at(flag, path, Setting.section(flag, byName)), path);
     }

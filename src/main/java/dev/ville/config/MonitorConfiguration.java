@@ -4,7 +4,9 @@ import dev.ville.model.loss.Guess;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ public record MonitorConfiguration(
     static MonitorConfiguration read(Setting defaults, Setting own) {
         Setting section = MetricKeys.overlaid(inherited(defaults, own), own, List.of(Keys.METRICS.name()));
         Choices given = Choices.ofMonitor(section);
+        requirePlainLimits(own, given);
         String dates = given.find(Keys.DATE_ORDER);
         var fields = new Fields(
                 given.each(Keys.FIELDS),
@@ -52,6 +55,21 @@ public record MonitorConfiguration(
                     .findFirst()
                     .orElse(section)
                     .refusal(e);
+        }
+    }
+
+    /** A limit that stands beside a monitor's own metrics must not be read in the units of one that it inherits. */
+    private static void requirePlainLimits(Setting own, Choices given) {
+        Function<List<MetricChoice>, Optional<String>> first = metrics -> metrics.stream()
+                .filter(MetricChoice::takesLimits)
+                .map(metric -> metric.kind().loss())
+                .findFirst();
+        Optional<String> meant = own.find(Keys.METRICS).map(Keys.METRICS::read).flatMap(first);
+        if (meant.isPresent() && !given.has(Keys.LOSS) && !meant.equals(first.apply(given.get(Keys.METRICS)))) {
+            LIMITS.stream().flatMap(key -> own.get(key).stream()).findFirst().ifPresent(limit -> {
+                throw limit.error(
+                        "could be in the units of a metric under defaults; put it under the metric that it is for");
+            });
         }
     }
 
@@ -89,6 +107,8 @@ public record MonitorConfiguration(
         Setting kept = ownLimit || naturallyBounded ? defaults.without(LIMITS) : defaults;
         return metrics.isEmpty()
                 ? kept
-                : kept.without(List.of(Keys.THRESHOLD.name(), Keys.ALLOWANCE.name(), Keys.OUTLOOK_CELLS.name()));
+                : kept.without(Stream.concat(Stream.of(Keys.THRESHOLD), MetricKeys.OF_ONE_LOSS.stream())
+                        .map(Key::name)
+                        .toList());
     }
 }

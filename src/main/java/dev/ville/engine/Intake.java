@@ -271,6 +271,9 @@ final class Intake {
         if (measured.champion() == null && measured.own().fault() != null) {
             rejections.takeInTurn(measured, now);
         } else {
+            if (!wasHeld && sample.label() != null) {
+                board.tracks.releases.defaulted(sample);
+            }
             if (!wasHeld && join.isOutOfStep()) {
                 board.defaulted(measured);
             }

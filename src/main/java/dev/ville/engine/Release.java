@@ -30,6 +30,11 @@ final class Release implements Stored {
     @Nullable
     Instant staleSince;
 
+    /** How many of its predictions have got a real label, and how many the default one. */
+    long labelled;
+
+    long defaulted;
+
     private final Silence silence;
 
     /** For a finite source, which is not saved: the latest own time of its predictions. */
@@ -58,6 +63,7 @@ final class Release implements Stored {
     void heard(Sample sample, Instant now) {
         silence.heard(sample, now);
         staleSince = null;
+        labelled++;
     }
 
     /**
@@ -86,7 +92,9 @@ final class Release implements Stored {
                         to -> silence.save(to.time(active)
                                 .whole(lastPrediction)
                                 .whole(pendingUpTo)
-                                .time(staleSince)));
+                                .time(staleSince)
+                                .whole(labelled)
+                                .whole(defaulted)));
     }
 
     static Release restore(long serial, StateReader in) {
@@ -100,6 +108,8 @@ final class Release implements Stored {
         lastPrediction = in.whole();
         pendingUpTo = in.whole();
         staleSince = in.time();
+        labelled = in.whole();
+        defaulted = in.whole();
         silence.load(in);
     }
 }

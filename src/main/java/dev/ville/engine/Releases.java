@@ -5,6 +5,7 @@ import dev.ville.config.MonitorSettings;
 import dev.ville.engine.series.Incidents;
 import dev.ville.model.Sample;
 import dev.ville.report.Alert;
+import dev.ville.report.Count;
 import dev.ville.report.Reasons;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Wording;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 final class Releases implements Stored {
     /** Each version is compared with so many that predicted last. */
     private static final int RIVALS = 4;
+
+    /** A version lacks labels if it has under a quarter of its share, and is short of at least so many. */
+    private static final int LACKING = 30;
 
     private static final Comparator<Release> BY_LAST_PREDICTION =
             Comparator.comparingLong(release -> release.lastPrediction);
@@ -139,6 +143,14 @@ final class Releases implements Stored {
         return Objects.requireNonNull(tracks.main.series.versions.toChange(release.name)).incidents;
     }
 
+    /** The sample has got the default label. */
+    void defaulted(Sample sample) {
+        Release release = see(sample.marks().version());
+        if (release != null) {
+            release.defaulted++;
+        }
+    }
+
     /** For a monitor that has caught up. Returns how many versions have changed. */
     int tick() {
         int changed = 0;
@@ -194,18 +206,49 @@ final class Releases implements Stored {
                 .collect(Collectors.toSet());
     }
 
-    /** The same status, unless it is that of a version that is stale. */
-    SeriesStatus aged(SeriesStatus status) {
+    /**
+     * By version, a sentence for each whose labels seem to be among those that found no prediction. It then gets the default label
+     * for its errors, and is too small a part of the traffic for the monitor to notice.
+     */
+    Map<String, String> lackingLabels() {
+        Map<String, String> lacking = new LinkedHashMap<>();
+        long labelled =
+                live.values().stream().mapToLong(release -> release.labelled).sum();
+        long all = labelled
+                + live.values().stream().mapToLong(release -> release.defaulted).sum();
+        long unmatched = tracks.counts.count(Count.UNMATCHED);
+        for (Release release : live.values()) {
+            long own = release.labelled + release.defaulted;
+            double expected = (double) own * (double) (labelled - release.labelled) / (double) (all - own);
+            double missing = expected - (double) release.labelled;
+            if (missing >= LACKING
+                    && 4.0 * (double) release.labelled < expected
+                    && 2.0 * (double) unmatched >= missing) {
+                lacking.put(release.name, Reasons.lacksLabels(release.name, release.labelled, own, unmatched));
+            }
+        }
+        return lacking;
+    }
+
+    /** The same status, unless it is that of a version that is stale, or is among those {@link #lackingLabels}. */
+    SeriesStatus judged(SeriesStatus status, Map<String, String> lacking) {
         String version = status.name().version();
         Release release = version == null ? null : live.get(version);
-        Instant since = release == null ? null : release.staleSince;
-        return since == null ? status : status.judged(own -> own.staleFrom(since, Wording.STALE_VERSION));
+        if (release == null) {
+            return status;
+        }
+        String doubt = lacking.get(release.name);
+        Instant since = release.staleSince;
+        SeriesStatus aged = since == null ? status : status.judged(own -> own.staleFrom(since, Wording.STALE_VERSION));
+        return doubt == null ? aged : aged.judged(own -> own.doubted(doubt, null));
     }
 
     Stream<String> warnings() {
         boolean crowded =
                 crowdedAt >= 0 && predictions - crowdedAt <= settings().series().window();
-        return crowded ? Stream.of(Reasons.noRoomForVersions(live.size())) : Stream.of();
+        return Stream.concat(
+                crowded ? Stream.of(Reasons.noRoomForVersions(live.size())) : Stream.of(),
+                lackingLabels().values().stream());
     }
 
     private MonitorSettings settings() {

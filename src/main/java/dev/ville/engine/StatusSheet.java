@@ -22,11 +22,14 @@ import org.jspecify.annotations.Nullable;
 record StatusSheet(SeriesStatus whole, List<SeriesStatus> parts) {
     static StatusSheet of(Tracks tracks) {
         Set<String> current = tracks.releases.current();
+        Map<String, String> lacking = tracks.releases.lackingLabels();
         List<SeriesStatus> all = new ArrayList<>();
         for (Track track : tracks) {
             SeriesStatus whole = track.series.whole().status();
             all.add(track.isMain() ? whole : whole.excluding(track.counts.count(Count.EXCLUDED)));
-            track.series.parts(current).forEach(part -> all.add(tracks.releases.aged(part)));
+            track.series
+                    .parts(current, lacking.keySet())
+                    .forEach(part -> all.add(tracks.releases.judged(part, lacking)));
         }
         if (tracks.hasFurther()) {
             Map<SeriesName, SeriesStatus> byName =

@@ -75,6 +75,11 @@ final class Column {
         return before.course.isSteady() || after.course.isSteady();
     }
 
+    /** Whether its values each come back several times, both before and after. */
+    boolean comesRound() {
+        return Math.min(before.course.changes, after.course.changes) >= 3L * profile.distinct();
+    }
+
     /** The share of samples whose value is not that of the sample before. */
     double changes() {
         return (double) (before.course.changes + after.course.changes)

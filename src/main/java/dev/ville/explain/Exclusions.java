@@ -21,7 +21,8 @@ final class Exclusions {
     private static final List<Role> ANSWERS = List.of(Role.LABEL, Role.LOSS);
     private static final List<Role> PLACES = List.of(Role.ID, Role.ROW, Role.TIME);
     private static final Pattern CODE = Pattern.compile("(.*_)?(id|uuid|guid|key|index|idx|hash|offset)");
-    private static final Pattern INSTANT = Pattern.compile("(.*_)?(at|ts|dt)(_.*)?|.*(date|time|stamp|epoch).*");
+    private static final Pattern INSTANT =
+            Pattern.compile("(.*_)?(at|ts|dt|date|time|datetime|unixtime|timestamp|stamp|epoch)(_.*)?");
     private static final Pattern CALENDAR =
             Pattern.compile("(.*_)?(year|quarter|month|week|weekday|dow|day|date|hour|minute|period)(_.*)?");
 
@@ -33,6 +34,8 @@ final class Exclusions {
 
     /** Fewer values than this may all differ by chance. */
     private static final int FEWEST = 30;
+
+    private static final String TARGET = "target";
 
     /** Why a field is left out. */
     enum Reason {
@@ -49,8 +52,11 @@ final class Exclusions {
     }
 
     private final Map<String, Reason> byName = new HashMap<>();
+    private final boolean hasOtherLabel;
 
     Exclusions(MonitorConfiguration monitor, List<String> ignored) {
+        hasOtherLabel = !Names.fold(FeatureReader.path(monitor.fields().named().getOrDefault(Role.LABEL, TARGET)))
+                .endsWith(TARGET);
         for (Role role : PLACES) {
             names(monitor, role).forEach(name -> byName.put(name, role == Role.TIME ? Reason.TIME : Reason.ID));
         }
@@ -77,6 +83,13 @@ final class Exclusions {
     @Nullable
     Reason of(Column column, List<Column.Candidate> slices) {
         Reason named = named(Names.fold(column.name));
+        // A target of words, such as a platform, is no label once the user has named another.
+        if (named == Reason.ANSWER
+                && hasOtherLabel
+                && Names.fold(column.name).equals(TARGET)
+                && column.profile.texts() > 0) {
+            named = null;
+        }
         if (named != null || column.name.equals(Recording.VERSION)) {
             return named;
         }
@@ -89,8 +102,12 @@ final class Exclusions {
         boolean instants = profile.texts() == 0
                 && profile.least() >= FIRST_INSTANT
                 && INSTANT.matcher(words).matches();
-        // The month of a birth changes from one sample to the next, and the month of the sample itself seldom does.
-        boolean calendar = CALENDAR.matcher(words).matches() && column.changes() < (1 - profile.coincidence()) / 4;
+        // The month of a birth changes from one sample to the next, and the month of the sample itself seldom does. An
+        // hour
+        // that comes round many times does not say when the rise was.
+        boolean calendar = CALENDAR.matcher(words).matches()
+                && column.changes() < (1 - profile.coincidence()) / 4
+                && !column.comesRound();
         if (profile.times() || instants || calendar || column.isSteady()) {
             return Reason.TIME;
         }

@@ -38,6 +38,7 @@ final class FeatureSpool implements AutoCloseable {
     private final Tape tape = new Tape();
     private final ByteBuffer row = ByteBuffer.allocate(Tape.LONGEST);
     private final Map<String, Integer> numbers = new HashMap<>();
+    private final Map<String, Integer> byFolded = new HashMap<>();
     private final List<String> names = new ArrayList<>();
     private final Set<String> unreadable = new LinkedHashSet<>();
     private final Writer writer = new Writer();
@@ -105,9 +106,14 @@ final class FeatureSpool implements AutoCloseable {
         public void take(String name, Feature value) {
             Integer feature = numbers.get(name);
             if (feature == null && names.size() < MOST_FEATURES && name.length() <= Names.LONGEST) {
-                feature = names.size();
-                numbers.put(name, feature);
-                names.add(name);
+                // A later export may write its header in other letters.
+                feature = byFolded.computeIfAbsent(Names.fold(name), unused -> names.size());
+                if (feature == names.size()) {
+                    names.add(name);
+                }
+                if (numbers.size() < 2 * MOST_FEATURES) {
+                    numbers.put(name, feature);
+                }
             }
             if (feature == null && names.size() == MOST_FEATURES) {
                 firstWithoutRoom = Objects.requireNonNullElse(firstWithoutRoom, name);

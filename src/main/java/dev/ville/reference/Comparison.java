@@ -5,6 +5,7 @@ import dev.ville.replay.Replay;
 import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.Verdict;
 import dev.ville.report.result.Contrast;
 import dev.ville.report.result.ReferenceReport;
 import java.util.ArrayList;
@@ -34,11 +35,12 @@ public final class Comparison {
                 Contrast.Side before = reference.side(subject.name());
                 SeriesStatus now = subject.in(status);
                 if (before != null) {
-                    contrasts.add(new Contrast(
-                            before,
-                            halves.of(subject.name()).side(now.bound(), status),
-                            now.window(),
-                            now.allowance()));
+                    Contrast.Side after = halves.of(subject.name()).side(now.bound(), status);
+                    // What puts a certificate in doubt also keeps the log from being proven better.
+                    if (now.ownVerdict() == Verdict.DOUBTFUL) {
+                        after = new Contrast.Side(after.figures(), after.lower(), Double.POSITIVE_INFINITY);
+                    }
+                    contrasts.add(new Contrast(before, after, now.window(), now.allowance()));
                 }
             }
             Contrast.Side own = reference.side(SeriesName.of(monitor));

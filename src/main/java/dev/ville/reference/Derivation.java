@@ -21,7 +21,7 @@ import dev.ville.report.SeriesName;
 import dev.ville.report.result.Contrast;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +46,11 @@ final class Derivation {
 
     private final Map<String, List<Finding>> findings = new LinkedHashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
-    private final Set<SeriesName> clipped = new HashSet<>();
+    private final Map<String, Double> guessing = new HashMap<>();
+
+    /** The series that got a clip, each with its mean loss before that. */
+    private final Map<SeriesName, Double> clipped = new HashMap<>();
+
     private final Draft draft;
     private final Limits limits;
 
@@ -66,7 +70,9 @@ final class Derivation {
         limits = new Limits(draft, tolerance);
         rows.forEach((monitor, excerpt) -> {
             try {
-                findings.put(monitor, FieldSearch.of(asGiven.monitor(monitor), excerpt, labels.get(monitor)));
+                FieldSearch.Result found = FieldSearch.of(asGiven.monitor(monitor), excerpt, labels.get(monitor));
+                findings.put(monitor, found.findings());
+                guessing.put(monitor, found.guessing());
             } catch (InputException e) {
                 throw new InputException("in the reference" + of(monitor) + ", " + e.getMessage(), e);
             }
@@ -142,28 +148,39 @@ final class Derivation {
         for (Subject subject : pass.subjects()) {
             if (subject.lacksLimit()) {
                 limits.clip(subject, profiles.of(subject.name()), pass.figures(subject));
-                clipped.add(subject.name());
+                clipped.put(subject.name(), pass.figures(subject).series().mean());
             }
         }
     }
 
     private void findThreshold(Subject subject, Pass measured, Stretches stretches) {
         var fitness = new Fitness(subject, measured.monitor(subject), measured.unowned(), tolerance);
+        Double unclipped = clipped.get(subject.name());
+        if (unclipped != null && subject.settings().find(Keys.CLIP_EXCESS) == null) {
+            limits.clipExcess(
+                    subject, unclipped - measured.figures(subject).series().mean());
+        }
         if (subject.series().threshold() == null) {
-            fitness.refusal().ifPresent(why -> {
-                throw new InputException("the reference" + of(subject.name().monitor()) + " " + why.strip());
-            });
+            fitness.refusal()
+                    .or(() -> fitness.refusalOfLabel(
+                            findings.getOrDefault(subject.name().monitor(), List.of())))
+                    .ifPresent(why -> {
+                        throw new InputException(
+                                "the reference" + of(subject.name().monitor()) + " " + why.strip());
+                    });
             limits.threshold(subject, measured.figures(subject));
         } else {
             limits.givenThreshold(subject, measured.figures(subject));
         }
         fitness.warningsOfMonitor()
                 .forEach(warning -> warnings.add(subject.name().monitor() + ": " + warning));
-        fitness.warnings(stretches, clipped.contains(subject.name())).forEach(warning -> warn(subject, warning));
+        fitness.warnings(stretches, clipped.containsKey(subject.name())).forEach(warning -> warn(subject, warning));
     }
 
     private void findWindows(Pass measured) {
         for (Subject subject : subjects(measured)) {
+            Fitness.ofGuessing(subject, guessing.getOrDefault(subject.name().monitor(), Double.NaN))
+                    .ifPresent(warning -> warn(subject, warning));
             if (!isGiven(subject, Keys.WINDOW)) {
                 limits.window(subject, measured.figures(subject)).ifPresent(warning -> warn(subject, warning));
             }

@@ -3,7 +3,6 @@ package dev.ville.reference;
 import dev.ville.config.Key;
 import dev.ville.config.Keys;
 import dev.ville.config.MetricKeys;
-import dev.ville.config.Names;
 import dev.ville.config.Setting;
 import dev.ville.report.Figures;
 import dev.ville.report.Goal;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -104,7 +102,7 @@ final class Draft {
             if (entry.metric() != null) {
                 root = withAllMetrics(root, path);
                 path.addAll(METRICS);
-                path.add(spelling(at(root, path), entry.metric()));
+                path.add(entry.metric());
             }
             Pattern.compile("\\.")
                     .splitAsStream(entry.key())
@@ -128,16 +126,6 @@ final class Draft {
                 MetricKeys.overlaid(MetricKeys.overlaid(lower, at(root, monitor), METRICS), Setting.nothing(), METRICS);
         List<String> path = Stream.concat(monitor.stream(), METRICS.stream()).toList();
         return root.overlaid(Setting.at(PLACE, path, at(all, METRICS)));
-    }
-
-    private static String spelling(Setting metrics, String name) {
-        Set<String> names = metrics.entries().keySet();
-        return names.contains(name)
-                ? name
-                : names.stream()
-                        .filter(each -> Names.fold(each).equals(name))
-                        .findFirst()
-                        .orElse(name);
     }
 
     private static Setting at(Setting root, List<String> path) {

@@ -11,11 +11,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ final class FieldSearch {
     private static final List<Role> WRITTEN_OUT =
             List.of(Role.ID, Role.TIME, Role.PREDICTION, Role.PROBABILITY, Role.LABEL, Role.LOSS);
     private static final Pattern ID = Pattern.compile("(.*_)?(id|uuid|guid)|index|idx|key");
+    private static final int FEW_CLASSES = 20;
     private static final Set<String> BITS = Set.of("0", "1");
 
     private final MonitorConfiguration monitor;
@@ -38,6 +42,9 @@ final class FieldSearch {
     private Column probabilities;
     private Column labels;
 
+    /** With {@code guessing}, the error rate of always answering the commonest label; not finite if there is none. */
+    record Result(List<Finding> findings, double guessing) {}
+
     private FieldSearch(MonitorConfiguration monitor, Excerpt rows) {
         this.monitor = monitor;
         this.rows = rows;
@@ -49,9 +56,9 @@ final class FieldSearch {
     }
 
     /** {@code labelRows} are those of the files of labels, if there are any. Throws {@link InputException} where it is open. */
-    static List<Finding> of(MonitorConfiguration monitor, Excerpt rows, @Nullable Excerpt labelRows) {
+    static Result of(MonitorConfiguration monitor, Excerpt rows, @Nullable Excerpt labelRows) {
         if (!rows.isReadable()) {
-            return List.of();
+            return new Result(List.of(), Double.NaN);
         }
         var search = new FieldSearch(monitor, rows);
         if (rows.isPlain()) {
@@ -65,7 +72,11 @@ final class FieldSearch {
             Task.loss(search.predictions, search.probabilities, search.labels, rows.read(Role.LOSS), labelRows == null)
                     .ifPresent(loss -> search.found.add(0, loss));
         }
-        return search.found;
+        Map<String, Long> classes =
+                search.labels.present().collect(Collectors.groupingBy(label -> label, Collectors.counting()));
+        LongSummaryStatistics counts =
+                classes.values().stream().mapToLong(Long::longValue).summaryStatistics();
+        return new Result(search.found, 1 - (double) counts.getMax() / (double) counts.getSum());
     }
 
     private static List<Column> unnamed(Excerpt rows, Fields fields) {
@@ -106,8 +117,13 @@ final class FieldSearch {
         if (!rows.read(Role.LOSS).isEmpty()) {
             return;
         }
-        if (predictions.isEmpty() && probabilities.isEmpty() && !placed.contains(Role.PREDICTION)) {
-            List<Column> named = spare(column -> column.isNamedLike(Role.PREDICTION) && !column.isEmpty());
+        if (!placed.contains(Role.PREDICTION)
+                && (predictions.isEmpty() || spare.stream().anyMatch(this::holdsPredictedClasses))) {
+            // What was served counts, even where a probability is at hand: its cut-off may be another, or it may be
+            // broken.
+            boolean scored = !predictions.isEmpty() || !probabilities.isEmpty();
+            List<Column> named = spare(column ->
+                    scored ? holdsPredictedClasses(column) : column.isNamedLike(Role.PREDICTION) && !column.isEmpty());
             if (named.size() > 1) {
                 throw several("prediction", named, "--prediction");
             }
@@ -128,6 +144,14 @@ final class FieldSearch {
                 throw several("probability", named, "--probability");
             }
         }
+    }
+
+    private boolean holdsPredictedClasses(Column column) {
+        return column.isNamedLike(Role.PREDICTION)
+                && !column.isEmpty()
+                && (labels.isEmpty()
+                        ? !column.hasFractions() && column.distinct().size() <= FEW_CLASSES
+                        : column.share(labels.distinct()::contains) >= 0.5);
     }
 
     private boolean explainsPredictions(Column column) {
@@ -189,7 +213,8 @@ final class FieldSearch {
     /** The id is what both kinds of file have, and the label what only those of labels have. */
     private void findJoin(Excerpt labelRows, List<Column> ofPredictions) {
         List<Column> theirs = unnamed(labelRows, monitor.labelFields());
-        Predicate<Column> shared = column -> ofPredictions.stream().anyMatch(own -> own.isCalled(column.name()));
+        Predicate<Column> shared =
+                column -> ofPredictions.stream().anyMatch(own -> own.isCalled(column.name()) && !own.isEmpty());
         if (!placed.contains(Role.ID)) {
             List<Column> ids =
                     spare(own -> own.neverRepeats() && theirs.stream().anyMatch(column -> column.isCalled(own.name())));

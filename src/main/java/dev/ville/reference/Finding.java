@@ -19,6 +19,13 @@ record Finding(String key, @Nullable Role role, String value, String why, boolea
         return new Finding("fields." + role.key(), role, column.name(), why, true);
     }
 
+    /** Whether it is a label or an output under a name that needs no key. */
+    boolean isUsualOutcome() {
+        return !guessed
+                && key.startsWith("fields.")
+                && (role == Role.LABEL || role == Role.PREDICTION || role == Role.PROBABILITY);
+    }
+
     /** The same for records of labels alone. */
     Finding amongLabels() {
         return new Finding("labels." + key, role, value, why, guessed);

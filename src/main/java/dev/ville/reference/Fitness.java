@@ -1,6 +1,8 @@
 package dev.ville.reference;
 
 import dev.ville.bounds.SeriesReport;
+import dev.ville.config.Role;
+import dev.ville.model.UnusableRecord;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.loss.Metric;
 import dev.ville.report.BoundRecord;
@@ -105,6 +107,40 @@ final class Fitness {
         return series.upper() <= mostUpper(series.mean()) ? Optional.empty() : Optional.of(tooLoose());
     }
 
+    /** A label that was only guessed must not stand if the model disagrees with it more often than not. */
+    Optional<String> refusalOfLabel(List<Finding> findings) {
+        return findings.stream()
+                .filter(finding ->
+                        finding.role() == Role.LABEL && finding.guessed() && isCoinFlip() && series.mean() > 0.5)
+                .findFirst()
+                .map(label ->
+                        "has no column with a usual name of the label, and the model is wrong about the only candidate, "
+                                + UnusableRecord.quote(label.value()) + ", in " + Math.round(100 * series.mean())
+                                + "% of the samples. Name the label with --label.");
+    }
+
+    private boolean isCoinFlip() {
+        return figures.lossName().equals("zero-one") && series.mean() >= 0.45;
+    }
+
+    /** Where one class is rare, the error rate hardly tells a model from none. {@code guessing} is the error rate of none. */
+    static Optional<String> ofGuessing(Subject subject, double guessing) {
+        Double threshold = subject.series().threshold();
+        boolean alone =
+                subject.name().isWhole() && subject.settings().furtherMetrics().isEmpty();
+        // Labels of one class alone are those of a log in which silence means the other.
+        return alone
+                        && subject.settings().loss().name().equals("zero-one")
+                        && threshold != null
+                        && guessing > 0
+                        && guessing < threshold
+                ? Optional.of(
+                        "A model that always gave the commonest label would err on about " + Figures.plain(guessing)
+                                + " of the reference, and so would pass the threshold " + Figures.exact(threshold)
+                                + ". To notice a model that stops finding the rare class, watch --metric recall too.")
+                : Optional.empty();
+    }
+
     private String tooLoose() {
         String loose = "its " + Wording.risk(figures) + " is " + observed() + ", but is only proven to be "
                 + Contrast.noWorseThan(figures) + ", and a threshold from that would let a far worse model pass. ";
@@ -173,7 +209,7 @@ final class Fitness {
                                         + Figures.plain(subject.value(best.mean())) + " over samples "
                                         + Figures.count(best.first()) + " to " + Figures.count(best.last())
                                         + ". If that is how the model does when it is healthy, the threshold is too lax: take only a healthy period."));
-        if (figures.lossName().equals("zero-one") && series.mean() >= 0.45) {
+        if (isCoinFlip()) {
             warnings.add("The reference's model is wrong in " + Math.round(100 * series.mean())
                     + "% of the samples. Check the label, since any model about as bad will pass.");
         }

@@ -57,6 +57,15 @@ final class Limits {
                         + " The clip came from the same data as the reference's bound, so that bound is approximate; the bounds on later data are not.");
     }
 
+    /** Takes the mean of what the clip cuts off the reference's losses. */
+    void clipExcess(Subject subject, double cutOff) {
+        draft.set(
+                subject,
+                Keys.CLIP_EXCESS,
+                cutOff > 0 ? new BigDecimal(2 * cutOff).round(DIGITS_UP).doubleValue() : 0,
+                "Twice what the clip cuts off the reference's losses, on average. If it cuts off so much more that the threshold could be passed, the verdict is doubtful.");
+    }
+
     /** τ = U · (1 + tolerance), to four digits of the risk or, where that is near 1, of the metric. */
     void threshold(Subject subject, BoundRecord figures) {
         double risk = figures.series().upper() * (1 + tolerance);

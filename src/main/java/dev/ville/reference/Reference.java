@@ -62,8 +62,13 @@ public final class Reference {
 
     /** The given configuration, completed for files that may lack some of the reference's columns. */
     public Configuration configuration(Setting given, Headers headers) {
+        findings.values().stream()
+                .flatMap(List::stream)
+                .filter(Finding::guessed)
+                .forEach(headers::requireLike);
+        // A usual name is found anyway, and the later log may have another.
         Draft fitting = draft.without((monitor, key) -> findings.getOrDefault(monitor, List.of()).stream()
-                .filter(headers::lack)
+                .filter(finding -> headers.lack(finding) || finding.isUsualOutcome())
                 .anyMatch(finding ->
                         finding.key().equals(key) || (finding.role() == Role.ID && key.equals(Keys.LABELS.name()))));
         Configuration configuration = Configuration.read(fitting.over(given).root());
@@ -114,7 +119,14 @@ public final class Reference {
                     .map(finding -> "the "
                             + (finding.role() == null
                                     ? finding.key()
-                                    : finding.role().key()) + " is " + UnusableRecord.quote(finding.value()))
+                                    : finding.role().key())
+                            + (finding.value().equals(Fields.NONE)
+                                    ? " has no column"
+                                    : " is " + UnusableRecord.quote(finding.value()))
+                            + (finding.key().equals(Keys.LOSS.name())
+                                            && finding.value().equals(Keys.LOSS.byDefault())
+                                    ? " (for quantities, give --loss absolute)"
+                                    : ""))
                     .collect(Collectors.joining(", "));
             if (!guessed.isEmpty()) {
                 sentences.add(monitor + ": By the reference's columns, " + guessed + ".");

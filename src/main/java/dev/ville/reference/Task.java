@@ -11,6 +11,9 @@ final class Task {
     /** Whole numbers with no more values than this are classes, as ratings are. */
     private static final int FEW_CLASSES = 20;
 
+    /** With more values than this, whole numbers whose misses are near may as well be counts. */
+    private static final int RATINGS = 5;
+
     /** Among many whole numbers, a classifier hits the label at least this often, and a regression under half as often. */
     private static final double OFTEN_EQUAL = 0.3;
 
@@ -42,11 +45,14 @@ final class Task {
         if (predictions.hasFractions() || (labels.hasFractions() && values > FEW_CLASSES)) {
             return found("absolute", numbers);
         }
-        if (values <= FEW_CLASSES) {
-            return found(
+        if (values <= FEW_CLASSES && (values <= RATINGS || !paired || missesAtRandom(labels, predictions))) {
+            return Optional.of(new Finding(
+                    Keys.LOSS.name(),
+                    null,
                     "zero-one",
                     "The labels are " + values + " numbers, which are taken for classes, so the risk is the error rate."
-                            + " For quantities, give --loss absolute.");
+                            + " For quantities, give --loss absolute.",
+                    true));
         }
         if (paired) {
             Agreement agreement = Agreement.of(labels, predictions);

@@ -83,15 +83,21 @@ public record Judgement(
 
     /** The same, for a monitor with a backlog that {@linkplain Backlog#isLong is long}. */
     public Judgement behind(Backlog backlog) {
+        return doubted(
+                Reasons.LONG_BACKLOG, backlog.hasKnownAge() ? backlog.asOf().plus(Backlog.LIMIT) : null);
+    }
+
+    /** The same, with a reason not to rely on the figures from that time on. */
+    public Judgement doubted(String reason, @Nullable Instant from) {
         Verdict alone = own == Verdict.CERTIFIED ? Verdict.DOUBTFUL : own;
         if (verdict != Verdict.CERTIFIED) {
-            return also(Reasons.LONG_BACKLOG, alone);
+            return also(reason, alone);
         }
         return new Judgement(
                 Verdict.DOUBTFUL,
-                Stream.concat(Stream.of(Reasons.LONG_BACKLOG), reasons.stream()).toList(),
+                Stream.concat(Stream.of(reason), reasons.stream()).toList(),
                 holes,
-                backlog.hasKnownAge() ? backlog.asOf().plus(Backlog.LIMIT) : null,
+                from,
                 null,
                 recentFrom,
                 alone);

@@ -1,5 +1,6 @@
 package dev.ville.report;
 
+import dev.ville.model.UnusableRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,7 +16,27 @@ public final class Reasons {
     /** The words by which a warning of that kind is known. */
     public static final String SHARE_NO_CLASS = " share no class";
 
+    public static final String SORTED_SCORES =
+            "The samples seem to be sorted by their score. AUC ranks each positive against the negatives just before it, so it is then far too high or far too low. Give them in order of time, or shuffled.";
+
+    public static final String FEW_NEGATIVES =
+            "Most of the recent positives were ranked against fewer than 100 negatives, which say little of AUC.";
+
     private Reasons() {}
+
+    /** Both are means over the recent samples. */
+    public static String cutOff(double excess, double usual) {
+        return "The clip has cut " + Figures.plain(excess)
+                + " off each recent loss on average, where clip-excess expects at most " + Figures.plain(usual)
+                + ". Without the clip the model could be far worse. Look for huge errors.";
+    }
+
+    public static String lacksLabels(String version, long labelled, long predictions, long unmatched) {
+        return "Version " + UnusableRecord.quote(version) + " got a label for " + Figures.count(labelled) + " of "
+                + Figures.count(predictions, "prediction") + ", far fewer than the other versions, while "
+                + Figures.count(unmatched, "label")
+                + " found no prediction. If its ids do not match, the default label hides its errors.";
+    }
 
     /** A burn outlasts its overspend, and the threshold under which it fired. */
     public static String burn(BoundRecord record) {

@@ -84,7 +84,9 @@ public enum Section {
     REFUSAL(57),
     NEGATIVES(58),
     OUTLOOK(59),
-    UNPLACED(61);
+    UNPLACED(61),
+    CUT_OFF(62),
+    SIGHTED(63);
 
     final byte tag;
 

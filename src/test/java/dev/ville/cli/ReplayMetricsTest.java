@@ -168,4 +168,13 @@ class ReplayMetricsTest {
                                 IntStream.range(0, rows).mapToObj(row))
                         .toList());
     }
+
+    @ParameterizedTest
+    @CsvSource({"2, 2.0, 2.0", "v2, V2, V2", "v2, '', (missing)"})
+    void theGateTakesAnotherSpellingForTheSameVersion(String first, String later, String named) throws IOException {
+        Path log = table("spelled.csv", 1000, i -> i < 500 ? first + ",1,1" : later + ",0,1");
+
+        Run.of("replay", log, "--threshold=0.15", "--model-version=shop", "--for-version", first)
+                .failedWith(3, "version " + named + " is breached");
+    }
 }

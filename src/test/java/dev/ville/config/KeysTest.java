@@ -31,6 +31,7 @@ class KeysTest {
             "delta          | 0.01       | posteriors",
             "costs          | [20, 1]    | posteriors",
             "metrics        | {recall: 0.6} | nothing",
+            "clip-excess    | 0.1        | nothing",
             "max-versions   | 5          | nothing",
             "retire-after   | 1h         | nothing",
             "outlook        | true       | nothing",

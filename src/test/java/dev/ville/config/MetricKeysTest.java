@@ -28,6 +28,8 @@ class MetricKeysTest {
             metrics: {recall: 0}                                 | must be positive
             metrics: {mape: 15}                                  | write 15% as 0.15
             metrics: {recall: {traget: 0.6}}                     | Did you mean 'target'?
+            metrics: {recall: 0.9, Recall: 0.5}                  | is given twice
+            metrics: {recall: {cutoff: 0.9}}                     | is no known key here
             metrics: {recall: {metric: precision}}               | is named after one metric, and is another
             metrics: {'a/b': {metric: recall}}                   | needs a name of up to 64
             metrics: {within: 0.9}                               | needs a tolerance
@@ -81,7 +83,7 @@ class MetricKeysTest {
         Configuration configuration = Configurations.of("""
                 defaults: {metrics: {recall: 0.6}}
                 monitors:
-                  a: {metrics: {recall: {window: 100}, f1: 0.5}}
+                  a: {metrics: {Recall: {window: 100}, f1: 0.5}}
                   b: {metrics: [mae]}
                   c: {metrics: [], threshold: 0.1}
                 """);
@@ -125,5 +127,18 @@ class MetricKeysTest {
         Run.of("check", "--offline", "--metric", "recall=0.6,precision=0.7").failedWith(2, "repeat the flag");
         Run.of("check", "--offline", "--metric", "recall,positive-class=a", "--metric", "recall,positive-class=b")
                 .failedWith(2, "is given twice");
+    }
+
+    @Test
+    void aLimitIsNotTakenForOneOfAnInheritedMetric() {
+        assertThatThrownBy(() -> Configurations.of(
+                        "{defaults: {metrics: [rmse]}, monitors: {a: {clip: 10000, metrics: {mae: 95}}}}"))
+                .hasMessageContaining("put it under the metric that it is for");
+    }
+
+    @Test
+    void aFlagMayHoldBothPricesOfACost() {
+        Run.of("check", "--offline", "--metric", "cost=0.5,costs=20,1,window=100")
+                .succeeded();
     }
 }

@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MetricsTest {
     private static String scored(double probability, Object label) {
@@ -396,5 +398,84 @@ class MetricsTest {
                                 .figures()
                                 .name())
                         .isEqualTo(alert.figures().name()));
+    }
+
+    @Test
+    void aucOfSamplesThatAreSortedByScoreIsInDoubt() {
+        var rig = new Rig("window: 500, metrics: {auc: 0.9}")
+                .offer(0, 2000, i -> scored(i / 2000.0, i % 2))
+                .restart();
+
+        assertThat(rig.verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertThat(rig.judgement().reasons()).contains(Reasons.SORTED_SCORES);
+    }
+
+    @Test
+    void aucAgainstAFewNegativesIsInDoubtUntilMostPositivesHaveMetMany() {
+        var rig = new Rig("window: 500, metrics: {auc: 0.9}")
+                .offer(0, 600, i -> i == 0 ? scored(0.1, 0) : scored(0.9, 1))
+                .restart();
+        assertThat(rig.judgement().reasons()).contains(Reasons.FEW_NEGATIVES);
+
+        assertThat(rig.offer(0, 1000, i -> scored(0.1 + 0.8 * (i % 2), i % 2)).verdict())
+                .isEqualTo(Verdict.CERTIFIED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "specificity: {target: 0.9, positive-class: cats}",
+                "cost: {target: 0.5, positive-class: cats, costs: [20, 1]}"
+            })
+    void aClassThatNeverOccursCertifiesNothing(String metric) {
+        List<String> classes = List.of("cat", "dog", "fox");
+        var rig = new Rig("window: 500, metrics: {accuracy: 0.5, " + metric + "}");
+        rig.offer(0, 1000, i -> "{'prediction': '" + classes.get(i % 3) + "', 'label': '" + classes.get(i % 3) + "'}")
+                .restart();
+
+        assertThat(rig.verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertThat(rig.judgement().message()).contains("the nearest is 'cat'");
+        assertThat(rig.send("{'prediction': 'cats', 'label': 'cats'}").restart().verdict())
+                .isEqualTo(Verdict.CERTIFIED);
+    }
+
+    @Test
+    void aSingleProbabilitySaysNothingOfOneClassAmongThree() {
+        var rig = new Rig("positive-class: cat, metrics: {auc: , dogs: {metric: auc, positive-class: dog}}")
+                .send(scored(0.2, "'fox'"));
+
+        assertThat(rig.monitor.status().warnings())
+                .singleElement()
+                .asString()
+                .contains("each class needs a probability of its own");
+    }
+
+    @Test
+    void anErrorOfJustTheToleranceIsWithinIt() {
+        var rig = new Rig("metrics: {within: {tolerance: 0.1}}")
+                .send(
+                        "{'prediction': 1.1, 'label': 1}",
+                        "{'prediction': 1000.2, 'label': 1000.3}",
+                        "{'prediction': 1.1000000000000003, 'label': 1}");
+
+        assertThat(rig.bounds).extracting(BoundRecord::loss).containsExactly(0.0, 0.0, 1.0);
+    }
+
+    @Test
+    void aClipThatCutsOffFarMoreThanWasExpectedIsADoubtWhileThatIsRecent() {
+        IntFunction<String> rarelyHuge = i -> "{'label': 0, 'prediction': " + (i % 100 == 0 ? 5000 : 1) + "}";
+        String settings = "loss: absolute, clip: 10, threshold: 2, window: 500";
+        assertThat(new Rig(settings).offer(0, 1000, rarelyHuge).verdict()).isEqualTo(Verdict.CERTIFIED);
+        assertThat(new Rig(settings + ", clip-excess: 60")
+                        .offer(0, 1000, rarelyHuge)
+                        .verdict())
+                .isEqualTo(Verdict.CERTIFIED);
+
+        var rig = new Rig(settings + ", clip-excess: 0.01")
+                .offer(0, 1000, rarelyHuge)
+                .restart();
+        assertThat(rig.judgement().reasons().get(0)).startsWith("The clip has cut 49.9 off");
+        assertThat(rig.monitor.status().whole().firing()).contains(Alert.Kind.DOUBT);
+        assertThat(rig.offer(0, 600, i -> rarelyHuge.apply(1)).verdict()).isEqualTo(Verdict.CERTIFIED);
     }
 }

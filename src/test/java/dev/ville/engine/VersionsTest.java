@@ -250,4 +250,28 @@ class VersionsTest {
         assertThat(names(new Rig(VERSIONED).send("{'features': {'v': 'a'}, 'prediction': 1, 'label': 1}")))
                 .containsExactly("a");
     }
+
+    @Test
+    void aCanaryWhoseIdsStopMatchingIsNotCertifiedOnDefaultLabels() {
+        var rig = new Rig(VERSIONED + ", labels: {wait: 1h, missing: {label: 0}, order: prediction}");
+        rig.offer(
+                0,
+                4000,
+                i -> i % 20 == 7
+                        ? "{'id': '" + (i > 100 ? "canary-" : "") + i + "', 'v': 'canary', 'prediction': 0}"
+                        : "{'id': " + i + ", 'v': 'stable', 'prediction': " + (i % 3 == 1 ? 1 : 0) + "}");
+        rig.offer(0, 4000, i -> i % 3 == 1 ? "{'id': " + i + ", 'label': 1}" : null)
+                .pass(Duration.ofHours(2));
+
+        assertThat(rig.restart().series("version stable").verdict()).isEqualTo(Verdict.CERTIFIED);
+        assertThat(rig.series("version canary").verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertThat(rig.monitor.status().warnings())
+                .anyMatch(warning -> warning.startsWith("Version 'canary' got a label for 2 of 200 predictions"));
+    }
+
+    @Test
+    void aBuildNumberThatIsStoredAsAFloatKeepsItsDigits() {
+        assertThat(names(new Rig(VERSIONED).send("{'v': 20260108.0, 'prediction': 1, 'label': 1}")))
+                .containsExactly("20260108");
+    }
 }

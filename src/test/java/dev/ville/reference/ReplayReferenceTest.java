@@ -259,7 +259,15 @@ class ReplayReferenceTest {
         reference = logs.table(
                 "marked.csv", "n,prediction,<b>x</b>", 3000, (number, random) -> Logs.pair(random, number % 10 == 0));
         Path report = logs.folder().resolve("report.html");
-        replay(logs.regular("later.csv", 2000, 4), "--report", report).succeeded();
+        replay(
+                        logs.table(
+                                "later.csv",
+                                "n,prediction,<b>x</b>",
+                                2000,
+                                (number, random) -> Logs.pair(random, number % 4 == 3)),
+                        "--report",
+                        report)
+                .succeeded();
         try (Browser browser = Browser.start(logs.folder())) {
             browser.open(report.toUri(), 1300);
             assertThat(browser.texts("#reference").get(0))

@@ -70,6 +70,12 @@ public final class ReplayText {
                 + (rows.ignored() == 0
                         ? ""
                         : " " + Figures.count(rows.ignored(), "record") + ", such as deletes, held no row.")
+                + (outcome.count(Count.EXCLUDED) > 0
+                                && outcome.statuses().stream()
+                                        .anyMatch(
+                                                status -> status.ofAllSamples().size() > 1)
+                        ? "\nThese counts are of the first metric, or of the loss; each metric has its own samples."
+                        : "")
                 + (outcome.count(Count.DUPLICATES) == 0
                         ? ""
                         : "\nAn id counts once. If that field does not name single samples, use --id none.");

@@ -7,6 +7,7 @@ import dev.ville.model.loss.Loss;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +132,10 @@ final class ClassFit implements Stored {
 
     private static int lead(int lead, boolean gains) {
         return Math.max(0, Math.min(4 * Suspicion.MANY, lead + (gains ? 1 : -1)));
+    }
+
+    List<String> names() {
+        return table.entries.stream().map(entry -> entry.key).toList();
     }
 
     /** The likeliest cause of a misfit; null if there is none. */

@@ -1,5 +1,6 @@
 package dev.ville.engine.fit;
 
+import dev.ville.config.Names;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
@@ -25,6 +26,9 @@ public final class Habits implements Stored {
 
     /** How many samples in a row only other models have answered. */
     private long withoutChampion;
+
+    /** How many samples have come without the named class, in label or output; −1 once one has had it. */
+    private long withoutNamed;
 
     /** Why the last ambiguous record was refused, and for how many more samples that stands. */
     private String ambiguity = "";
@@ -55,6 +59,13 @@ public final class Habits implements Stored {
         if (sample.label() != null && !output.isNothing()) {
             classes.note(output, sample.label(), reading);
             scores.note(output, sample.label(), reading);
+            if (reading.expectsNamed() && withoutNamed >= 0) {
+                String named = reading.positive();
+                boolean seen = Values.standsFor(sample.label(), named)
+                        || named.equals(output.prediction())
+                        || output.probabilities().containsKey(named);
+                withoutNamed = seen ? -1 : withoutNamed + 1;
+            }
         }
     }
 
@@ -79,6 +90,13 @@ public final class Habits implements Stored {
         Suspicion.addTo(found, classes.offByOne());
         Suspicion.addTo(found, scores.suspicion(reading));
         Suspicion.addTo(found, rival.suspicion());
+        if (withoutNamed >= Suspicion.MANY && found.isEmpty()) {
+            found.add(new Suspicion(
+                    true,
+                    () -> "No label and no prediction has been the class " + UnusableRecord.quote(reading.positive())
+                            + ", so nothing can count against it. If it is misspelled in positive-class, the nearest is "
+                            + UnusableRecord.quote(Names.nearest(reading.positive(), classes.names())) + "."));
+        }
         if (ambiguityLeft > 0) {
             found.add(new Suspicion(
                     true, () -> "Records are rejected because they can be read in two ways: " + ambiguity + "."));
@@ -102,6 +120,9 @@ public final class Habits implements Stored {
         if (withoutChampion > 0) {
             out.section(Section.UNASKED, to -> to.whole(withoutChampion));
         }
+        if (withoutNamed != 0) {
+            out.section(Section.SIGHTED, to -> to.whole(withoutNamed));
+        }
     }
 
     @Override
@@ -118,5 +139,6 @@ public final class Habits implements Stored {
                 }),
                 "");
         withoutChampion = Objects.requireNonNullElse(in.optional(Section.UNASKED, StateReader::whole), 0L);
+        withoutNamed = Objects.requireNonNullElse(in.optional(Section.SIGHTED, StateReader::whole), 0L);
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param named that class, if the user named one
  * @param scored the class that a single probability is about
  * @param defaultsLabels whether a prediction that finds no label gets one all the same
+ * @param expectsNamed whether the figures mean nothing until the named class has been seen. The rates that are losses take it to be rare.
  */
 record Reading(
         Loss.Input input,
@@ -22,7 +23,8 @@ record Reading(
         @Nullable String named,
         String scored,
         int window,
-        boolean defaultsLabels) {
+        boolean defaultsLabels,
+        boolean expectsNamed) {
     static Reading of(MonitorSettings settings) {
         LossSettings loss = settings.loss();
         return new Reading(
@@ -32,7 +34,10 @@ record Reading(
                 loss.focus(),
                 Objects.requireNonNullElse(loss.positiveClass(), "1"),
                 settings.series().window(),
-                settings.labelsOrDefaults().defaultLabel() != null);
+                settings.labelsOrDefaults().defaultLabel() != null,
+                loss.isOneAgainstRest()
+                        && loss.focus() != null
+                        && (settings.goal() != null || !loss.name().endsWith("-rate")));
     }
 
     String positive() {

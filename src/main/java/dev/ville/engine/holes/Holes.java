@@ -171,11 +171,11 @@ public final class Holes implements Stored {
         }
     }
 
-    static long currentBlock(RiskSeries series) {
+    public static long currentBlock(RiskSeries series) {
         return series.n() / series.settings().block();
     }
 
-    static long firstBlock(RiskSeries series) {
+    public static long firstBlock(RiskSeries series) {
         return (series.n() - series.recentN()) / series.settings().block();
     }
 

@@ -18,6 +18,7 @@ import dev.ville.state.Stored;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class Judge implements Stored {
     private final SeriesName name;
     private final Supplier<RiskSeries> series;
     private final Holes holes;
+    private final Scoring scoring;
     private final Circumstances around;
 
     /** Null until the first review. */
@@ -34,7 +36,8 @@ final class Judge implements Stored {
     private @Nullable Instant since;
     private @Nullable Long sinceN;
 
-    Judge(SeriesName name, Supplier<RiskSeries> series, Holes holes, Circumstances around) {
+    Judge(SeriesName name, Supplier<RiskSeries> series, Holes holes, Scoring scoring, Circumstances around) {
+        this.scoring = scoring;
         this.name = name;
         this.series = series;
         this.holes = holes;
@@ -69,11 +72,19 @@ final class Judge implements Stored {
 
     private boolean isInDoubt() {
         Charges charges = charges();
-        return holesMatter(charges) || breaksAssumption(charges) || isInDoubtBesidesHoles();
+        return holesMatter(charges)
+                || breaksAssumption(charges)
+                || isInDoubtWithItsMonitor()
+                || scoring.misgiving() != null;
     }
 
-    private boolean isInDoubtBesidesHoles() {
+    private boolean isInDoubtWithItsMonitor() {
         return matters(around.held()) || matters(around.outOfStep()) || around.mayBeMisread();
+    }
+
+    /** Whether the losses themselves may be too low. */
+    boolean mayBeFlattered() {
+        return around.mayBeMisread() || scoring.misgiving() != null;
     }
 
     /**
@@ -85,7 +96,10 @@ final class Judge implements Stored {
         Charges own = holes.own();
         boolean warm = now.n() >= now.settings().window();
         boolean byHoles = holesMatter(own) && (warm || isAbove(own.added(now, now.recentMean())));
-        return byHoles || breaksAssumption(own) || (name.isOfAllSamples() && isInDoubtBesidesHoles());
+        return byHoles
+                || breaksAssumption(own)
+                || (warm && scoring.misgiving() != null)
+                || (name.isOfAllSamples() && isInDoubtWithItsMonitor());
     }
 
     /** Whether a doubt could come and go with single samples. */
@@ -156,6 +170,9 @@ final class Judge implements Stored {
         if (verdict == Verdict.BREACHED && around.awaitingDefaults() > 0) {
             reasons.add(Reasons.defaultsToCome(around.awaitingDefaults()));
         }
+        if (verdict == Verdict.BREACHED && Reasons.SORTED_SCORES.equals(scoring.misgiving())) {
+            reasons.add(Reasons.SORTED_SCORES);
+        }
         if (charges.count() > 0) {
             reasons.add(
                     verdict == Verdict.CERTIFIED
@@ -180,6 +197,7 @@ final class Judge implements Stored {
                     record, around.outOfStep().count(), around.outOfStep().added(now)));
         }
         doubts.addAll(around.misreadings());
+        Optional.ofNullable(scoring.misgiving()).ifPresent(doubts::add);
         return doubts;
     }
 

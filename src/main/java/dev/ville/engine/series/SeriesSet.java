@@ -285,10 +285,10 @@ public final class SeriesSet {
     }
 
     /** Those of the segments, the models and the versions. Each version is compared with the {@code current} ones. */
-    public List<SeriesStatus> parts(Set<String> current) {
+    public List<SeriesStatus> parts(Set<String> current, Set<String> distrusted) {
         return Stream.concat(
                         Stream.concat(segments.all(), models.all()).map(WatchedSeries::status),
-                        versions.statuses(current).stream())
+                        versions.statuses(current, distrusted).stream())
                 .toList();
     }
 

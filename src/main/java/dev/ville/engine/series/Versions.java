@@ -1,6 +1,5 @@
 package dev.ville.engine.series;
 
-import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.Shares;
 import dev.ville.engine.holes.Holes;
 import dev.ville.engine.holes.Unplaced;
@@ -122,11 +121,19 @@ public final class Versions {
         items.keySet().forEach(version -> change.accept(Objects.requireNonNull(toChange(version))));
     }
 
-    /** Each is set against the one before it, and against the {@code current} ones. */
-    List<SeriesStatus> statuses(Set<String> current) {
+    /** Each is set against the one before it, and against the {@code current} ones. None that is {@code distrusted} is better. */
+    List<SeriesStatus> statuses(Set<String> current, Set<String> distrusted) {
         List<Item> all = List.copyOf(items.values());
         List<SeriesStatus> alone =
                 all.stream().map(item -> item.series().status()).toList();
+        double[] uppers = IntStream.range(0, all.size())
+                .mapToDouble(i -> distrusted.contains(
+                                Objects.requireNonNull(alone.get(i).name().version()))
+                        ? Double.POSITIVE_INFINITY
+                        : all.get(i)
+                                .series()
+                                .upperWithHoles(alone.get(i).bound().series().upper()))
+                .toArray();
         int[] rivals = IntStream.range(0, all.size())
                 .filter(i -> current.contains(alone.get(i).name().version()))
                 .toArray();
@@ -139,20 +146,19 @@ public final class Versions {
                                         .distinct()
                                         .sorted()
                                         .mapToObj(other ->
-                                                against(all.get(own), alone.get(own), all.get(other), alone.get(other)))
+                                                against(alone.get(own), uppers[own], alone.get(other), uppers[other]))
                                         .toList())))
                 .toList();
     }
 
-    private static VersionReport.Rival against(Item own, SeriesStatus ownStatus, Item other, SeriesStatus otherStatus) {
-        SeriesReport first = ownStatus.bound().series();
-        SeriesReport second = otherStatus.bound().series();
+    private static VersionReport.Rival against(
+            SeriesStatus own, double ownUpper, SeriesStatus other, double otherUpper) {
         ComparisonReport.Verdict verdict = ComparisonReport.Verdict.UNDECIDED;
-        if (own.series().upperWithHoles(first.upper()) < second.lower()) {
+        if (ownUpper < other.bound().series().lower()) {
             verdict = ComparisonReport.Verdict.BETTER;
-        } else if (other.series().upperWithHoles(second.upper()) < first.lower()) {
+        } else if (otherUpper < own.bound().series().lower()) {
             verdict = ComparisonReport.Verdict.WORSE;
         }
-        return new VersionReport.Rival(Objects.requireNonNull(otherStatus.name().version()), verdict);
+        return new VersionReport.Rival(Objects.requireNonNull(other.name().version()), verdict);
     }
 }

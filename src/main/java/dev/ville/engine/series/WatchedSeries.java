@@ -11,7 +11,6 @@ import dev.ville.engine.outlook.Outlook;
 import dev.ville.model.Forecast;
 import dev.ville.model.Sample;
 import dev.ville.model.Served;
-import dev.ville.model.loss.Ranking;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
@@ -26,7 +25,6 @@ import dev.ville.state.Sections;
 import dev.ville.state.Stored;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +41,7 @@ public final class WatchedSeries {
     private final Supplier<MonitorSettings> monitorSettings;
     private RiskSeries series;
 
-    /** Null unless the loss is that of AUC. */
-    private @Nullable Negatives negatives;
+    private final Scoring scoring;
 
     private @Nullable Outlook outlook;
     private @Nullable Instant lastTime;
@@ -63,14 +60,13 @@ public final class WatchedSeries {
                 share == 1
                         ? monitorSettings.get().series()
                         : monitorSettings.get().series().withShare(share));
-        judge = new Judge(name, this::series, holes, around);
-        equip();
+        scoring = new Scoring(monitorSettings, this::series);
+        judge = new Judge(name, this::series, holes, scoring, around);
+        outlook = newOutlook();
     }
 
-    /** Starts what only some series keep beside their sums. */
-    private void equip() {
-        negatives = monitorSettings.get().limitedLoss().unlimited() instanceof Ranking ? new Negatives() : null;
-        outlook = wantsOutlook() ? new Outlook(series.settings()) : null;
+    private @Nullable Outlook newOutlook() {
+        return wantsOutlook() ? new Outlook(series.settings()) : null;
     }
 
     private boolean wantsOutlook() {
@@ -84,30 +80,22 @@ public final class WatchedSeries {
 
     /** Takes a labelled sample with this output's loss, before clipping. Returns whether a breach began. */
     boolean add(double measured, Served served, Sample sample) {
-        double value = negatives == null ? measured : rank(negatives, served, sample);
+        double value = scoring.loss(measured, served, sample);
         if (Double.isNaN(value)) {
             return false;
         }
         double loss = series.settings().range().capped(value);
-        clipped += loss < value ? 1 : 0;
+        if (loss < value) {
+            clipped++;
+            scoring.clipped(value - loss);
+        }
         series.add(loss, millis(sample.time()));
         return announce(loss, sample.time());
     }
 
-    /** Keeps a negative, and gives NaN for it. */
-    private double rank(Negatives held, Served served, Sample sample) {
-        var ranking = (Ranking) monitorSettings.get().limitedLoss().unlimited();
-        if (ranking.isPositive(Objects.requireNonNull(sample.label()))) {
-            return held.above(ranking.score(served));
-        }
-        held.add(ranking.score(served));
-        return Double.NaN;
-    }
-
     /** Under AUC, the loss that a positive with this score would have now. */
     public double rank(double score) {
-        double loss = Objects.requireNonNull(negatives).above(score);
-        return Double.isNaN(loss) ? 0.5 : loss;
+        return scoring.rank(score);
     }
 
     /** The last sample's. */
@@ -143,9 +131,11 @@ public final class WatchedSeries {
         }
     }
 
-    /** The lifetime upper bound, if holes were always as common as they lately are. */
+    /** The lifetime upper bound, if holes were always as common as they lately are. Infinite if the losses may be wrong. */
     double upperWithHoles(double upper) {
-        return Math.max(upper, judge.charges().added(series, upper));
+        return judge.mayBeFlattered()
+                ? Double.POSITIVE_INFINITY
+                : Math.max(upper, judge.charges().added(series, upper));
     }
 
     /** Takes a sample whose loss will never be known, but is at most {@code most}. If that is 0, it may not belong here. */
@@ -255,7 +245,8 @@ public final class WatchedSeries {
     void restart(SeriesSettings settings, Instant now) {
         series = new RiskSeries(settings);
         holes.clear();
-        equip();
+        scoring.restart();
+        outlook = newOutlook();
         lastTime = null;
         lastLoss = Double.NaN;
         clipped = 0;
@@ -324,7 +315,7 @@ public final class WatchedSeries {
 
     /** Adds what the series keeps. */
     Sections storeIn(Sections entry) {
-        return entry.with(
+        entry.with(
                         Section.LAST_LOSS,
                         Stored.of(out -> out.time(lastTime).number(lastLoss).whole(clipped), in -> {
                             lastTime = in.time();
@@ -338,7 +329,8 @@ public final class WatchedSeries {
                 .with(Section.INCIDENTS, incidents)
                 .with(Section.HOLES, holes)
                 .with(Section.VERDICT, judge)
-                .with(Section.NEGATIVES, Stored.current(() -> negatives), () -> negatives != null)
                 .with(Section.OUTLOOK, Stored.current(() -> outlook), () -> outlook != null);
+        scoring.storeIn(entry);
+        return entry;
     }
 }

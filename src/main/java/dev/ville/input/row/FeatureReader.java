@@ -34,12 +34,12 @@ public final class FeatureReader {
     public static void read(SampleReader reader, Row row, List<String> segmentBy, Receiver to) {
         Layout layout = reader.layout(row);
         for (String field : segmentBy) {
-            cell(segmentName(field, row), () -> layout.segment(row, field), true, to);
+            cell(segmentName(field, row), () -> layout.segment(row, field), to);
         }
         if (layout.has(Role.FEATURES)) {
             try {
                 Cells.members(Cells.unquoted(layout.value(row, Role.FEATURES)))
-                        .forEach((name, value) -> cell(name, () -> value, false, to));
+                        .forEach((name, value) -> cell(name, () -> value, to));
             } catch (UnusableRecord | UncheckedIOException e) {
                 to.unreadable(layout.name(Role.FEATURES));
             }
@@ -47,7 +47,7 @@ public final class FeatureReader {
         for (int each = 0; each < row.names().size(); each++) {
             int column = each;
             if (!layout.hasRole(column)) {
-                cell(row.names().get(column), () -> row.value(column), false, to);
+                cell(row.names().get(column), () -> row.value(column), to);
             }
         }
     }
@@ -68,18 +68,20 @@ public final class FeatureReader {
         return field.startsWith("/") ? field.substring(1).replace('/', '.') : field;
     }
 
-    private static void cell(String name, Supplier<JsonNode> cell, boolean ofSegment, Receiver to) {
+    private static void cell(String name, Supplier<JsonNode> cell, Receiver to) {
         try {
             JsonNode value = cell.get();
             double number = value.isNumber() ? value.doubleValue() : Double.NaN;
             if (value.isTextual() && Feature.parse(value.textValue()) instanceof Feature.Numeric parsed) {
                 number = parsed.value();
             }
-            if (Math.abs(number) >= INEXACT && value.asText().chars().allMatch(Character::isDigit)) {
+            if ((Math.abs(number) >= INEXACT && value.asText().chars().allMatch(Character::isDigit))
+                    || (value.isTextual() && Double.isFinite(number) && isOfVersions(name))) {
                 to.take(name, new Feature.Category(Names.tamed(value.asText())));
             } else if (Double.isFinite(number)) {
                 to.take(name, new Feature.Numeric(number));
-            } else if (ofSegment && value.asText().equals("NA")) {
+            } else if (value.asText().equals("NA")) {
+                // It is also Namibia, and North America. Where it means no value, its slice says as much.
                 to.take(name, new Feature.Category("NA"));
             } else {
                 Cells.features(Map.of(name, value)).forEach(to::take);
@@ -87,6 +89,15 @@ public final class FeatureReader {
         } catch (UnusableRecord | UncheckedIOException e) {
             to.unreadable(name);
         }
+    }
+
+    /** There 4.10 is not 4.1. */
+    private static boolean isOfVersions(String name) {
+        return name.endsWith("ersion")
+                || name.endsWith("ERSION")
+                || name.endsWith("elease")
+                || name.endsWith("ELEASE")
+                || name.endsWith("_ver");
     }
 
     /** Whether the text is a date or a time, in any order of day and month. */

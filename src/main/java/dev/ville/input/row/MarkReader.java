@@ -1,5 +1,6 @@
 package dev.ville.input.row;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.config.Fields;
 import dev.ville.config.Names;
 import dev.ville.config.Role;
@@ -8,6 +9,7 @@ import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import dev.ville.model.loss.LimitedLoss;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the version and the proxy of a prediction. */
@@ -32,7 +34,10 @@ final class MarkReader {
 
     /** A version is a name and no number, so 1.10 is not 1.1.  */
     private static String version(Row row, Layout layout) {
-        String text = Cells.text(layout.name(Role.MODEL_VERSION), layout.value(row, Role.MODEL_VERSION));
+        JsonNode value = layout.value(row, Role.MODEL_VERSION);
+        String text = value.isFloatingPointNumber() && value.asText().contains("E")
+                ? Objects.toString(Values.canonical(value.asText()), "")
+                : Cells.text(layout.name(Role.MODEL_VERSION), value);
         return Values.isMissing(text) || Cells.isNull(text) ? Marks.NO_VERSION : Names.tamed(text);
     }
 

@@ -27,6 +27,9 @@ final class ConditionalLoss implements OneAgainstRest {
 
     @Override
     public double measure(Served served, @Nullable String label) {
+        if (served.prediction() == null) {
+            settings.requireOneOfTwo(served, label);
+        }
         boolean predicted = reads(served) && settings.predictsFocus(served);
         boolean actual = label != null && settings.isInFocus("label", label);
         if (label == null || !reads(served)) {

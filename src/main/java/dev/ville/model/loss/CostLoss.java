@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 record CostLoss(LossSettings settings) implements OneAgainstRest {
     @Override
     public double measure(Served served, @Nullable String label) {
+        if (served.prediction() == null) {
+            settings.requireOneOfTwo(served, label);
+        }
         boolean predicted = reads(served) && settings.predictsFocus(served);
         boolean actual = label != null && settings.isInFocus("label", label);
         if (label == null || !reads(served)) {

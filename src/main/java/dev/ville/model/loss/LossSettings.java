@@ -136,6 +136,19 @@ public record LossSettings(
         return focus == null ? isPositive(field, label) : Values.standsFor(label, focus);
     }
 
+    /** A single probability speaks of another class than its own only if there is no third. */
+    void requireOneOfTwo(Served served, @Nullable String label) {
+        if (label != null
+                && served.probabilities().isEmpty()
+                && served.probability() != null
+                && !isProbabilityOfFocus()
+                && !isInFocus("label", label)
+                && !isPositive("label", label)) {
+            throw UnusableRecord.invalid(
+                    "label", label, "one of two classes, or else each class needs a probability of its own");
+        }
+    }
+
     /** Whether a single probability is that of the class in focus, and not that of the other of two classes. */
     boolean isProbabilityOfFocus() {
         String focus = terms.focus();

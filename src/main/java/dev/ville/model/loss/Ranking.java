@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Ranking(LossSettings settings) implements OneAgainstRest {
     @Override
     public double measure(Served served, @Nullable String label) {
+        settings.requireOneOfTwo(served, label);
         if (label != null) {
             boolean unused = isPositive(label);
         }
