@@ -33,6 +33,8 @@
     <!-- For exec:exec@paper-tables. -->
     <fashion.data>/usr/share/datasets/fashion-mnist</fashion.data>
     <network.steps>10000</network.steps>
+    <!-- For the tests' JVMs. On two cores the optimising compiler costs more time than it saves; -DargLine= brings it back. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
     <!-- Which parts of the benchmarks run. -->
     <only>all</only>
     <ville.flags/>
@@ -485,9 +487,8 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.5.4</version>
             <configuration>
-              <!-- These tests mostly wait for other processes, from which the optimising compiler would take a core. -->
+              <!-- These tests mostly wait for other processes. -->
               <forkCount>2</forkCount>
-              <argLine>-XX:TieredStopAtLevel=1</argLine>
               <systemPropertyVariables>
                 <ville.archive>${project.build.directory}/${project.build.finalName}.tar.gz</ville.archive>
               </systemPropertyVariables>

@@ -81,7 +81,7 @@ public final class FleetPage {
     public String html() {
         ObjectNode data = Json.MAPPER.createObjectNode();
         data.set("fleet", fleet("", "", "", USUAL_ROWS));
-        return Html.of(data);
+        return Html.LIVE.of(data);
     }
 
     /** The worst monitors whose name holds {@code text}, with that verdict and in that state. An empty word admits all. */

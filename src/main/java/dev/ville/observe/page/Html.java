@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  * by their hashes, and no request to another origin.
  */
 final class Html {
-    private static final String STYLE = joined("page.css", "chart.css", "changes.css");
-    private static final String SCRIPT = joined(
+    private static final String STYLE = joined("page.css", "chart.css");
+    private static final String VIEWS = joined(
             "figures.js",
             "elements.js",
             "scales.js",
@@ -28,25 +28,30 @@ final class Html {
             "metrics.js",
             "assumptions.js",
             "summary.js",
-            "changes.js",
-            "reference.js",
             "series.js",
-            "fleet.js",
-            "sources.js",
-            "app.js");
-    private static final String START = resource("page.html")
-            .replace(
-                    "{policy}",
-                    "default-src 'none'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; style-src "
-                            + hash(STYLE) + "; script-src " + hash(SCRIPT))
-            .replace("{style}", STYLE);
+            "fleet.js");
 
-    private Html() {}
+    static final Html LIVE = new Html(STYLE, joined("sources.js"));
+    static final Html REPORT =
+            new Html(STYLE + resource("changes.css"), joined("changes.js", "reference.js", "report.js"));
 
-    static String of(JsonNode data) {
+    private final String start;
+    private final String script;
+
+    private Html(String style, String ownScript) {
+        script = String.join("\n", VIEWS, ownScript, resource("app.js"));
+        start = resource("page.html")
+                .replace(
+                        "{policy}",
+                        "default-src 'none'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; style-src "
+                                + hash(style) + "; script-src " + hash(script))
+                .replace("{style}", style);
+    }
+
+    String of(JsonNode data) {
         // Without a "<" no name can end the element.
-        return START + "<script type=\"application/json\" id=\"data\">"
-                + data.toString().replace("<", "\\u003c") + "</script>\n<script type=\"module\">" + SCRIPT
+        return start + "<script type=\"application/json\" id=\"data\">"
+                + data.toString().replace("<", "\\u003c") + "</script>\n<script type=\"module\">" + script
                 + "</script>\n</body>\n</html>\n";
     }
 

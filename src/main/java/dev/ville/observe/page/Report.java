@@ -100,7 +100,7 @@ public final class Report {
                         .flatMap(Views::versions)
                         .sorted(Map.Entry.comparingByKey())
                         .map(Map.Entry::getValue));
-        return Html.of(data);
+        return Html.REPORT.of(data);
     }
 
     /** Each that is wanted gives the views of the same samples under all metrics, which are kept or left out together. */

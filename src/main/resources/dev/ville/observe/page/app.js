@@ -60,10 +60,7 @@ function draw() {
   document.title = [problem ? "Out of date" : worst && `${count(fleet.verdicts[worst])} ${words(worst)}`, "Ville"].filter(Boolean).join(" · ");
   showFleet(fleet, filter, shown.monitor);
   showSeries(shown.series, fleet.now, absence(shown));
-  show("reference", !live && referenceCard(data.reference, shown));
-  show("remarks", !live && remarksCard(data.remarks));
-  show("changes", changesCard(data.explanation, shown));
-  show("input", !live && inputCard(data.input));
+  if (!live) showReport(data, shown);
 }
 
 /** An answer that a later request has overtaken is dropped. */

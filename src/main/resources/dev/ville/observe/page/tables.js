@@ -119,17 +119,3 @@ function recordsCard({ status }) {
       note(`Labels came after ${duration(status.label_delay_mean_seconds)} on average, and`,
         ` ${duration(status.label_delay_max_seconds)} at most.`));
 }
-
-const remarksCard = (texts) => texts.length > 0 && card("Remarks on this replay", texts.map((text) => html("p", {}, named(text))));
-
-function inputCard({ files, counts, rejected, examples }) {
-  const total = Object.values(rejected).reduce((sum, number) => sum + number, 0);
-  return card("The input, and its rejected rows",
-    html("p", {}, files.map((file, place) => [place > 0 && ", ", named(file)])),
-    html("p", {}, counts),
-    total > 0 && [
-      tallies(rejections(rejected)),
-      html("ul", { class: "examples" }, examples.map((example) => html("li", {}, named(example)))),
-      note(total > examples.length && `These are the first ${examples.length}. `, "A rejected row is in no bound. Where its monitor is known, it counts as a hole or a missing loss there."),
-    ]);
-}
