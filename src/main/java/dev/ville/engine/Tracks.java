@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -38,10 +39,15 @@ final class Tracks implements Iterable<Track> {
     final Track main;
     private final Entries entries;
 
-    /** A further metric's track, which is an entry of its own. No other of the monitor ever has its serial number. */
+    /** A further metric's track. No other of the monitor ever has its serial number. */
     private record Further(Track track, long serial, Sections stored) {
         String key() {
             return Entries.METRIC + serial;
+        }
+
+        /** A put costs more than a few hundred bytes do, so only one that may hold many kilobytes is an entry of its own. */
+        boolean isInHead() {
+            return !track.isRanking() && !track.settings().hasOutlook();
         }
     }
 
@@ -186,6 +192,7 @@ final class Tracks implements Iterable<Track> {
                 releases.openIn(kept.track());
             } else {
                 change.accept(kept.track(), metric);
+                entries.delete(kept.key());
             }
             after.add(kept);
         }
@@ -194,7 +201,11 @@ final class Tracks implements Iterable<Track> {
 
     /** Nearly every record changes each further metric's entry. */
     void beforeSaving() {
-        further.forEach(each -> entries.changed(each.key(), each.stored()));
+        for (Further each : further) {
+            if (!each.isInHead()) {
+                entries.changed(each.key(), each.stored());
+            }
+        }
     }
 
     /** {@code between} is as for {@link Track#storeIn}. */
@@ -207,6 +218,11 @@ final class Tracks implements Iterable<Track> {
     private void save(StateWriter out) {
         out.whole(nextSerial);
         further.forEach(each -> out.whole(each.serial()));
+        for (Further each : further) {
+            if (each.isInHead()) {
+                out.section(Section.METRICS, each.stored()::save);
+            }
+        }
     }
 
     private void load(StateReader in) {
@@ -215,7 +231,8 @@ final class Tracks implements Iterable<Track> {
                 .map(metric -> make(metric, in.whole()))
                 .toList());
         for (Further each : further) {
-            var unused = entries.read(each.key(), entry -> entry.into(each.stored()));
+            Function<StateReader, Sections> reading = from -> from.into(each.stored());
+            var unused = each.isInHead() ? in.section(Section.METRICS, reading) : entries.read(each.key(), reading);
         }
     }
 }

@@ -478,4 +478,18 @@ class MetricsTest {
         assertThat(rig.monitor.status().whole().firing()).contains(Alert.Kind.DOUBT);
         assertThat(rig.offer(0, 600, i -> rarelyHuge.apply(1)).verdict()).isEqualTo(Verdict.CERTIFIED);
     }
+
+    @Test
+    void aMetricKeepsItsSumsAndLeavesNothingBehindAsItsOutlookComesAndGoes() {
+        String metrics = "metrics: [accuracy, recall]";
+        var rig = new Rig(metrics)
+                .send(scored(0.9, 1))
+                .configure(metrics + ", outlook: true")
+                .send(scored(0.9, 1));
+        assertThat(rig.states).containsKey("m\0t0");
+
+        rig.configure(metrics).send(scored(0.9, 1)).restart();
+        assertThat(rig.series("recall").bound().series().n()).isEqualTo(3);
+        assertThat(rig.states).containsOnlyKeys("m", "m\0c");
+    }
 }
