@@ -60,7 +60,7 @@ services:
   trainer:
     <<: *ville
     build: {context: ., target: trainer}
-    command: [train, --config=/etc/ville/ville.yaml, --http-host=0.0.0.0, --http-port=9465]
+    command: [train, --config=/etc/ville/ville.yaml, --http-host=0.0.0.0, --http-port=9465, --history-dir=/var/lib/ville]
     mem_limit: 2g
     # The volume only caches ND4J's unpacked libraries.
     volumes: ["./deploy/compose:/etc/ville:ro", "trainer:/var/lib/ville"]

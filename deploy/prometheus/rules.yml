@@ -422,6 +422,16 @@ groups:
           description: Bounds and alerts go on without it.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villetrainerdown'
 
+      - alert: VilleTrainingJobTooLarge
+        expr: max without (instance, pod) (ville_trainer_unfit) == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $labels.monitor }} is not retrained: its last job exceeded the trainer's limit '{{ $labels.limit }}'.
+          description: The trainer's log says what the job needs. Other monitors are still retrained.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villetrainingjobtoolarge'
+
       - alert: VilleTrainerFailing
         expr: sum without (instance, pod, outcome) (increase(ville_trainer_jobs_total{outcome="failed"}[1h])) > 0
         labels:

@@ -161,6 +161,22 @@ tests:
               description: Bounds and alerts go on without it.
               runbook_url: docs/alerts.md#villetrainerdown
 
+  - name: a job that does not fit warns until one of its monitor's does
+    interval: 1m
+    input_series:
+      - {series: 'ville_trainer_unfit{monitor="wide", limit="heap", instance="a"}', values: _x5 1x9 stale}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: VilleTrainingJobTooLarge, exp_alerts: []}
+      - eval_time: 5m
+        alertname: VilleTrainingJobTooLarge
+        exp_alerts:
+          - exp_labels: {severity: warning, monitor: wide, limit: heap}
+            exp_annotations:
+              summary: "wide is not retrained: its last job exceeded the trainer's limit 'heap'."
+              description: The trainer's log says what the job needs. Other monitors are still retrained.
+              runbook_url: docs/alerts.md#villetrainingjobtoolarge
+      - {eval_time: 16m, alertname: VilleTrainingJobTooLarge, exp_alerts: []}
+
   - name: failed jobs warn, and skipped ones do not
     interval: 1m
     input_series:

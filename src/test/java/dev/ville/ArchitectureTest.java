@@ -46,6 +46,7 @@ class ArchitectureTest {
             engine.training
             engine
             codec            com.fasterxml
+            history          org.apache.commons.lang3
             input.payload.tree com.fasterxml org.apache.avro
             input.payload.serving com.fasterxml de.siegmar
             input.payload    com.fasterxml org.apache.avro

@@ -11,6 +11,7 @@ import dev.ville.demo.Narrator;
 import dev.ville.demo.TemporaryFolder;
 import dev.ville.error.Failure;
 import dev.ville.error.InputException;
+import dev.ville.history.Shelf;
 import dev.ville.input.file.Rows;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.Feed;
@@ -129,7 +130,8 @@ final class DemoCommand implements Runnable {
     private void show(MonitorProcess monitor, HttpRoutes routes, Stop stop) {
         Cluster cluster = monitor.cluster();
         var narrator = new Narrator(command.commandLine().getOut(), file == null);
-        try (var loop = new TrainerLoop(cluster, Wiring.trainer(), new TrainerMeters(routes.registry()));
+        try (var loop = new TrainerLoop(
+                        cluster, Wiring.trainer(), new TrainerMeters(routes.registry()), Shelf.usualFolder());
                 var bounds = new TopicReader(cluster, cluster.topics().bounds());
                 var alerts = new TopicReader(cluster, cluster.topics().alerts());
                 var training = new Background(stop, () -> loop.runUntil(stop::isRequested));

@@ -2,10 +2,14 @@ package dev.ville.cli;
 
 import dev.ville.config.Configuration;
 import dev.ville.engine.training.Trainer;
+import dev.ville.error.InputException;
+import dev.ville.history.Shelf;
 import dev.ville.kafka.client.Watchdog;
 import dev.ville.kafka.trainer.TrainerLoop;
 import dev.ville.observe.TrainerMeters;
 import dev.ville.train.net.Backend;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -37,18 +41,28 @@ final class TrainCommand implements Runnable {
             description = "The address to listen on (default: ${DEFAULT-VALUE}).")
     private String httpHost;
 
+    @Option(
+            names = "--history-dir",
+            paramLabel = "FOLDER",
+            description = "Holds the monitors' samples while the sidecar runs (default: Java's temporary folder).")
+    private Path folder = Shelf.usualFolder();
+
     @Mixin
     private BrokerOptions broker;
 
     @Override
     public void run() {
         Configuration configuration = ConfigurationOptions.read(command);
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new InputException("cannot keep the monitors' samples in " + folder
+                    + "; give --history-dir a folder that exists and is writable");
+        }
         try (var stop = new Stop();
                 var routes = Wiring.listen(httpHost, httpPort)) {
             Trainer trainer = Wiring.trainer();
             try (var cluster = broker.connect(configuration);
                     var watchdog = new Watchdog(cluster);
-                    var loop = new TrainerLoop(cluster, trainer, new TrainerMeters(routes.registry()))) {
+                    var loop = new TrainerLoop(cluster, trainer, new TrainerMeters(routes.registry()), folder)) {
                 routes.readyWhen(loop::isReady);
                 LOG.info(
                         "The trainer runs on {}, and takes the jobs that the monitor writes to {}. Its metrics: {}metrics",

@@ -23,6 +23,10 @@ public final class PosteriorParts {
     private static final int PART_BYTES = 512_000;
 
     private static final int MOST_PARTS = 400;
+
+    /** The most bytes that a monitor puts together. */
+    public static final int LARGEST = MOST_PARTS * PART_BYTES;
+
     private static final int FORMAT = 1;
     private static final String PROGRESS = "parts";
 

@@ -1,6 +1,7 @@
 package dev.ville.observe;
 
 import dev.ville.engine.training.Candidate;
+import dev.ville.engine.training.Trainer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -29,6 +30,7 @@ public final class TrainerMeters {
     private final Timer duration;
     private final Readings load;
     private final Map<String, Readings> lastResults = new HashMap<>();
+    private final Map<String, Readings> unfit = new HashMap<>();
 
     public TrainerMeters(MeterRegistry registry) {
         this.registry = registry;
@@ -53,6 +55,25 @@ public final class TrainerMeters {
         Objects.requireNonNull(jobs.get(outcome)).increment();
     }
 
+    /** A monitor counts as unfit until one of its jobs is published, or skipped for its data. */
+    public void skipped(String monitor, Trainer.Skipped why) {
+        ended(Outcome.SKIPPED);
+        if (why instanceof Trainer.Unfit tooLarge) {
+            unfit.computeIfAbsent(monitor, unused -> new Readings(registry))
+                    .update(out -> out.flag(
+                            "trainer.unfit",
+                            "1 if the monitor's last job was skipped because it exceeds this limit.",
+                            Tags.of(
+                                    "monitor",
+                                    monitor,
+                                    "limit",
+                                    tooLarge.limit().label()),
+                            true));
+        } else {
+            clear(unfit, monitor);
+        }
+    }
+
     public void unreadable() {
         unreadable.increment();
     }
@@ -61,6 +82,7 @@ public final class TrainerMeters {
         ended(Outcome.PUBLISHED);
         duration.record(took);
         String monitor = candidate.posterior().monitor();
+        clear(unfit, monitor);
         Tags tags = Tags.of("monitor", monitor);
         lastResults.computeIfAbsent(monitor, unused -> new Readings(registry)).update(out -> {
             out.gauge("trainer.last.version", "The last posterior published.", tags, (double)
@@ -74,17 +96,23 @@ public final class TrainerMeters {
         });
     }
 
-    public void holding(int monitors, long samples, int pendingJobs) {
+    public void holding(int monitors, long samples, long bytes, int pendingJobs) {
         load.update(out -> {
             out.gauge("trainer.monitors", "Monitors that this trainer serves.", Tags.empty(), monitors);
             out.gauge("trainer.history.samples", "Samples held for training.", Tags.empty(), (double) samples);
+            out.gauge("trainer.history.bytes", "What their files take on disk.", Tags.empty(), (double) bytes);
             out.gauge("trainer.pending.jobs", "Jobs that wait for their turn.", Tags.empty(), pendingJobs);
         });
     }
 
     /** The monitor has gone to another trainer. */
     public void forget(String monitor) {
-        Readings readings = lastResults.remove(monitor);
+        clear(lastResults, monitor);
+        clear(unfit, monitor);
+    }
+
+    private static void clear(Map<String, Readings> byMonitor, String monitor) {
+        Readings readings = byMonitor.remove(monitor);
         if (readings != null) {
             readings.clear();
         }

@@ -1,6 +1,7 @@
 package dev.ville.replay;
 
 import dev.ville.bounds.LossRange;
+import dev.ville.codec.TrainingFormat;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
 import dev.ville.engine.Host;
@@ -8,9 +9,10 @@ import dev.ville.engine.Monitor;
 import dev.ville.engine.Output;
 import dev.ville.engine.Surroundings;
 import dev.ville.engine.training.Candidate;
-import dev.ville.engine.training.History;
 import dev.ville.engine.training.Job;
 import dev.ville.engine.training.Trainer;
+import dev.ville.history.History;
+import dev.ville.history.Shelf;
 import dev.ville.input.row.Row;
 import dev.ville.input.row.SampleReader;
 import dev.ville.model.Example;
@@ -46,7 +48,8 @@ public final class Replay implements Output, AutoCloseable {
     private final PrintWriter err;
     private final Instant started = Instant.now();
 
-    private final Map<String, History<Example>> histories = new HashMap<>();
+    private final Shelf shelf = new Shelf(Shelf.usualFolder());
+    private final Map<String, History> histories = new HashMap<>();
     private final Deque<Due> jobs = new ArrayDeque<>();
     private final List<Alert> alerts = new ArrayList<>();
     private final Map<String, LossProfile> profiles = new TreeMap<>();
@@ -60,7 +63,7 @@ public final class Replay implements Output, AutoCloseable {
     private @Nullable Instant asOf;
     private @Nullable RowObserver observer;
 
-    private record Due(Job job, List<Example> samples) {}
+    private record Due(Job job, History.Samples samples) {}
 
     public Replay(
             Configuration configuration,
@@ -175,10 +178,13 @@ public final class Replay implements Output, AutoCloseable {
             Job job = due.job();
             String name = job.monitor();
             try {
-                Candidate candidate = trainer.train(job, due.samples());
+                Candidate candidate = trainer.train(job, due.samples().read());
                 deliver(name, turn -> turn.activate(candidate));
             } catch (Trainer.Skipped e) {
                 err.println(name + ": training job " + job.version() + " is skipped: " + e.getMessage() + ".");
+            }
+            if (jobs.stream().noneMatch(next -> next.job().monitor().equals(name))) {
+                history(name).closeJob();
             }
         }
     }
@@ -237,6 +243,7 @@ public final class Replay implements Output, AutoCloseable {
 
     @Override
     public void close() {
+        shelf.close();
         store.close();
     }
 
@@ -270,7 +277,7 @@ public final class Replay implements Output, AutoCloseable {
     @Override
     public void example(String monitor, Example example, int history) {
         if (trainer != null) {
-            history(monitor).add(example.index(), example, history);
+            history(monitor).add(example.index(), TrainingFormat.write(monitor, example, history), history);
         }
     }
 
@@ -279,11 +286,11 @@ public final class Replay implements Output, AutoCloseable {
         if (trainer != null) {
             // One record may release many samples that were held back. As in the sidecar, a newer job overtakes.
             jobs.removeIf(older -> older.job().monitor().equals(job.monitor()));
-            jobs.add(new Due(job, history(job.monitor()).forJob(job)));
+            jobs.add(new Due(job, history(job.monitor()).openJob(job)));
         }
     }
 
-    private History<Example> history(String monitor) {
-        return histories.computeIfAbsent(monitor, unused -> new History<>());
+    private History history(String monitor) {
+        return histories.computeIfAbsent(monitor, unused -> shelf.open());
     }
 }

@@ -2,6 +2,7 @@ package dev.ville.cli;
 
 import dev.ville.Configurations;
 import dev.ville.config.Configuration;
+import dev.ville.history.Shelf;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.EmbeddedBroker;
 import dev.ville.kafka.trainer.TrainerLoop;
@@ -38,8 +39,11 @@ final class FaultProcesses {
                     .withKafka(Cluster.BOOTSTRAP_SERVERS, args[0])
                     .withKafka("consumer.group.id", "rival-" + UUID.randomUUID());
             try (var cluster = Cluster.connect(configuration);
-                    var loop =
-                            new TrainerLoop(cluster, Wiring.trainer(), new TrainerMeters(new SimpleMeterRegistry()))) {
+                    var loop = new TrainerLoop(
+                            cluster,
+                            Wiring.trainer(),
+                            new TrainerMeters(new SimpleMeterRegistry()),
+                            Shelf.usualFolder())) {
                 loop.runUntil(() -> false);
             }
         }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ville.bounds.State;
-import dev.ville.engine.training.History;
 import dev.ville.engine.training.Job;
 import dev.ville.model.Served;
 import dev.ville.model.posterior.Posteriors;
@@ -125,19 +124,5 @@ class TrainingTest {
         assertThatThrownBy(() -> answer(1, RIGHT)).hasMessageContaining("withdrawn");
         rig.take(1000, Served.NOTHING, "1");
         assertThat(rig.jobs.get(2)).extracting(Job::version, Job::lastIndex).containsExactly(2L, 3000L);
-    }
-
-    @Test
-    void aHistoryIsBoundedAndHoldsNoGap() {
-        var history = new History<Long>();
-        for (long index : new long[] {1, 2, 5, 6}) {
-            history.add(index, index, 3);
-        }
-        Job job = new Job("m", 0, 1, 6, 3, null, 0.05, Recipe.DEFAULTS, 1000, "schedule");
-        assertThat(history.forJob(job)).containsExactly(5L, 6L);
-        history.add(7, 7L, 3);
-        history.add(8, 8L, 3);
-        assertThat(history.size()).isEqualTo(3);
-        assertThat(history.forJob(job)).isEmpty();
     }
 }

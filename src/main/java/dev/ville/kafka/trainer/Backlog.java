@@ -1,17 +1,18 @@
 package dev.ville.kafka.trainer;
 
 import dev.ville.codec.TrainingFormat;
-import dev.ville.engine.training.History;
 import dev.ville.engine.training.Job;
 import dev.ville.error.FormatException;
-import dev.ville.model.Example;
+import dev.ville.history.History;
+import dev.ville.history.Shelf;
 import dev.ville.observe.TrainerMeters;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,23 +20,28 @@ import org.slf4j.LoggerFactory;
 final class Backlog {
     private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
 
-    /** A job with the samples that it had when it was issued; they stay as bytes, which are far smaller. */
-    record Pending(Job job, long offset, long timestamp, List<byte[]> samples) {
-        List<Example> examples() {
-            return samples.stream()
-                    .map(bytes -> ((TrainingFormat.SampleItem) TrainingFormat.read(bytes)).example())
-                    .toList();
-        }
+    /**
+     * A job with the samples that it had when it was issued.
+     *
+     * @param attempts how many of the monitor's jobs in a row were begun and never ended
+     */
+    record Pending(Job job, long offset, long timestamp, int attempts, History.Samples samples) {
+        static final Comparator<Pending> IN_TURN =
+                Comparator.comparingLong(Pending::timestamp).thenComparingLong(Pending::offset);
     }
 
-    private final Map<String, History<byte[]>> histories = new HashMap<>();
+    private final Map<String, History> histories = new HashMap<>();
     private final Map<String, Pending> pending = new HashMap<>();
+    private final Shelf shelf;
     private final TrainerMeters meters;
+    private final Attempts attempts;
     private long doneBefore;
 
-    /** Jobs under the offset {@code doneBefore} have been dealt with. */
-    Backlog(long doneBefore, TrainerMeters meters) {
-        this.doneBefore = doneBefore;
+    /** Jobs under the committed offset have been dealt with. */
+    Backlog(OffsetAndMetadata committed, Shelf shelf, TrainerMeters meters) {
+        this.doneBefore = committed.offset();
+        this.attempts = new Attempts(committed.metadata());
+        this.shelf = shelf;
         this.meters = meters;
     }
 
@@ -63,34 +69,42 @@ final class Backlog {
             }
             // The newer job takes the older one's place in the queue, or a busy monitor would never have its turn.
             long since = overtaken == null ? record.timestamp() : overtaken.timestamp();
+            // One that may have killed a trainer lets the others go first.
+            int begun = attempts.of(job.monitor());
+            if (overtaken == null && begun > 0) {
+                since = System.currentTimeMillis();
+            }
             pending.put(
                     job.monitor(),
                     new Pending(
-                            job, record.offset(), since, history(job.monitor()).forJob(job)));
+                            job,
+                            record.offset(),
+                            since,
+                            begun,
+                            history(job.monitor()).openJob(job)));
         }
     }
 
     Optional<Pending> longestWaiting() {
-        return pending.values().stream().min(Comparator.comparingLong(Pending::timestamp));
+        return pending.values().stream().min(Pending.IN_TURN);
     }
 
     void finish(Pending done) {
-        pending.remove(done.job().monitor(), done);
+        String monitor = done.job().monitor();
+        if (pending.remove(monitor, done)) {
+            history(monitor).closeJob();
+            attempts.ended(monitor);
+        }
     }
 
-    /** The offset under which no job is open, once reading has come to {@code position}. */
-    long doneBefore(long position) {
+    /** The offset under which no job is open, once reading has come to {@code position}, with the jobs begun. */
+    OffsetAndMetadata progress(long position, @Nullable Pending beginning) {
         doneBefore = Math.max(
                 doneBefore, pending.values().stream().mapToLong(Pending::offset).reduce(position, Math::min));
-        return doneBefore;
-    }
-
-    int monitors() {
-        return histories.size();
-    }
-
-    long samples() {
-        return histories.values().stream().mapToLong(History::size).sum();
+        Attempts now = beginning != null && pending.containsValue(beginning)
+                ? attempts.begun(beginning.job().monitor())
+                : attempts;
+        return new OffsetAndMetadata(doneBefore, now.text());
     }
 
     int pendingJobs() {
@@ -99,9 +113,10 @@ final class Backlog {
 
     void close() {
         histories.keySet().forEach(meters::forget);
+        histories.values().forEach(History::close);
     }
 
-    private History<byte[]> history(String monitor) {
-        return histories.computeIfAbsent(monitor, unused -> new History<>());
+    private History history(String monitor) {
+        return histories.computeIfAbsent(monitor, unused -> shelf.open());
     }
 }

@@ -1,20 +1,15 @@
 package dev.ville.kafka.trainer;
 
-import dev.ville.codec.PosteriorFormat;
-import dev.ville.codec.PosteriorParts;
-import dev.ville.engine.training.Candidate;
-import dev.ville.engine.training.Job;
 import dev.ville.engine.training.Trainer;
+import dev.ville.history.Shelf;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.KafkaFailure;
-import dev.ville.kafka.client.Sender;
 import dev.ville.kafka.client.TopicReader;
 import dev.ville.observe.TrainerMeters;
-import dev.ville.report.Figures;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,34 +26,44 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The sidecar's loop. Trainers share monitors through a consumer group, and rebuild a partition's histories from its
- * start; the group's offset only marks which jobs are done. A job that is done twice, after a crash, gives a second
+ * start; the group's offset only marks which jobs are done, and which were begun. A job that is done twice, after a crash, gives a second
  * result that the monitor refuses.
  */
 public final class TrainerLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TrainerLoop.class);
     private static final Duration POLL = Duration.ofMillis(200);
 
+    static final Duration LONGEST_JOB = Duration.ofMinutes(30);
+
+    /** These two cap what reading takes of the heap. A record may have 1 MB, and is fetched compressed. */
+    private static final int RECORDS_PER_POLL = 32;
+
+    private static final int BYTES_PER_FETCH = 4 << 20;
+
     private final Cluster cluster;
-    private final Trainer trainer;
+    private final Shelf shelf;
     private final TrainerMeters meters;
     private final KafkaConsumer<String, byte[]> consumer;
-    private final Sender sender;
+    private final Worker worker;
     private final Map<TopicPartition, Backlog> backlogs = new HashMap<>();
 
     /** Where the topic ended when a job's turn came. Reading on to there first finds any job that overtakes it. */
     private Map<TopicPartition, Long> ends = Map.of();
 
+    private Instant counted = Instant.EPOCH;
     private volatile boolean joined;
     private volatile boolean idle;
 
-    public TrainerLoop(Cluster cluster, Trainer trainer, TrainerMeters meters) {
+    /** The histories go to temporary files in the folder. */
+    public TrainerLoop(Cluster cluster, Trainer trainer, TrainerMeters meters, Path folder) {
         this.cluster = cluster;
-        this.trainer = trainer;
+        shelf = new Shelf(folder);
         this.meters = meters;
         consumer = cluster.consumer(Map.of(
                 ConsumerConfig.GROUP_ID_CONFIG,
@@ -66,14 +71,16 @@ public final class TrainerLoop implements AutoCloseable {
                 ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
                 CooperativeStickyAssignor.class.getName(),
                 ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
-                (int) Duration.ofMinutes(30).toMillis(),
+                (int) LONGEST_JOB.toMillis(),
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                10_000,
+                RECORDS_PER_POLL,
+                ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+                BYTES_PER_FETCH,
                 ConsumerConfig.METADATA_MAX_AGE_CONFIG,
                 5000,
                 ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
                 10_000));
-        sender = new Sender(cluster);
+        worker = new Worker(cluster, trainer, meters);
     }
 
     /** Whether it has joined its group, which needs the topics that the monitor creates. */
@@ -109,10 +116,9 @@ public final class TrainerLoop implements AutoCloseable {
         }
         int pending = pendingJobs();
         idle = records.isEmpty() && pending == 0;
-        meters.holding(
-                backlogs.values().stream().mapToInt(Backlog::monitors).sum(),
-                backlogs.values().stream().mapToLong(Backlog::samples).sum(),
-                pending);
+        if (records.isEmpty() || Instant.now().isAfter(counted.plus(POLL))) {
+            count();
+        }
         if (pending == 0) {
             return;
         }
@@ -121,54 +127,27 @@ public final class TrainerLoop implements AutoCloseable {
         }
         if (TopicReader.hasReached(consumer, ends)) {
             ends = Map.of();
+            count();
             Backlog.Pending next = backlogs.values().stream()
                     .flatMap(backlog -> backlog.longestWaiting().stream())
-                    .min(Comparator.comparingLong(Backlog.Pending::timestamp))
+                    .min(Backlog.Pending.IN_TURN)
                     .orElseThrow();
-            work(next);
+            commit(next);
+            worker.work(next);
             backlogs.values().forEach(backlog -> backlog.finish(next));
-            commit();
+            commit(null);
         }
     }
 
-    private void work(Backlog.Pending pending) {
-        Job job = pending.job();
-        Instant start = Instant.now();
-        Candidate candidate;
-        byte[] bytes;
-        try {
-            candidate = trainer.train(job, pending.examples());
-            bytes = PosteriorFormat.write(candidate);
-        } catch (Trainer.Skipped e) {
-            meters.ended(TrainerMeters.Outcome.SKIPPED);
-            LOG.warn("{}: job {} is skipped: {}.", job.monitor(), job.version(), e.getMessage());
-            return;
-        } catch (RuntimeException e) {
-            meters.ended(TrainerMeters.Outcome.FAILED);
-            LOG.error("{}: job {} failed.", job.monitor(), job.version(), e);
-            return;
-        }
-        for (byte[] part : PosteriorParts.split(job.monitor(), job.version(), bytes)) {
-            sender.send(cluster.topics().posteriors(), job.monitor(), part);
-        }
-        sender.flush();
-        meters.published(candidate, Duration.between(start, Instant.now()), Instant.now());
-        LOG.info("{}: posterior {} is published. {}", job.monitor(), job.version(), certificateText(candidate));
+    private void count() {
+        counted = Instant.now();
+        meters.holding(shelf.monitors(), shelf.samples(), shelf.bytes(), pendingJobs());
     }
 
-    private static String certificateText(Candidate candidate) {
-        if (!candidate.posterior().certifiesTrainingSamples()) {
-            return "Its certificate starts with the samples that follow its activation.";
-        }
-        return "Its randomised predictor's risk over "
-                + Figures.count(candidate.certificate().n(), "covered sample") + " is at most "
-                + Figures.upper(candidate.certificate().upper()) + ".";
-    }
-
-    private void commit() {
+    private void commit(Backlog.@Nullable Pending beginning) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         backlogs.forEach((partition, backlog) ->
-                offsets.put(partition, new OffsetAndMetadata(backlog.doneBefore(consumer.position(partition)))));
+                offsets.put(partition, backlog.progress(consumer.position(partition), beginning)));
         consumer.commitSync(offsets);
     }
 
@@ -181,10 +160,11 @@ public final class TrainerLoop implements AutoCloseable {
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             if (!partitions.isEmpty()) {
                 consumer.seekToBeginning(partitions);
-                partitions.forEach(partition -> backlogs.put(partition, new Backlog(0, meters)));
+                partitions.forEach(
+                        partition -> backlogs.put(partition, new Backlog(new OffsetAndMetadata(0), shelf, meters)));
                 consumer.committed(Set.copyOf(partitions)).forEach((partition, done) -> {
                     if (done != null) {
-                        backlogs.put(partition, new Backlog(done.offset(), meters));
+                        backlogs.put(partition, new Backlog(done, shelf, meters));
                     }
                 });
             }
@@ -201,7 +181,8 @@ public final class TrainerLoop implements AutoCloseable {
 
     @Override
     public void close() {
-        try (sender) {
+        try (shelf;
+                worker) {
             consumer.close();
         }
     }
