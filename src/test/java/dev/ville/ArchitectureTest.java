@@ -33,7 +33,7 @@ class ArchitectureTest {
             error
             model
             model.loss
-            model.posterior  org.apache.commons.rng
+            model.posterior  org.apache.commons.rng org.apache.commons.numbers
             report
             report.result
             config           org.apache.commons.text

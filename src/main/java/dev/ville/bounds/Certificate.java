@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * second takes n times that as its S, and pays KL(Q‖P). A bounded loss uses {@code bernoulli} in both steps. An
  * unbounded one uses {@code second-moment}, under a σ declared for the average over Q, and pays ln 16 more because the
  * second step must hold for each of the first step's bets.
+ *
+ * <p>Where E_Q ℓ is known for each sample, an {@linkplain #exact exact} certificate has no first step, and the second takes
+ * all of δ.
  */
 public final class Certificate {
     /** {@link #save} writes this many bytes. */
@@ -21,6 +24,7 @@ public final class Certificate {
     private final LossRange range;
     private final double unit;
     private final int draws;
+    private final boolean exact;
     private final double kl;
     private final double delta;
     private final Moments scores;
@@ -32,6 +36,15 @@ public final class Certificate {
 
     /** The range must be bounded or declare an rms-limit. */
     public Certificate(LossRange range, int draws, double kl, double delta) {
+        this(range, draws, false, kl, delta);
+    }
+
+    /** A certificate that takes one score for each sample: E_Q ℓ itself, such as the loss of fixed weights. */
+    public static Certificate exact(LossRange range, double kl, double delta) {
+        return new Certificate(range, 1, true, kl, delta);
+    }
+
+    private Certificate(LossRange range, int draws, boolean exact, double kl, double delta) {
         RiskBounds.requireProbability(delta);
         if (range instanceof LossRange.Unbounded unbounded && unbounded.rmsLimit() == null) {
             throw new IllegalArgumentException("a certificate needs a bounded loss or an rms-limit");
@@ -43,6 +56,7 @@ public final class Certificate {
         this.range = range;
         this.unit = family.unit();
         this.draws = draws;
+        this.exact = exact;
         this.kl = kl;
         this.delta = delta;
         this.scores = new Moments(family.firstCentre());
@@ -90,6 +104,9 @@ public final class Certificate {
                 && Math.sqrt(scores.squares() / (double) scores.n()) > unbounded.rmsLimit()) {
             return Double.POSITIVE_INFINITY;
         }
+        if (exact) {
+            return unit * step(range, ofRisk, (double) n(), scores.total(), kl, delta);
+        }
         return unit * secondStep(range, ofRisk, (double) n(), scoredTotal(), kl, delta);
     }
 
@@ -110,7 +127,7 @@ public final class Certificate {
     public static double forecast(LossRange range, long n, int draws, double mean, double kl, double delta) {
         double unit = new Family(range, null).unit();
         double count = (double) n * draws;
-        double scored = (double) n * step(range, null, count, count * mean / unit, 0, delta);
+        double scored = (double) n * step(range, null, count, count * mean / unit, 0, delta / 2);
         return unit * secondStep(range, null, (double) n, scored, kl, delta);
     }
 
@@ -130,8 +147,11 @@ public final class Certificate {
     }
 
     private double scoredTotal() {
+        if (exact) {
+            return scores.total();
+        }
         if (scoredTotalAt != scores.n()) {
-            scoredTotal = (double) n() * step(range, ofScores, (double) scores.n(), scores.total(), 0, delta);
+            scoredTotal = (double) n() * step(range, ofScores, (double) scores.n(), scores.total(), 0, delta / 2);
             scoredTotalAt = scores.n();
         }
         return scoredTotal;
@@ -139,17 +159,18 @@ public final class Certificate {
 
     private static double secondStep(
             LossRange range, @Nullable Tangent tangent, double n, double total, double kl, double delta) {
-        return step(range, tangent, n, total, range instanceof LossRange.Unbounded ? kl + Bets.LOG_COUNT : kl, delta);
+        return step(
+                range, tangent, n, total, range instanceof LossRange.Unbounded ? kl + Bets.LOG_COUNT : kl, delta / 2);
     }
 
     /** Without a tangent the bound is solved, and so is smooth enough to differentiate. */
     private static double step(
             LossRange range, @Nullable Tangent tangent, double n, double total, double kl, double delta) {
         if (range instanceof LossRange.Unbounded unbounded && unbounded.rmsLimit() != null) {
-            return RiskBounds.secondMomentUpper(n, total, unbounded.rmsLimit(), delta / 2, kl);
+            return RiskBounds.secondMomentUpper(n, total, unbounded.rmsLimit(), delta, kl);
         }
         return tangent == null
-                ? RiskBounds.bernoulliUpper(n, total, delta / 2, kl)
-                : tangent.bernoulliUpper(n, Math.min(n, total), delta / 2, kl);
+                ? RiskBounds.bernoulliUpper(n, total, delta, kl)
+                : tangent.bernoulliUpper(n, Math.min(n, total), delta, kl);
     }
 }

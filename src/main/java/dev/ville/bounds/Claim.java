@@ -25,7 +25,7 @@ public record Claim(
 
     /** How the mean of the scores becomes an upper bound on the empirical risk. */
     public enum Scoring {
-        /** The predictor is not random, so they are the same. */
+        /** Each score is E_Q ℓ itself, so they are the same. */
         EXACT,
         /** By the {@code bernoulli} bound on the n·D scores. */
         DRAWS,
@@ -46,7 +46,7 @@ public record Claim(
         }
     }
 
-    /** For an unbounded loss both of these are the two-step {@code second-moment} certificate. */
+    /** For an unbounded loss both of these are the {@code second-moment} certificate. */
     public static boolean allowsUnbounded(Inequality inequality) {
         return inequality == Inequality.CERTIFICATE || inequality == Inequality.SECOND_MOMENT;
     }
@@ -62,6 +62,11 @@ public record Claim(
         return new Claim(inequality, newTerms, range, scoring, draws, newShare, guarantee, assumes);
     }
 
+    /** The same claim, with its samples scored in another way. */
+    public Claim scoredBy(Scoring newScoring, int newDraws) {
+        return new Claim(inequality, terms, range, newScoring, newDraws, share, guarantee, assumes);
+    }
+
     /**
      * The bound, in the loss's own units.
      *
@@ -70,7 +75,15 @@ public record Claim(
      */
     public double upper(long n, double mean, double squaredGradient, double delta) {
         if (range instanceof LossRange.Unbounded) {
-            return Certificate.forecast(range, n, draws, mean, terms.divergence(), delta * share);
+            return scoring == Scoring.EXACT
+                    ? unit(range)
+                            * RiskBounds.secondMomentUpper(
+                                    (double) n,
+                                    (double) n * mean / unit(range),
+                                    unit(range),
+                                    delta * share,
+                                    terms.divergence())
+                    : Certificate.forecast(range, n, draws, mean, terms.divergence(), delta * share);
         }
         double risk = empiricalUpper(n, mean, delta) / range.max();
         return range.max()

@@ -12,11 +12,13 @@ import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Posterior;
+import dev.ville.model.posterior.Provenance;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;
 import dev.ville.model.posterior.Scorer;
 import dev.ville.model.posterior.Seeds;
 import dev.ville.model.posterior.Target;
+import dev.ville.model.posterior.Trivial;
 import dev.ville.model.posterior.Weights;
 import dev.ville.report.Figures;
 import dev.ville.report.result.Audit;
@@ -26,12 +28,9 @@ import dev.ville.train.Learner;
 import dev.ville.train.Progress;
 import dev.ville.train.Task;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.ListSampler;
@@ -49,6 +48,7 @@ import org.apache.commons.rng.sampling.ListSampler;
  * @param priorFraction the part of the training rows that the prior learns from, and the bound leaves out
  * @param testFraction the part of all rows that is set aside for testing
  * @param shuffled whether the parts are drawn at random; if not, the prior's rows are the first and the test's the last
+ * @param drawn whether to certify one draw from the posterior, which needs a Gaussian one and the bound {@code certificate}
  */
 public record Certifier(
         LossSettings loss,
@@ -59,7 +59,8 @@ public record Certifier(
         double priorFraction,
         double testFraction,
         boolean shuffled,
-        long seed) {
+        long seed,
+        boolean drawn) {
     private static final int FEWEST_GROUPS = 10;
     private static final int LEAST_DRAWS = 16;
 
@@ -70,7 +71,7 @@ public record Certifier(
     private static final int NETWORK_SCORES = 250_000;
 
     /** How rows are scored outside the bound. */
-    private record Check(Model model, Weights weights, int draws, Progress progress) {}
+    private record Check(Model model, Weights weights, int draws, boolean exact, Progress progress) {}
 
     /**
      * Trains and scores one candidate.
@@ -97,7 +98,7 @@ public record Certifier(
         List<Example> covered = picked.subList(split, training);
         Model model = model(covered, forPrior, remarks);
         int draws = draws(covered.size());
-        Learner.Learned learned = Learner.learn(new Task(
+        Learner.Learned trained = Learner.learn(new Task(
                 model,
                 loss,
                 delta,
@@ -110,13 +111,15 @@ public record Certifier(
                 Seeds.of(Seeds.Purpose.PRIOR, "", seed),
                 Seeds.of(Seeds.Purpose.POSTERIOR, "", seed),
                 progress));
-        Map<String, String> notes = new HashMap<>(learned.notes());
-        notes.put("seed", Long.toString(seed));
-        notes.put("scale", scale.label());
-        notes.put("split", shuffled ? "random" : "in order");
+        Learner.Learned learned = drawn ? trained.drawn(Seeds.of(Seeds.Purpose.DRAW, "", seed)) : trained;
+        Provenance provenance = learned.provenance()
+                .with("seed", Long.toString(seed))
+                .with("scale", scale.label())
+                .with("split", shuffled ? "random" : "in order");
         var tally = new LossTally(new LimitedLoss(loss), delta);
         Evidence evidence = score(model, learned, covered, tally, progress);
-        var check = new Check(model, learned.weights(), Math.min(draws, LEAST_DRAWS), progress);
+        var check = new Check(
+                model, learned.weights(), Math.min(learned.claim().draws(), LEAST_DRAWS), learned.isExact(), progress);
         boolean promised = loss.maxLoss() != null || loss.rmsLimit() != null;
         var audit = new Audit(
                 data.field(),
@@ -129,8 +132,9 @@ public record Certifier(
                 Repeats.among(picked, model),
                 data.intake(),
                 given.intake(),
-                loss.name().equals("zero-one") ? guessing(covered) : Double.NaN);
-        return new Certified(model, learned.weights(), loss, delta, learned.claim(), evidence, split, audit, notes);
+                trivial(model.target(), forPrior.isEmpty() ? covered : forPrior, covered, test));
+        return new Certified(
+                model, learned.weights(), loss, delta, learned.claim(), evidence, split, audit, provenance, drawn);
     }
 
     private void requireEnough(Labelled data, int forPrior, int covered) throws Skipped {
@@ -152,9 +156,16 @@ public record Certifier(
                 .toList();
     }
 
-    private static double guessing(List<Example> rows) {
-        Map<String, Long> classes = rows.stream().collect(Collectors.groupingBy(Example::label, Collectors.counting()));
-        return 1 - (double) Collections.max(classes.values()) / rows.size();
+    private Audit.Baseline trivial(
+            Target target, List<Example> chosenOn, List<Example> covered, List<List<Example>> test) {
+        Trivial trivial = Trivial.best(target, loss, chosenOn);
+        ToDoubleFunction<String> losses = trivial.losses(target, new LimitedLoss(loss));
+        ToDoubleFunction<List<Example>> risk = rows ->
+                rows.stream().map(Example::label).mapToDouble(losses).average().orElseThrow();
+        return new Audit.Baseline(
+                trivial.prediction(target),
+                risk.applyAsDouble(covered),
+                test.stream().mapToDouble(risk).average().orElse(Double.NaN));
     }
 
     private Model model(List<Example> covered, List<Example> forPrior, Consumer<String> remarks) throws Skipped {
@@ -171,15 +182,20 @@ public record Certifier(
     private int draws(int covered) {
         int scores = recipe.depth() == 0 && !paper ? SCORES : NETWORK_SCORES;
         int usual = Math.max(paper ? 2 : LEAST_DRAWS, Math.min(Posterior.MOST_DRAWS, scores / covered));
-        return recipe.law() == Recipe.Law.DIRAC ? 1 : recipe.count(RecipeKey.DRAWS, usual);
+        return recipe.count(RecipeKey.DRAWS, usual);
     }
 
     private Evidence score(
             Model model, Learner.Learned learned, List<Example> covered, LossTally tally, Progress progress)
             throws Skipped {
         Claim claim = learned.claim();
-        var scorer =
-                new Scorer(model, learned.weights(), loss, claim.draws(), Seeds.of(Seeds.Purpose.SCORING, "", seed));
+        var scorer = new Scorer(
+                model,
+                learned.weights(),
+                loss,
+                claim.draws(),
+                learned.isExact(),
+                Seeds.of(Seeds.Purpose.SCORING, "", seed));
         var evidence = new Evidence(claim.range(), 1);
         var certificate = new Certificate(claim.range(), claim.draws(), 0, delta);
         boolean unbounded = claim.range() instanceof LossRange.Unbounded;
@@ -205,7 +221,12 @@ public record Certifier(
     /** Scores every row, with draws that depend on the part's name. */
     private Audit.Losses losses(Check check, List<List<Example>> groups, String part, String stage) {
         var scorer = new Scorer(
-                check.model(), check.weights(), loss, check.draws(), Seeds.of(Seeds.Purpose.SCORING, part, seed));
+                check.model(),
+                check.weights(),
+                loss,
+                check.draws(),
+                check.exact(),
+                Seeds.of(Seeds.Purpose.SCORING, part, seed));
         var tally = new LossTally(new LimitedLoss(loss), delta);
         int rows = groups.stream().mapToInt(List::size).sum();
         for (List<Example> group : groups) {

@@ -1,7 +1,10 @@
 package dev.ville.certify;
 
 import dev.ville.config.Configuration;
+import dev.ville.config.MonitorSettings;
 import dev.ville.config.Names;
+import dev.ville.config.TrainerSettings;
+import dev.ville.engine.series.Models;
 import dev.ville.error.InputException;
 import dev.ville.input.file.FileSource;
 import dev.ville.input.file.RowHandler;
@@ -9,9 +12,11 @@ import dev.ville.input.file.Rows;
 import dev.ville.input.row.GroupField;
 import dev.ville.input.row.Row;
 import dev.ville.model.Sample;
+import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
 import dev.ville.model.loss.RegressionLoss;
+import dev.ville.model.posterior.ServedInputs;
 import dev.ville.report.Figures;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -21,6 +26,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +71,7 @@ public final class CertifyData {
 
     public Labelled training(String file, @Nullable String labels) {
         Read read = read(file, labels);
+        requireServed(file, read);
         trainingFeatures.addAll(read.features());
         trainingGroups = read.groups();
         columns.addAll(read.features());
@@ -82,6 +89,7 @@ public final class CertifyData {
 
     public Labelled test(String file, @Nullable String labels) {
         Read read = read(file, labels);
+        requireServed(file, read);
         if (!trainingFeatures.isEmpty() && Collections.disjoint(read.features(), trainingFeatures)) {
             throw new InputException(FileSource.name(file) + " has none of the training rows' features");
         }
@@ -93,6 +101,13 @@ public final class CertifyData {
                     + ", so it is no test on new groups. Keep each group in one file, or use --test-fraction.");
         }
         return read.rows();
+    }
+
+    private void requireServed(String file, Read read) {
+        if (usesServed() && read.features().stream().noneMatch(ServedInputs::isOne)) {
+            throw new InputException("use-served needs the served model's output, and no row of "
+                    + FileSource.name(file) + " has one; name its field with --prediction or --probability");
+        }
     }
 
     private Read read(String file, @Nullable String labels) {
@@ -137,8 +152,19 @@ public final class CertifyData {
         return column.equals(name) || column.startsWith(name + ".");
     }
 
+    private boolean usesServed() {
+        TrainerSettings trainer = configuration.monitor(monitor).settings().trainer();
+        return trainer != null && trainer.recipe().usesServed();
+    }
+
+    private static Served served(Sample sample, MonitorSettings settings) {
+        return sample.models()
+                .getOrDefault(Objects.requireNonNullElse(settings.champion(), Models.CHAMPION), sample.served());
+    }
+
     private Read readSamples(String file, Labels labels, DataSet into) {
-        boolean regression = configuration.monitor(monitor).settings().loss().unlimited() instanceof RegressionLoss;
+        MonitorSettings settings = configuration.monitor(monitor).settings();
+        boolean regression = settings.loss().unlimited() instanceof RegressionLoss;
         var rows = new Rows(configuration, monitor, err);
         var intake = new RowIntake(into);
         Rows.Receiver receiver = (name, reader, row) -> {
@@ -163,6 +189,9 @@ public final class CertifyData {
             intake.add(
                     name,
                     sample,
+                    usesServed()
+                            ? ServedInputs.added(sample.features(), served(sample, settings), settings.loss())
+                            : sample.features(),
                     label,
                     joinedBy != null && labels.contradicted().contains(joinedBy),
                     value);

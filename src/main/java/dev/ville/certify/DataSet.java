@@ -73,9 +73,8 @@ public final class DataSet {
     }
 
     /** Returns the row as it is held. */
-    public Example add(Map<String, Feature> features, String label) {
-        add(features, null, label);
-        return examples.get(examples.size() - 1);
+    public Example add(Map<String, Feature> features, int width, String label) {
+        return add(features, width, null, label);
     }
 
     /** Whether the row has these features, but for those that are left out. */
@@ -87,6 +86,10 @@ public final class DataSet {
 
     /** Adds a row in which every column that it does not name has the value {@code absent}. */
     void add(Map<String, Feature> features, @Nullable Feature absent, String label) {
+        var unused = add(features, 0, absent, label);
+    }
+
+    private Example add(Map<String, Feature> features, int width, @Nullable Feature absent, String label) {
         features.keySet().forEach(this::place);
         var values = new Feature[names.size()];
         features.forEach((name, feature) -> {
@@ -95,10 +98,12 @@ public final class DataSet {
                 values[place] = share(feature);
             }
         });
-        examples.add(new Example(examples.size() + 1, new Packed(values, absent), label));
+        var row = new Example(examples.size() + 1, new Packed(values, absent), label, width);
+        examples.add(row);
+        return row;
     }
 
-    /** Adds a row whose values lie at the places that {@link #place} gave. */
+    /** Adds an array, whose values lie at the places that {@link #place} gave. */
     void add(int[] at, Feature[] row, String label) {
         var values = new Feature[names.size()];
         for (int i = 0; i < at.length; i++) {
@@ -106,7 +111,7 @@ public final class DataSet {
                 values[at[i]] = row[i];
             }
         }
-        examples.add(new Example(examples.size() + 1, new Packed(values, null), label));
+        examples.add(new Example(examples.size() + 1, new Packed(values, null), label, at.length));
     }
 
     int place(String name) {

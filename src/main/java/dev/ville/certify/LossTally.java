@@ -46,8 +46,8 @@ final class LossTally {
         for (double loss : scores.losses()) {
             sum += loss / unit;
             squares += (loss / unit) * (loss / unit) / draws / size;
-            clippedDraws += loss >= top ? 1.0 / draws : 0;
         }
+        clippedDraws += scores.atTop();
         rows++;
         rowRisk += sum / draws;
         groupRisk += sum / draws / size;

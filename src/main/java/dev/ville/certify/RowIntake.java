@@ -1,6 +1,7 @@
 package dev.ville.certify;
 
 import dev.ville.model.Example;
+import dev.ville.model.Feature;
 import dev.ville.model.Sample;
 import dev.ville.report.result.Audit;
 import java.util.ArrayList;
@@ -40,17 +41,23 @@ final class RowIntake {
     }
 
     /** Rows of a group count once in all, so there a repeated id does no harm, and the id may itself be the group. */
-    void add(String monitor, Sample sample, String label, boolean contradicted, @Nullable String group) {
+    void add(
+            String monitor,
+            Sample sample,
+            Map<String, Feature> features,
+            String label,
+            boolean contradicted,
+            @Nullable String group) {
         String id = sample.id() == null || group != null
                 ? null
                 : monitor + '\0' + sample.clues().source() + '\0' + sample.id();
         Example first = id == null ? null : byId.get(id);
         if (first != null) {
             repeatedId++;
-            conflictingId += first.label().equals(label) && set.holdsTheSame(first, sample.features()) ? 0 : 1;
+            conflictingId += first.label().equals(label) && set.holdsTheSame(first, features) ? 0 : 1;
             return;
         }
-        Example row = set.add(sample.features(), label);
+        Example row = set.add(features, sample.width(), label);
         relabelled += contradicted ? 1 : 0;
         if (id != null) {
             byId.put(id, row);

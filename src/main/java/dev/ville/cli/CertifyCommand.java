@@ -1,5 +1,7 @@
 package dev.ville.cli;
 
+import dev.ville.bounds.Inequality;
+import dev.ville.bounds.LossRange;
 import dev.ville.certify.Certifier;
 import dev.ville.certify.CertifyData;
 import dev.ville.certify.DataSet;
@@ -75,7 +77,7 @@ final class CertifyCommand implements Runnable {
             names = "--prior-fraction",
             paramLabel = "PART",
             description = "The part of the training rows that the prior learns from (default: 0, a data-free prior;"
-                    + " 0.5 for standard scaling and for regression).")
+                    + " 0.5 for standard scaling, use-served and regression).")
     private @Nullable Double priorFraction;
 
     @Option(
@@ -102,6 +104,9 @@ final class CertifyCommand implements Runnable {
     @Option(names = "--paper", description = "Follow the recipe of Viallard, Haddouche, Simsekli and Guedj's tables.")
     private boolean paper;
 
+    @Option(names = "--draw", description = "Certify one draw from the posterior, and write those fixed weights.")
+    private boolean draw;
+
     @Option(names = "--seed", paramLabel = "N", description = "Decides the split and every draw (default: 0).")
     private long seed;
 
@@ -124,6 +129,8 @@ final class CertifyCommand implements Runnable {
             for (RecipeKey key : RecipeKey.values()) {
                 spec.addOption(OptionSpec.builder("--" + key.label())
                         .paramLabel("VALUE")
+                        .arity(key == RecipeKey.USE_SERVED ? "0..1" : "1")
+                        .fallbackValue("true")
                         .description(key.help())
                         .type(String.class)
                         .order(100)
@@ -223,6 +230,7 @@ final class CertifyCommand implements Runnable {
                                 new InputException("--scale must be standard, unit-norm or none, not '" + scale + "'"));
         boolean wantsPrior = named == Scale.STANDARD
                 || recipe.needsLearnedPrior()
+                || recipe.usesServed()
                 || settings.loss().unlimited() instanceof RegressionLoss;
         double forPrior = Objects.requireNonNullElse(priorFraction, wantsPrior ? USUAL_PRIOR_FRACTION : 0);
         if (forPrior == 0 && named == Scale.STANDARD) {
@@ -237,6 +245,14 @@ final class CertifyCommand implements Runnable {
             throw new InputException(
                     "the bound gradient-lipschitz needs held-out rows: give --test or --test-fraction");
         }
+        if (draw && (recipe.law() != Recipe.Law.GAUSSIAN || recipe.bound() != Inequality.CERTIFICATE)) {
+            throw new InputException(
+                    "--draw needs a gaussian posterior and the bound certificate, which are the defaults");
+        }
+        if (draw && settings.limitedLoss().range() instanceof LossRange.Unbounded) {
+            throw new InputException(
+                    "--draw needs a bounded loss, since an rms-limit promises nothing of one draw; set clip");
+        }
         boolean rowByRow = forPrior == 0 || paper || CertifyData.kindOf(file) == DataSet.Kind.IDX;
         return new Certifier(
                 settings.loss(),
@@ -247,7 +263,8 @@ final class CertifyCommand implements Runnable {
                 forPrior,
                 testFraction,
                 !keepOrder,
-                seed);
+                seed,
+                draw);
     }
 
     /** What the configuration and the flags may override. */

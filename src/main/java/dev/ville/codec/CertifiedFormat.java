@@ -4,7 +4,6 @@ import dev.ville.report.result.Audit;
 import dev.ville.report.result.Caveats;
 import dev.ville.report.result.Certified;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** What {@code certify} prints as JSON, and the model file that it writes. */
 public final class CertifiedFormat {
@@ -72,12 +71,16 @@ public final class CertifiedFormat {
         out.name("train_risk").value(result.evidence().mean());
         out.name("test_risk").value(audit.test().risk());
         out.name("deployed_test_risk").value(audit.test().deployedRisk());
+        out.name("trivial").value(audit.trivial().prediction());
+        out.name("trivial_risk").value(audit.trivial().risk());
+        out.name("trivial_test_risk").value(audit.trivial().testRisk());
         out.name("test_lower").value(audit.test().lower());
         out.name("refuted").value(result.isRefuted());
         out.name("test_n").value(audit.test().n());
         out.name("prior_n").value(result.priorN());
         out.name("delta").value(result.delta());
         out.name("draws").value(result.claim().draws());
+        out.name("drawn").value(result.isDrawn());
         out.name("vacuous").value(result.isVacuous());
         out.name("flatness").value(result.evidence().flatness(result.weights()));
         out.name("qsb_ratio").value(result.evidence().qsbRatio());
@@ -93,10 +96,7 @@ public final class CertifiedFormat {
         out.endObject();
         ClaimFormat.writeTerms(out, result.claim());
         LossFormat.write(out, result.loss());
-        out.name("provenance").beginObject();
-        for (Map.Entry<String, String> note : new TreeMap<>(result.provenance()).entrySet()) {
-            out.name(note.getKey()).value(note.getValue());
-        }
-        out.endObject();
+        ProvenanceFormat.writeNotes(out.name("provenance"), result.provenance());
+        ProvenanceFormat.write(out, result.provenance());
     }
 }

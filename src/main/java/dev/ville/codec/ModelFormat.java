@@ -23,12 +23,20 @@ final class ModelFormat {
         out.name("scaling").value(model.encoder().scale().label());
         out.name("inputs").value(model.encoder().width());
         out.name("outputs").value(model.target().outputs());
+        FeatureEncoder.Source source = model.encoder().source();
+        if (!source.equals(FeatureEncoder.Source.NAMED)) {
+            out.name("array_width").value(source.arrayWidth());
+            out.name("uses_served").value(source.served());
+        }
         out.name("features").beginArray();
         for (FeatureEncoder.Column column : model.encoder().columns()) {
             out.beginObject();
             out.name("name").value(column.name());
             if (column.scaling() != null) {
                 writeScaling(out, column.scaling());
+            }
+            if (column.logOdds()) {
+                out.name("log_odds").value(true);
             }
             out.name("categories").value(column.categories());
             out.endObject();
@@ -53,13 +61,19 @@ final class ModelFormat {
                 .map(column -> new FeatureEncoder.Column(
                         Json.text(column, "name"),
                         column.has("scale") ? readScaling(column) : null,
-                        readNames(column, "categories")))
+                        readNames(column, "categories"),
+                        column.path("log_odds").booleanValue()))
                 .toList();
         Target target = model.has("classes")
                 ? new Target.Classes(readNames(model, "classes"), Json.smallWhole(model, "outputs"))
                 : new Target.Quantity(readScaling(model));
         return new Model(
-                new FeatureEncoder(columns, FeatureEncoder.Scale.labelled(Json.text(model, "scaling"))),
+                new FeatureEncoder(
+                        columns,
+                        FeatureEncoder.Scale.labelled(Json.text(model, "scaling")),
+                        new FeatureEncoder.Source(
+                                model.path("array_width").intValue(),
+                                model.path("uses_served").booleanValue())),
                 target,
                 Json.smallWhole(model, "width"),
                 depth);

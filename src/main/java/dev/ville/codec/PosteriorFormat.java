@@ -4,20 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Claim;
+import dev.ville.bounds.LossRange;
 import dev.ville.engine.training.Candidate;
 import dev.ville.error.FormatException;
+import dev.ville.model.UnusableRecord;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Posterior;
+import dev.ville.model.posterior.Provenance;
 import dev.ville.model.posterior.Split;
+import dev.ville.model.posterior.Trivial;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * A posterior with its certificate and provenance, as published, stored and exported.
@@ -47,7 +48,19 @@ public final class PosteriorFormat {
             LossFormat.write(out, posterior.loss());
             out.name("delta").value(posterior.delta());
             out.name("draws").value(posterior.draws());
+            out.name("exact").value(posterior.exact());
             writeProvenance(out, posterior.split(), candidate.provenance());
+            ProvenanceFormat.write(out, candidate.provenance());
+            Trivial trivial = posterior.trivial();
+            if (trivial != null) {
+                out.name("trivial").beginObject();
+                out.name("prediction")
+                        .value(trivial.prediction(posterior.model().target()));
+                out.name("scores").beginArray();
+                trivial.scores().forEach(score -> out.value(score.doubleValue()));
+                out.endArray();
+                out.endObject();
+            }
             ModelFormat.write(out, posterior.model());
             WeightsFormat.write(out, posterior.weights());
         }));
@@ -95,16 +108,30 @@ public final class PosteriorFormat {
                     ModelFormat.read(node),
                     WeightsFormat.read(node),
                     draws,
-                    node.has("objective")
-                            ? ClaimFormat.read(node.path("objective"), new LimitedLoss(loss).range(), draws)
-                            : null,
-                    Json.smallWhole(node, "block"));
-            Map<String, String> notes = new HashMap<>();
-            provenance.path("notes").forEachEntry((key, value) -> notes.put(key, value.asText()));
-            return new Candidate(posterior, Base64.getDecoder().decode(Json.text(node, "sums")), notes);
-        } catch (IllegalArgumentException e) {
+                    node.path("exact").booleanValue(),
+                    node.has("objective") ? readClaim(node, new LimitedLoss(loss).range(), draws) : null,
+                    Json.smallWhole(node, "block"),
+                    node.has("trivial")
+                            ? new Trivial(Json.array(node.path("trivial"), "scores")
+                                    .valueStream()
+                                    .map(score -> score.asDouble(Double.NaN))
+                                    .toList())
+                            : null);
+            return new Candidate(
+                    posterior,
+                    Base64.getDecoder().decode(Json.text(node, "sums")),
+                    ProvenanceFormat.read(node, provenance.path("notes")));
+        } catch (IllegalArgumentException | UnusableRecord e) {
             throw new FormatException("posterior", e);
         }
+    }
+
+    /** In the first release an unbounded loss always paid for scoring, and its posteriors keep their figures. */
+    private static Claim readClaim(JsonNode node, LossRange range, int draws) {
+        Claim claim = ClaimFormat.read(node.path("objective"), range, draws);
+        return range instanceof LossRange.Unbounded && !node.has("exact")
+                ? claim.scoredBy(Claim.Scoring.DRAWS, draws)
+                : claim;
     }
 
     private static void writeCertificate(JsonWriter out, Candidate candidate) {
@@ -133,18 +160,14 @@ public final class PosteriorFormat {
         }
     }
 
-    private static void writeProvenance(JsonWriter out, Split split, Map<String, String> notes) {
+    private static void writeProvenance(JsonWriter out, Split split, Provenance provenance) {
         out.name("provenance").beginObject();
         out.name("first_index").value(split.firstIndex());
         out.name("split").value(split.index());
         out.name("last_index").value(split.lastIndex());
         out.name("history").value(split.history());
         out.name("halvings").value(split.halvings());
-        out.name("notes").beginObject();
-        for (Map.Entry<String, String> note : new TreeMap<>(notes).entrySet()) {
-            out.name(note.getKey()).value(note.getValue());
-        }
-        out.endObject();
+        ProvenanceFormat.writeNotes(out.name("notes"), provenance);
         out.endObject();
     }
 }

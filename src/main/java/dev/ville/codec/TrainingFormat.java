@@ -46,6 +46,9 @@ public final class TrainingFormat {
             out.name("history").value(history);
             out.name("index").value(example.index());
             out.name("label").value(example.label());
+            if (example.width() > 0) {
+                out.name("width").value(example.width());
+            }
             out.name("features").beginObject();
             for (Map.Entry<String, Feature> entry : example.features().entrySet()) {
                 if (entry.getValue() instanceof Feature.Numeric number) {
@@ -105,6 +108,12 @@ public final class TrainingFormat {
                                 ? new Feature.Numeric(value.doubleValue())
                                 : new Feature.Category(value.asText())));
         return new SampleItem(
-                monitor, history, new Example(Json.whole(node, "index"), features, Json.text(node, "label")));
+                monitor,
+                history,
+                new Example(
+                        Json.whole(node, "index"),
+                        features,
+                        Json.text(node, "label"),
+                        node.path("width").intValue()));
     }
 }

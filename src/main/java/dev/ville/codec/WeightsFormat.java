@@ -3,6 +3,7 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.error.FormatException;
 import dev.ville.model.posterior.GaussianWeights;
+import dev.ville.model.posterior.VarianceGrid;
 import dev.ville.model.posterior.Weights;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -30,7 +31,8 @@ final class WeightsFormat {
             writeVector(out, weights.size(), gaussian::variance);
             out.name("prior_mean");
             writeVector(out, weights.size(), gaussian::priorMean);
-            out.name("prior_variance").value(GaussianWeights.gridVariance(gaussian.gridPoint()));
+            out.name("prior_variance").value(gaussian.priorVariance());
+            out.name("grid").value(gaussian.grid().label());
             out.name("grid_point").value(gaussian.gridPoint());
         } else if (weights instanceof Weights.Student student) {
             out.name("type").value("student");
@@ -58,6 +60,9 @@ final class WeightsFormat {
                         readVector(node.path("mean")),
                         readVector(node.path("variance")),
                         readVector(node.path("prior_mean")),
+                        node.has("grid")
+                                ? Json.word(node, "grid", VarianceGrid.values(), VarianceGrid::label)
+                                : VarianceGrid.PAPER,
                         Json.smallWhole(node, "grid_point"));
             case "dirac" -> new Weights.Dirac(readVector(node.path("mean")));
             case "student" ->

@@ -10,6 +10,7 @@ import dev.ville.engine.series.SeriesSet;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.Training;
 import dev.ville.model.Sample;
+import dev.ville.model.Served;
 import dev.ville.report.Alert;
 import dev.ville.report.Count;
 import dev.ville.report.Epoch;
@@ -62,7 +63,7 @@ final class Scoreboard {
         Sample sample = measured.sample();
         Score own = measured.own();
         adopt(own.hasLoss(), now);
-        double ofPosterior = train(sample);
+        double ofPosterior = train(sample, own.output());
         if (hasServedSubject() || (own.asked() && !own.applies())) {
             ofPosterior = Double.NaN;
         } else if (!Double.isNaN(ofPosterior)) {
@@ -105,12 +106,13 @@ final class Scoreboard {
 
     /** Takes a labelled sample that belongs to no series of this epoch. The posteriors outlive epochs. */
     void addForTraining(Sample sample) {
-        double unused = train(sample);
+        double unused = train(
+                sample, tracks.main.measure(sample, champion(sample)).own().output());
         watchPosteriors(sample);
     }
 
-    private double train(Sample sample) {
-        return sample.label() == null ? Double.NaN : training.take(sample.features(), sample.label(), setup.settings());
+    private double train(Sample sample, Served served) {
+        return sample.label() == null ? Double.NaN : training.take(sample, sample.label(), served, setup.settings());
     }
 
     /** Takes a prediction whose loss will never be known. */

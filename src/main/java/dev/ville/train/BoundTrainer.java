@@ -10,14 +10,15 @@ import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.FeatureEncoder;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Posterior;
+import dev.ville.model.posterior.Provenance;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;
 import dev.ville.model.posterior.Scorer;
 import dev.ville.model.posterior.Seeds;
+import dev.ville.model.posterior.ServedInputs;
 import dev.ville.model.posterior.Split;
-import java.util.HashMap;
+import dev.ville.model.posterior.Trivial;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Answers a monitor's job by its recipe, with a learned prior.
@@ -34,7 +35,13 @@ public final class BoundTrainer implements Trainer {
     private static final int HELD_OUT_PARTS = 4;
 
     @Override
-    public Candidate train(Job job, List<Example> examples) throws Skipped {
+    public Candidate train(Job job, List<Example> sent) throws Skipped {
+        // Samples from before use-served was turned off still hold the served output.
+        List<Example> examples = job.recipe().usesServed()
+                ? sent
+                : sent.stream()
+                        .map(example -> example.with(ServedInputs.removed(example.features())))
+                        .toList();
         if (examples.isEmpty()) {
             throw new Skipped("its samples are gone");
         }
@@ -53,14 +60,14 @@ public final class BoundTrainer implements Trainer {
         int heldOut = recipe.bound() == Inequality.GRADIENT_LIPSCHITZ ? window.size() / HELD_OUT_PARTS : 0;
         List<Example> forPrior = window.subList(heldOut, window.size());
         Model model = Hypotheses.learned(forPrior, job.loss(), recipe, FeatureEncoder.Scale.STANDARD);
-        int draws = recipe.law() == Recipe.Law.DIRAC ? 1 : recipe.count(RecipeKey.DRAWS, DRAWS);
+
         Learner.Learned learned = Learner.learn(new Task(
                 model,
                 job.loss(),
                 Posterior.jobDelta(job.delta(), job.version(), split),
                 recipe,
                 false,
-                draws,
+                recipe.count(RecipeKey.DRAWS, DRAWS),
                 forPrior,
                 covered,
                 window.subList(0, heldOut),
@@ -77,15 +84,15 @@ public final class BoundTrainer implements Trainer {
                 split,
                 model,
                 learned.weights(),
-                draws,
+                learned.claim().draws(),
+                learned.isExact(),
                 certificateAlone ? null : learned.claim(),
-                job.block());
-        Map<String, String> notes = new HashMap<>(learned.notes());
-        notes.put("cause", job.cause());
-        return scored(posterior, covered, notes);
+                job.block(),
+                Trivial.best(model.target(), job.loss(), forPrior));
+        return scored(posterior, covered, learned.provenance().with("cause", job.cause()));
     }
 
-    private static Candidate scored(Posterior posterior, List<Example> covered, Map<String, String> notes) {
+    private static Candidate scored(Posterior posterior, List<Example> covered, Provenance provenance) {
         Certificate certificate = posterior.newCertificate();
         Evidence evidence = posterior.newEvidence();
         var scorer = new Scorer(posterior);
@@ -96,6 +103,6 @@ public final class BoundTrainer implements Trainer {
                 certificate.add(scores.losses());
             }
         }
-        return Candidate.of(posterior, certificate, evidence, notes);
+        return Candidate.of(posterior, certificate, evidence, provenance);
     }
 }

@@ -31,15 +31,13 @@ final class Claims {
             double norm = Double.isFinite(largestNorm) ? largestNorm : covered.largestNorm();
             lipschitz = Lipschitz.inWeights(task.loss(), task.model(), norm);
         }
-        Claim.Scoring scoring = recipe.law() == Recipe.Law.DIRAC
-                ? Claim.Scoring.EXACT
-                : task.paper() ? Claim.Scoring.PAPER : Claim.Scoring.DRAWS;
+        Claim.Scoring scoring = task.scoring();
         return new Claim(
                 recipe.bound(),
                 Complexity.of(0).withLipschitz(lipschitz, Double.NaN).withFlatness(0, recipe.number(RecipeKey.QSB)),
                 new LimitedLoss(task.loss()).range(),
                 scoring,
-                task.draws(),
+                scoring == Claim.Scoring.EXACT ? 1 : task.draws(),
                 share,
                 Guarantee.ESTIMATE,
                 List.of());

@@ -37,7 +37,7 @@ final class GibbsFit {
         this.prior = prior;
         this.gamma = gamma * batch.rows().size() / batch.rows().samples();
         this.batch = batch;
-        priorVariance = GaussianWeights.gridVariance(start.gridPoint());
+        priorVariance = start.priorVariance();
         network = Network.plain(task.model(), task.head(), matrices);
         weights = Network.zeros(task.model());
     }

@@ -5,6 +5,7 @@ import dev.ville.model.Example;
 import dev.ville.model.Feature;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
+import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.loss.RegressionLoss;
 import dev.ville.model.posterior.FeatureEncoder;
@@ -12,12 +13,14 @@ import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.Scaling;
+import dev.ville.model.posterior.ServedInputs;
 import dev.ville.model.posterior.Target;
 import dev.ville.report.Figures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -68,11 +71,11 @@ public final class Hypotheses {
         double perInput = recipe.depth() == 0 ? target.outputs() : recipe.width();
         int room = (int) Math.min(MOST_INPUTS, (Model.MOST_WEIGHTS - upperLayers) / perInput) - 1;
         List<FeatureEncoder.Column> columns =
-                columns(survey(examples, scale == Scale.STANDARD), Math.max(1, room), scale);
+                columns(survey(examples, scale == Scale.STANDARD), Math.max(1, room), scale, recipe.usesServed());
         if (columns.isEmpty()) {
             throw new Trainer.Skipped("the samples carry no feature that varies");
         }
-        return model(columns, scale, target, recipe);
+        return model(examples, columns, scale, target, loss, recipe);
     }
 
     /**
@@ -104,13 +107,29 @@ public final class Hypotheses {
         if (!varies) {
             throw new Trainer.Skipped("the samples carry no feature that varies");
         }
-        return model(columns, scale, target, recipe);
+        return model(examples, columns, scale, target, loss, recipe);
     }
 
-    private static Model model(List<FeatureEncoder.Column> columns, Scale scale, Target target, Recipe recipe)
+    private static Model model(
+            List<Example> examples,
+            List<FeatureEncoder.Column> columns,
+            Scale scale,
+            Target target,
+            LossSettings loss,
+            Recipe recipe)
             throws Trainer.Skipped {
+        IntSummaryStatistics widths = examples.stream()
+                .mapToInt(Example::width)
+                .filter(width -> width > 0)
+                .summaryStatistics();
+        var source = new FeatureEncoder.Source(
+                widths.getMin() == widths.getMax() ? widths.getMax() : 0,
+                recipe.usesServed() && columns.stream().anyMatch(column -> ServedInputs.isOne(column.name())));
         try {
-            return new Model(new FeatureEncoder(columns, scale), target, recipe.width(), recipe.depth());
+            var unused = target.loss(new LimitedLoss(loss));
+            return new Model(new FeatureEncoder(columns, scale, source), target, recipe.width(), recipe.depth());
+        } catch (UnusableRecord e) {
+            throw new Trainer.Skipped(e.detail());
         } catch (IllegalArgumentException e) {
             throw new Trainer.Skipped(String.valueOf(e.getMessage()));
         }
@@ -154,11 +173,13 @@ public final class Hypotheses {
         return new Target.Classes(names);
     }
 
-    /** Takes the commonest columns first. Where room is short, categories give way before whole columns do. */
-    private static List<FeatureEncoder.Column> columns(Map<String, Seen> seen, int room, Scale scale) {
+    /** Takes the served model's output first, then the commonest columns. Where room is short, categories give way before whole columns do. */
+    private static List<FeatureEncoder.Column> columns(Map<String, Seen> seen, int room, Scale scale, boolean served) {
         var ranked = new ArrayList<>(seen.entrySet());
-        ranked.sort(Comparator.comparing((Map.Entry<String, Seen> entry) -> -entry.getValue().count)
-                .thenComparing(Map.Entry::getKey));
+        ranked.sort(
+                Comparator.comparing((Map.Entry<String, Seen> entry) -> !(served && ServedInputs.isOne(entry.getKey())))
+                        .thenComparing(entry -> -entry.getValue().count)
+                        .thenComparing(Map.Entry::getKey));
         long categorical = seen.values().stream()
                 .filter(column -> !column.categories.isEmpty())
                 .count();
@@ -168,12 +189,20 @@ public final class Hypotheses {
         int left = room;
         for (Map.Entry<String, Seen> entry : ranked) {
             Scaling unscaled = entry.getValue().least < entry.getValue().most ? AS_IT_IS : null;
+            // A model's logit can follow a probability only through its log-odds. Scores of another range are taken as
+            // they are.
+            boolean logOdds = served
+                    && ServedInputs.isProbability(entry.getKey())
+                    && entry.getValue().least >= 0
+                    && entry.getValue().most <= 1;
+            DoubleStream numbers = entry.getValue().numbers.build();
             var column = new FeatureEncoder.Column(
                     entry.getKey(),
                     scale == Scale.STANDARD
-                            ? scaling(entry.getValue().numbers.build().toArray())
+                            ? scaling((logOdds ? numbers.map(FeatureEncoder::logOdds) : numbers).toArray())
                             : unscaled,
-                    commonest(entry.getValue().categories, RAREST_CATEGORY, each));
+                    commonest(entry.getValue().categories, RAREST_CATEGORY, each),
+                    logOdds);
             if (column.width() > 0 && column.width() <= left) {
                 columns.add(column);
                 left -= column.width();

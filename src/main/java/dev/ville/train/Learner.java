@@ -7,6 +7,7 @@ import dev.ville.bounds.Inequality;
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.posterior.GaussianWeights;
 import dev.ville.model.posterior.Model;
+import dev.ville.model.posterior.Provenance;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;
 import dev.ville.model.posterior.Seeds;
@@ -27,8 +28,27 @@ import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
  * bound. It scores nothing. The caller does that, once, with draws that training never saw.
  */
 public final class Learner {
-    /** The posterior, what can be claimed for it once it is scored, and notes on what made it. */
-    public record Learned(Weights weights, Claim claim, Map<String, String> notes) {}
+    /** The posterior, what can be claimed for it once it is scored, and what made it. */
+    public record Learned(Weights weights, Claim claim, Provenance provenance) {
+        public boolean isExact() {
+            return claim.scoring() == Claim.Scoring.EXACT;
+        }
+
+        /**
+         * One draw from a Gaussian posterior, with the certificate of those fixed weights: ln dQ/dP there takes the place of
+         * KL. That holds for one draw whose seed training never used, and not for the better of two.
+         */
+        public Learned drawn(long seed) {
+            GaussianWeights.Draw draw = ((GaussianWeights) weights).draw(Seeds.stream(seed, 0));
+            Complexity terms = claim.terms().at(Math.max(0, draw.logDensityRatio()), 0);
+            return new Learned(
+                    draw.weights(),
+                    claim.with(terms, claim.share()).scoredBy(Claim.Scoring.EXACT, 1),
+                    provenance
+                            .with("draw_seed", Long.toString(seed))
+                            .with("posterior_kl", Double.toString(weights.kl())));
+        }
+    }
 
     /** How many of a learned prior's stages the covered samples may choose from, where a recipe lets them. */
     private static final int CHECKPOINTS = 20;
@@ -95,7 +115,8 @@ public final class Learner {
     }
 
     private Objective objective(Claim claim, Recipe of) {
-        return new Objective(claim, of, model.weights(), task.covered().size(), task.delta());
+        return new Objective(
+                claim, of, task.grid(), model.weights(), task.covered().size(), task.delta());
     }
 
     /** The stage with the least empirical risk on the covered samples. The claim pays for the choice. */
@@ -172,15 +193,15 @@ public final class Learner {
     }
 
     private Learned learned(Weights weights, Claim claim) {
-        recipe.given().forEach((key, value) -> notes.putIfAbsent(key.label().replace('-', '_'), value));
-        notes.put("ville", Objects.toString(Learner.class.getPackage().getImplementationVersion(), "unpackaged"));
-        notes.put("backend", Backend.name());
-        notes.put("optimiser", recipe.text(RecipeKey.OPTIMISER));
-        notes.put("batch_size", Integer.toString(Batch.SIZE));
-        notes.put("prior_steps", Integer.toString(PriorFit.steps(task)));
-        notes.put("prior_seed", Long.toString(task.priorSeed()));
-        notes.put("steps", Integer.toString(recipe.needsLearnedPrior() ? 0 : PosteriorFit.steps(task)));
-        notes.put("posterior_seed", Long.toString(task.posteriorSeed()));
-        return new Learned(weights, Claims.labelled(task, claim), notes);
+        var run = new Provenance.Run(
+                Objects.toString(Learner.class.getPackage().getImplementationVersion(), "unpackaged"),
+                Backend.name(),
+                recipe,
+                Batch.SIZE,
+                PriorFit.steps(task),
+                task.priorSeed(),
+                recipe.needsLearnedPrior() ? 0 : PosteriorFit.steps(task),
+                task.posteriorSeed());
+        return new Learned(weights, Claims.labelled(task, claim), new Provenance(DataDigest.of(task), run, notes));
     }
 }

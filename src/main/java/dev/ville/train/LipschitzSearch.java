@@ -38,7 +38,7 @@ final class LipschitzSearch {
         UniformRandomProvider random = Seeds.stream(task.posteriorSeed(), 3);
         double[] signs = new double[rows.size()];
         Arrays.setAll(signs, place -> random.nextBoolean() ? 1 : -1);
-        batch = new Batch(task.model().inputs(0), rows, random, matrices).signed(place -> signs[place]);
+        batch = new Batch(task.model().inputs(0), rows, random, matrices).weighted(place -> signs[place]);
         scale = (float) task.outputScale();
         var noise = ZigguratSampler.NormalizedGaussian.of(random);
         double deviation = 1 / Math.sqrt(task.model().weights());

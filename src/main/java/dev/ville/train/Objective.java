@@ -5,15 +5,14 @@ import dev.ville.bounds.Complexity;
 import dev.ville.bounds.GaussianPair;
 import dev.ville.bounds.Inequality;
 import dev.ville.bounds.LossRange;
-import dev.ville.model.posterior.GaussianWeights;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;
+import dev.ville.model.posterior.VarianceGrid;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /**
  * The bound that a fit would get, as a function of its empirical risk and its {@link Shape}. Training minimises it, and
@@ -25,6 +24,7 @@ final class Objective {
     private final Claim claim;
     private final Recipe.Law law;
     private final Inequality bound;
+    private final VarianceGrid grid;
     private final int dimension;
     private final long n;
     private final double delta;
@@ -34,10 +34,11 @@ final class Objective {
     private final double ownDistance;
 
     /** The claim's divergence and distance are left to the shape. */
-    Objective(Claim claim, Recipe recipe, int dimension, long n, double delta) {
+    Objective(Claim claim, Recipe recipe, VarianceGrid grid, int dimension, long n, double delta) {
         this.claim = claim;
         this.law = recipe.law();
         this.bound = claim.inequality();
+        this.grid = grid;
         this.dimension = dimension;
         this.n = n;
         this.delta = delta;
@@ -71,7 +72,7 @@ final class Objective {
     }
 
     Claim claim(Shape shape) {
-        double share = claim.share() * GaussianWeights.gridShare(shape.gridPoint());
+        double share = claim.share() * grid.share(shape.gridPoint());
         double prior = shape.priorVariance();
         double own = shape.ratio() * prior;
         if (isDistanceAlone() && law == Recipe.Law.DIRAC) {
@@ -104,9 +105,9 @@ final class Objective {
      */
     Shape polished(double risk, double squaredGradient, Shape learned) {
         boolean dirac = law == Recipe.Law.DIRAC;
-        DoubleStream gridVariances = IntStream.iterate(
-                        1, i -> dirac && i <= GaussianWeights.LAST_GRID_POINT, i -> i + GRID_STRIDE)
-                .mapToDouble(GaussianWeights::gridVariance);
+        DoubleStream gridVariances = grid.points()
+                .filter(i -> dirac && (grid != VarianceGrid.PAPER || i % GRID_STRIDE == 1))
+                .mapToDouble(VarianceGrid::variance);
         List<Shape> shapes = new ArrayList<>();
         DoubleStream.concat(DoubleStream.of(learned.priorVariance()), gridVariances)
                 .forEach(variance -> {

@@ -5,6 +5,7 @@ import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;
 import dev.ville.model.posterior.Scorer;
 import dev.ville.model.posterior.Seeds;
+import dev.ville.model.posterior.VarianceGrid;
 import dev.ville.model.posterior.Weights;
 import dev.ville.train.net.Batch;
 import dev.ville.train.net.Layer;
@@ -38,6 +39,10 @@ final class PosteriorFit {
     private static final double SCALAR_RATE = 0.03;
     private static final double FLOOR = 1;
     private static final double PULLED_PART = 0.3;
+
+    /** After this part of the steps, λ stays at a point of a coarse grid, and the rest is fitted to it. */
+    private static final double FREE_PART = 0.6;
+
     private static final double LARGEST_FIRST_SCALE = 0.3;
     private static final double NETWORK_FIRST_SCALE = 0.02;
     private static final int RISK_MEMORY = 20;
@@ -64,6 +69,7 @@ final class PosteriorFit {
     private double spread;
     private double natsPerRisk;
     private int step;
+    private int heldPoint;
 
     PosteriorFit(Task task, Objective objective, float[][] prior, Batch batch, Matrices matrices) {
         this(
@@ -108,13 +114,33 @@ final class PosteriorFit {
         Runnable descent = descent(steps);
         for (int done = 1; done <= steps; done++) {
             descent.run();
+            if (task.grid() == VarianceGrid.COARSE && done == (int) Math.ceil(FREE_PART * steps)) {
+                holdPriorVariance();
+            }
             task.progress().at("Posterior", done, steps);
         }
-        Fitted trained = settle();
+        int point = task.grid().nearest(gridPoint());
+        Fitted trained = settle(point);
         Arrays.stream(layers).forEach(WeightParameters::reset);
         scalars[RATIO] = 0;
-        Fitted unmoved = settle();
+        Fitted unmoved = settle(point);
         return unmoved.value() < trained.value() ? unmoved : trained;
+    }
+
+    private void holdPriorVariance() {
+        double least = Double.POSITIVE_INFINITY;
+        for (int point : task.grid().around(gridPoint()).toArray()) {
+            double value = settle(point).value();
+            if (heldPoint == 0 || value < least) {
+                least = value;
+                heldPoint = point;
+            }
+        }
+        holdScalars();
+    }
+
+    private double gridPoint() {
+        return VarianceGrid.point(Math.exp(scalars[PRIOR]));
     }
 
     /** Each run of the result is one step. */
@@ -231,10 +257,10 @@ final class PosteriorFit {
     }
 
     /** Puts λ on its grid, and measures the shape from the weights exactly as they will be published. */
-    private Fitted settle() {
+    private Fitted settle(int point) {
         double ratio = Math.exp(scalars[RATIO]);
-        int point = (int) Math.round(new Shape(0, 0, ratio, Math.exp(scalars[PRIOR]), 1).gridPoint());
-        double priorVariance = GaussianWeights.gridVariance(point);
+
+        double priorVariance = VarianceGrid.variance(point);
         prepare(priorVariance);
         float[][] means =
                 Arrays.stream(network.layers).map(each -> each.mean.values).toArray(float[][]::new);
@@ -252,12 +278,12 @@ final class PosteriorFit {
             double[] variance = new double[mean.length];
             Arrays.fill(variance, (float) (ratio * priorVariance));
             return valued(
-                    new GaussianWeights(mean, variance, Network.flat(prior), point),
+                    new GaussianWeights(mean, variance, Network.flat(prior), task.grid(), point),
                     new Shape(shift, 0, variance[0] / priorVariance, priorVariance, blend));
         }
         double[] variance = Network.flat(
                 Arrays.stream(network.layers).map(each -> each.variance.values).toArray(float[][]::new));
-        var weights = new GaussianWeights(mean, variance, Network.flat(prior), point);
+        var weights = new GaussianWeights(mean, variance, Network.flat(prior), task.grid(), point);
         double ownSpread = Math.max(0, 2 * weights.kl() - shift / priorVariance);
         return valued(weights, new Shape(shift, ownSpread, 1, priorVariance, 1));
     }
@@ -270,8 +296,9 @@ final class PosteriorFit {
     }
 
     private void holdScalars() {
-        double least = Math.log(GaussianWeights.gridVariance(GaussianWeights.LAST_GRID_POINT));
-        scalars[PRIOR] = (float) Math.max(least, Math.min(Math.log(GaussianWeights.gridVariance(1)), scalars[PRIOR]));
+        double least = Math.log(VarianceGrid.variance(heldPoint > 0 ? heldPoint : VarianceGrid.LAST_POINT));
+        double most = Math.log(VarianceGrid.variance(Math.max(1, heldPoint)));
+        scalars[PRIOR] = (float) Math.max(least, Math.min(most, scalars[PRIOR]));
         scalars[RATIO] = Math.max(-WIDEST_LOGIT, Math.min(WIDEST_LOGIT, scalars[RATIO]));
         scalars[BLEND] = Math.max(-WIDEST_LOGIT, Math.min(WIDEST_LOGIT, scalars[BLEND]));
     }

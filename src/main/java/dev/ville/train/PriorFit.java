@@ -17,13 +17,15 @@ import dev.ville.train.net.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
 
 /**
  * Makes the prior's mean, from the prior's own samples and seed alone.
  *
  * <p>It is learned by a loss that is convex in the outputs, with a light ridge: absolute error for numbers, and for
- * classes the unclipped margin loss if that is the task's, else log loss. The task's own loss is often flat far from
+ * classes the unclipped margin loss if that is the task's, else log loss, weighted by what an error costs. The task's own loss is often flat far from
  * the answer, and outliers rule a squared error.
  */
 final class PriorFit {
@@ -76,6 +78,7 @@ final class PriorFit {
         try (var matrices = new Matrices()) {
             var rows = new Rows(model, task.forPrior());
             var batch = new Batch(model.inputs(0), rows, Seeds.stream(task.priorSeed(), 0), matrices)
+                    .weighted(stakes(task, rows))
                     .dropping(task.recipe().number(RecipeKey.DROPOUT));
             boolean margin = task.loss().name().equals("margin");
             Network network = Network.plain(model, margin ? marginHead(task) : convexHead(model.target()), matrices);
@@ -107,6 +110,15 @@ final class PriorFit {
             }
         }
         return kept;
+    }
+
+    /** Their mean is 1. */
+    private static IntToDoubleFunction stakes(Task task, Rows rows) {
+        TrainableLoss loss = task.model().target().loss(new LimitedLoss(task.loss()));
+        IntToDoubleFunction stake = place -> loss.stake(rows.target(place));
+        double mean =
+                IntStream.range(0, rows.size()).mapToDouble(stake).average().orElse(1);
+        return place -> stake.applyAsDouble(place) / mean;
     }
 
     private static LossHead marginHead(Task task) {

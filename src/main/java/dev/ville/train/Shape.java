@@ -1,6 +1,6 @@
 package dev.ville.train;
 
-import dev.ville.model.posterior.GaussianWeights;
+import dev.ville.model.posterior.VarianceGrid;
 
 /**
  * All that a bound's complexity depends on, as a few numbers. The posterior ρ has its centre at w and the prior is
@@ -14,8 +14,6 @@ import dev.ville.model.posterior.GaussianWeights;
 record Shape(double squaredShift, double spread, double ratio, double priorVariance, double blend) {
     /** The place of λ on its grid, which need not be whole while training. */
     double gridPoint() {
-        return Math.max(
-                1,
-                Math.log(GaussianWeights.LARGEST_PRIOR_VARIANCE / priorVariance) * GaussianWeights.GRID_STEPS_PER_NAT);
+        return VarianceGrid.point(priorVariance);
     }
 }

@@ -10,6 +10,7 @@ import dev.ville.model.Feature;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.GaussianWeights;
+import dev.ville.model.posterior.VarianceGrid;
 import dev.ville.model.posterior.Weights;
 import dev.ville.report.result.Certified;
 import dev.ville.train.Progress;
@@ -39,7 +40,8 @@ class CertifierTest {
                         prior,
                         0.3,
                         false,
-                        1)
+                        1,
+                        false)
                 .certify(Labelled.of(rows), Labelled.NONE, Progress.NONE, remark -> {});
     }
 
@@ -119,7 +121,7 @@ class CertifierTest {
             Certified result = certify(ROWS, Scale.UNIT_NORM, 0, choices);
             var weights = (GaussianWeights) result.weights();
             assertThat(result.kl()).isCloseTo(weights.kl(), within(1e-9)).isGreaterThan(1);
-            assertThat(result.claim().share()).isCloseTo(GaussianWeights.gridShare(weights.gridPoint()), within(1e-12));
+            assertThat(result.claim().share()).isCloseTo(VarianceGrid.COARSE.share(weights.gridPoint()), within(1e-12));
         }
         Certified result = certify(ROWS, Scale.UNIT_NORM, 0, "posterior=student degrees=30");
         var student = (Weights.Student) result.weights();
@@ -165,11 +167,11 @@ class CertifierTest {
     @Test
     void thePapersEarlyStoppingPaysForEveryStageThatItCouldChoose() throws Trainer.Skipped {
         var recipe = Tasks.recipe("steps=50 prior-steps=100 bound=maurer draws=2", MARGIN);
-        Certified result = new Certifier(MARGIN, 0.05, recipe, Scale.UNIT_NORM, true, 0.25, 0, true, 1)
+        Certified result = new Certifier(MARGIN, 0.05, recipe, Scale.UNIT_NORM, true, 0.25, 0, true, 1, false)
                 .certify(Labelled.of(ROWS), Labelled.NONE, Progress.NONE, remark -> {});
         assertThat(result.model().target().outputs()).isEqualTo(2);
         assertThat(result.claim().share() * 20)
-                .isCloseTo(GaussianWeights.gridShare(((GaussianWeights) result.weights()).gridPoint()), within(1e-12));
+                .isCloseTo(VarianceGrid.PAPER.share(((GaussianWeights) result.weights()).gridPoint()), within(1e-12));
         assertThat(result.parts().get("scoring")).isCloseTo(Math.sqrt(2 * Math.log(40) / 1000), within(1e-12));
     }
 

@@ -28,7 +28,7 @@ class GroupsTest {
     private static Certified certify(Labelled data, String choices, double prior, double test, long seed)
             throws Trainer.Skipped {
         var recipe = Tasks.recipe("prior-steps=150 " + choices, ZERO_ONE);
-        return new Certifier(ZERO_ONE, DELTA, recipe, Scale.UNIT_NORM, false, prior, test, true, seed)
+        return new Certifier(ZERO_ONE, DELTA, recipe, Scale.UNIT_NORM, false, prior, test, true, seed, false)
                 .certify(data, Labelled.NONE, Progress.NONE, remark -> {});
     }
 

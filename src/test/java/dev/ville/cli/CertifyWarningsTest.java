@@ -214,7 +214,7 @@ class CertifyWarningsTest {
     void aBoundThatGuessingMatchesGetsARemark() throws IOException {
         Path file = write("a.csv", "x,label", 1000, row -> X[row] + "," + (row % 50 == 0));
 
-        assertThat(text(file, "")).contains("commonest class errs on 0.02 of");
+        assertThat(text(file, "")).contains("same answer, has a loss of 0.02 on");
     }
 
     @Test

@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.Simulation;
 import dev.ville.bounds.Certificate;
+import dev.ville.bounds.Claim;
+import dev.ville.bounds.Complexity;
+import dev.ville.bounds.Guarantee;
+import dev.ville.bounds.Inequality;
 import dev.ville.bounds.LifetimeBound;
+import dev.ville.bounds.LossRange;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.Job;
 import dev.ville.engine.training.Trainer;
@@ -16,11 +21,13 @@ import dev.ville.model.posterior.FeatureEncoder;
 import dev.ville.model.posterior.GaussianWeights;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Posterior;
+import dev.ville.model.posterior.Provenance;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.Scaling;
 import dev.ville.model.posterior.Scorer;
 import dev.ville.model.posterior.Split;
 import dev.ville.model.posterior.Target;
+import dev.ville.model.posterior.VarianceGrid;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +66,59 @@ class CertificateCoverageTest {
                 .toList();
         assertCovered("memoriser, regression " + regression, wrong);
         assertThat((double) wrong.stream().filter(Wrong::withoutKl).count()).isGreaterThan(DELTA * streams);
+    }
+
+    @Test
+    void oneDrawOfAPosteriorThatMemorisesIsCoveredAndOnlyThanksToItsDensityRatio() {
+        int streams = Simulation.size(200, 2000);
+        int wrong = 0;
+        int withoutRatio = 0;
+        for (int seed = 0; seed < streams; seed++) {
+            var random = new Random(seed);
+            List<Example> covered = examples(101, 1300, false, random);
+            Posterior memoriser = memoriser(seed, covered, false);
+            var claim = new Claim(
+                    Inequality.CERTIFICATE,
+                    Complexity.of(0),
+                    new LossRange.Binary(),
+                    Claim.Scoring.DRAWS,
+                    16,
+                    ((GaussianWeights) memoriser.weights()).gridShare(),
+                    Guarantee.ANYTIME,
+                    List.of());
+            Learner.Learned drawn =
+                    new Learner.Learned(memoriser.weights(), claim, new Provenance(null, null, Map.of())).drawn(seed);
+            var fixed = new Posterior(
+                    "m",
+                    0,
+                    memoriser.loss(),
+                    DELTA,
+                    memoriser.split(),
+                    memoriser.model(),
+                    drawn.weights(),
+                    1,
+                    true,
+                    null,
+                    1000,
+                    null);
+            var scorer = new Scorer(fixed);
+            double risk = risk(fixed, false);
+            double total = covered.stream()
+                    .mapToDouble(example -> scorer.score(example).losses()[0])
+                    .sum();
+            withoutRatio += claim.scoredBy(Claim.Scoring.EXACT, 1).upper(1200, total / 1200, 0, DELTA) < risk ? 1 : 0;
+            double least = drawn.claim().upper(1200, total / 1200, 0, DELTA);
+            for (Example example : examples(1201, 1200 + AFTER_ACTIVATION / 5, false, random)) {
+                total += scorer.score(example).losses()[0];
+                least = Math.min(
+                        least, drawn.claim().upper(example.index(), total / (double) example.index(), 0, DELTA));
+            }
+            wrong += least < risk ? 1 : 0;
+        }
+
+        Simulation.report("one draw: of %d streams, ever wrong %d, without the ratio %d", streams, wrong, withoutRatio);
+        assertThat((double) wrong).isLessThanOrEqualTo(DELTA * streams);
+        assertThat((double) withoutRatio).isGreaterThan(DELTA * streams);
     }
 
     @Test
@@ -149,8 +209,10 @@ class CertificateCoverageTest {
         LossSettings loss = regression
                 ? LossSettings.named("absolute").withLimits(null, null, 1.4)
                 : LossSettings.named("zero-one");
-        var weights = new GaussianWeights(mean, variance, new double[CATEGORIES + 1], regression ? 150 : 1);
-        return new Posterior("m" + seed, 0, loss, DELTA, new Split(100, 1, 2000, 1300), model, weights, 16, null, 1000);
+        var weights = new GaussianWeights(
+                mean, variance, new double[CATEGORIES + 1], VarianceGrid.PAPER, regression ? 150 : 1);
+        return new Posterior(
+                "m" + seed, 0, loss, DELTA, new Split(100, 1, 2000, 1300), model, weights, 16, false, null, 1000, null);
     }
 
     private static double risk(Posterior posterior, boolean randomised) {

@@ -10,6 +10,7 @@ import dev.ville.model.Feature;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.GaussianWeights;
 import dev.ville.model.posterior.Seeds;
+import dev.ville.model.posterior.VarianceGrid;
 import dev.ville.train.net.Batch;
 import dev.ville.train.net.Langevin;
 import dev.ville.train.net.Matrices;
@@ -57,12 +58,13 @@ class LangevinTest {
                 .toList();
         var loss = new LossSettings("margin", null, null, null, 0.01, 0.5, null);
         Task task = Tasks.dataFree(examples, loss, "posterior=gibbs steps=12000");
-        double variance = GaussianWeights.gridVariance(100);
+        double variance = VarianceGrid.variance(100);
         double gamma = 1500;
         double shift = gamma * variance * 0.01 / 2;
         try (var matrices = new Matrices()) {
             var batch = new Batch(2, new Rows(task.model(), examples), Seeds.stream(1, 0), matrices);
-            var start = new GaussianWeights(new double[2], new double[] {variance, variance}, new double[2], 100);
+            var start = new GaussianWeights(
+                    new double[2], new double[] {variance, variance}, new double[2], VarianceGrid.PAPER, 100);
             var fit = new GibbsFit(task, start, Network.zeros(task.model()), gamma, batch, matrices);
             List<float[][]> states = fit.sample(2);
             assertThat(fit.posterior(states, 2).mean(1))

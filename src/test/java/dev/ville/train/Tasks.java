@@ -47,6 +47,11 @@ public final class Tasks {
 
     static Objective objective(Task task, Rows rows) {
         return new Objective(
-                Claims.before(task, rows, 1), task.recipe(), task.model().weights(), rows.samples(), task.delta());
+                Claims.before(task, rows, 1),
+                task.recipe(),
+                task.grid(),
+                task.model().weights(),
+                rows.samples(),
+                task.delta());
     }
 }

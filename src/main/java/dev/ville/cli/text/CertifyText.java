@@ -2,6 +2,7 @@ package dev.ville.cli.text;
 
 import dev.ville.bounds.Claim;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.posterior.Target;
 import dev.ville.model.posterior.Weights;
 import dev.ville.report.Figures;
 import dev.ville.report.result.Audit;
@@ -9,7 +10,6 @@ import dev.ville.report.result.Caveats;
 import dev.ville.report.result.Certified;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
@@ -59,8 +59,10 @@ public final class CertifyText {
         String group = result.audit().group();
         String risk = result.loss().name().equals("zero-one")
                 ? "error rate"
-                : "mean " + result.loss().name() + " loss"
-                        + (clip == null ? "" : ", clipped at " + Figures.plain(clip) + ",");
+                : result.loss().name().equals("cost")
+                        ? "mean cost"
+                        : "mean " + result.loss().name() + " loss"
+                                + (clip == null ? "" : ", clipped at " + Figures.plain(clip) + ",");
         String predictor = result.weights() instanceof Weights.Dirac
                 ? "the trained model"
                 : "the randomised predictor, which draws its weights afresh for each sample,";
@@ -92,14 +94,19 @@ public final class CertifyText {
                 ? "linear"
                 : "mlp, " + result.model().depth() + " x " + result.model().width() + " hidden units";
         facts.add("model", shape + ", " + Figures.count(result.model().weights(), "weight"));
-        facts.add("posterior", result.provenance().getOrDefault("posterior", "").toLowerCase(Locale.ROOT));
+        facts.add(
+                "posterior",
+                result.provenance().notes().getOrDefault("posterior", "")
+                        + (result.isDrawn() ? ", drawn once; a run with another seed is no second try" : ""));
         facts.add(
                 "prior",
                 result.priorN() == 0
                         ? "data-free"
                         : "learned from " + Figures.count(result.priorN(), "other " + audit.sample()));
         if (Double.isFinite(result.kl())) {
-            facts.add("KL", Figures.plain(result.kl()) + " (how far training moved the model)");
+            facts.add(
+                    result.isDrawn() ? "ln dQ/dP" : "KL",
+                    Figures.plain(result.kl()) + " (how far training moved the model)");
         }
         facts.add(
                 "flatness",
@@ -122,6 +129,18 @@ public final class CertifyText {
                     Figures.plain(test.risk()) + " on " + Figures.count(test.n(), audit.sample()) + "; "
                             + Figures.plain(test.deployedRisk()) + " at the mean weights");
         }
+        Audit.Baseline trivial = audit.trivial();
+        facts.add(
+                "trivial loss",
+                Figures.plain(trivial.risk())
+                        + (test.n() > 0
+                                ? "; " + Figures.plain(trivial.testRisk()) + " on the test " + audit.sample() + "s"
+                                : "")
+                        + " (of always answering "
+                        + (result.model().target() instanceof Target.Classes
+                                ? UnusableRecord.quote(trivial.prediction())
+                                : Figures.plain(Double.parseDouble(trivial.prediction())))
+                        + ")");
         if (result.clip() != null) {
             facts.add("clipped", clipped(audit.covered(), "covered row"));
             if (test.n() > 0) {

@@ -48,6 +48,10 @@ final class ActivePosterior implements Stored {
         return scores.deployed();
     }
 
+    boolean usesServed() {
+        return posterior.model().encoder().source().served();
+    }
+
     long version() {
         return posterior.version();
     }

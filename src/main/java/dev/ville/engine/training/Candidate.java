@@ -3,8 +3,8 @@ package dev.ville.engine.training;
 import dev.ville.bounds.Certificate;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Posterior;
+import dev.ville.model.posterior.Provenance;
 import java.nio.ByteBuffer;
-import java.util.Map;
 
 /** A job's result: a posterior, and the sums of the trainer's scores on the samples s + 1 … e. */
 public final class Candidate {
@@ -12,18 +12,17 @@ public final class Candidate {
 
     private final Posterior posterior;
     private final byte[] sums;
-    private final Map<String, String> provenance;
+    private final Provenance provenance;
 
     /**
      * Checks that the sums cover what the posterior says.
      *
      * @param sums what {@link Certificate#save} and then {@link Evidence#save} wrote
-     * @param provenance notes on what made the posterior, for people
      */
-    public Candidate(Posterior posterior, byte[] sums, Map<String, String> provenance) {
+    public Candidate(Posterior posterior, byte[] sums, Provenance provenance) {
         this.posterior = posterior;
         this.sums = sums.clone();
-        this.provenance = Map.copyOf(provenance);
+        this.provenance = provenance;
         long covered = posterior.split().covered();
         if (sums.length != BYTES
                 || evidence().n() != covered
@@ -32,8 +31,7 @@ public final class Candidate {
         }
     }
 
-    public static Candidate of(
-            Posterior posterior, Certificate certificate, Evidence evidence, Map<String, String> provenance) {
+    public static Candidate of(Posterior posterior, Certificate certificate, Evidence evidence, Provenance provenance) {
         var sums = ByteBuffer.allocate(BYTES);
         certificate.save(sums);
         evidence.save(sums);
@@ -62,7 +60,7 @@ public final class Candidate {
         return sums.clone();
     }
 
-    public Map<String, String> provenance() {
+    public Provenance provenance() {
         return provenance;
     }
 }

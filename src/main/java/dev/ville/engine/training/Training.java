@@ -3,9 +3,11 @@ package dev.ville.engine.training;
 import dev.ville.config.MonitorSettings;
 import dev.ville.config.TrainerSettings;
 import dev.ville.model.Example;
-import dev.ville.model.Feature;
+import dev.ville.model.Sample;
+import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.posterior.Posterior;
+import dev.ville.model.posterior.ServedInputs;
 import dev.ville.report.PosteriorReport;
 import dev.ville.state.Section;
 import dev.ville.state.StateReader;
@@ -14,7 +16,6 @@ import dev.ville.state.Stored;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The monitor's side of training: it numbers the labelled samples, issues jobs, and activates and scores their results.
@@ -42,17 +43,22 @@ public final class Training implements Stored {
     }
 
     /** Takes a labelled sample, and returns the newest posterior's unclipped loss at its mean weights, or NaN. */
-    public double take(Map<String, Feature> features, String label, MonitorSettings settings) {
+    public double take(Sample sample, String label, Served served, MonitorSettings settings) {
         index++;
         if (settings.trainer() == null) {
             return Double.NaN;
         }
-        var example = new Example(index, features, label);
+        var plain = new Example(index, sample.features(), label, sample.width());
+        boolean usesServed = settings.trainer().recipe().usesServed();
+        Example example = usesServed || newestFirst.stream().anyMatch(ActivePosterior::usesServed)
+                ? plain.with(ServedInputs.added(plain.features(), served, settings.loss()))
+                : plain;
         sinceJob++;
-        output.example(monitor, example, settings.trainer().history());
+        output.example(monitor, usesServed ? example : plain, settings.trainer().history());
         double newest = Double.NaN;
         for (int age = newestFirst.size() - 1; age >= 0; age--) {
-            newest = newestFirst.get(age).score(example);
+            ActivePosterior posterior = newestFirst.get(age);
+            newest = posterior.score(posterior.usesServed() ? example : plain);
         }
         return newest;
     }

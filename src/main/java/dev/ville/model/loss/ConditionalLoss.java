@@ -27,15 +27,7 @@ final class ConditionalLoss implements OneAgainstRest {
 
     @Override
     public double measure(Served served, @Nullable String label) {
-        if (served.prediction() == null) {
-            settings.requireOneOfTwo(served, label);
-        }
-        boolean predicted = reads(served) && settings.predictsFocus(served);
-        boolean actual = label != null && settings.isInFocus("label", label);
-        if (label == null || !reads(served)) {
-            return Double.NaN;
-        }
-        return predicted == actual ? 0 : 1;
+        return priced(settings, served, label, 1, 1);
     }
 
     @Override

@@ -64,4 +64,15 @@ public final class Probabilities {
             into[k] = Math.exp(sharpness * scores[k] - normaliser);
         }
     }
+
+    /** The place of the highest score, and of the first if several are. */
+    public static int highest(double[] scores) {
+        int best = 0;
+        for (int k = 1; k < scores.length; k++) {
+            if (scores[k] > scores[best]) {
+                best = k;
+            }
+        }
+        return best;
+    }
 }

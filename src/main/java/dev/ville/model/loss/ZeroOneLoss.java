@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** 1 for a wrong class and 0 for the right one. Its risk is the error rate. */
 final class ZeroOneLoss implements TrainableLoss {
     /** Training follows 1 − softmax(SHARPNESS · scores), which is close to the step and still has a slope. */
-    private static final double SHARPNESS = 4;
+    static final double SHARPNESS = 4;
 
     private final LossSettings settings;
 
@@ -49,13 +49,12 @@ final class ZeroOneLoss implements TrainableLoss {
 
     @Override
     public double of(double[] scores, double target) {
-        int best = 0;
-        for (int k = 1; k < scores.length; k++) {
-            if (scores[k] > scores[best]) {
-                best = k;
-            }
-        }
-        return best == (int) target ? 0 : 1;
+        return Probabilities.highest(scores) == (int) target ? 0 : 1;
+    }
+
+    @Override
+    public boolean isStep() {
+        return true;
     }
 
     @Override

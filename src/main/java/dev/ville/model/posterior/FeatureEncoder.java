@@ -15,6 +15,9 @@ public final class FeatureEncoder {
     /** Standardised numbers are held within this many deviations, so that one wild value cannot decide alone. */
     private static final double FARTHEST = 6;
 
+    /** Before its log-odds are taken, a probability is held this far from 0 and 1. */
+    public static final double LEAST_PROBABILITY = 1e-4;
+
     /** What is done to the numbers. */
     public enum Scale {
         /** Each column is standardised, by figures that were learned from samples. */
@@ -32,8 +35,26 @@ public final class FeatureEncoder {
         }
     }
 
-    /** A column may hold both numbers and categories, such as amounts and {@code unknown}. */
-    public record Column(String name, @Nullable Scaling scaling, List<String> categories) {
+    /**
+     * Where the features come from.
+     *
+     * @param arrayWidth the length of their array, in which they are named by place from 0; 0 if they have names
+     * @param served whether the {@link ServedInputs} are among them
+     */
+    public record Source(int arrayWidth, boolean served) {
+        public static final Source NAMED = new Source(0, false);
+    }
+
+    /**
+     * A column may hold both numbers and categories, such as amounts and {@code unknown}.
+     *
+     * @param logOdds whether a number is a probability, whose log-odds are what is scaled
+     */
+    public record Column(String name, @Nullable Scaling scaling, List<String> categories, boolean logOdds) {
+        public Column(String name, @Nullable Scaling scaling, List<String> categories) {
+            this(name, scaling, categories, false);
+        }
+
         public int width() {
             return (scaling == null ? 0 : 1) + categories.size();
         }
@@ -81,12 +102,18 @@ public final class FeatureEncoder {
     private final Placed[] placed;
     private final int width;
     private final Scale scale;
+    private final Source source;
 
     public FeatureEncoder(List<Column> columns) {
-        this(columns, Scale.STANDARD);
+        this(columns, Scale.STANDARD, Source.NAMED);
     }
 
     public FeatureEncoder(List<Column> columns, Scale scale) {
+        this(columns, scale, Source.NAMED);
+    }
+
+    public FeatureEncoder(List<Column> columns, Scale scale, Source source) {
+        this.source = source;
         this.scale = scale;
         this.columns = List.copyOf(columns);
         this.placed = new Placed[columns.size()];
@@ -104,6 +131,15 @@ public final class FeatureEncoder {
 
     public List<Column> columns() {
         return columns;
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    public static double logOdds(double probability) {
+        double held = Math.max(LEAST_PROBABILITY, Math.min(1 - LEAST_PROBABILITY, probability));
+        return StrictMath.log(held / (1 - held));
     }
 
     public Scale scale() {
@@ -136,7 +172,8 @@ public final class FeatureEncoder {
             Feature feature = features.get(each.column().name());
             Scaling scaling = each.column().scaling();
             if (feature instanceof Feature.Numeric number && scaling != null) {
-                inputs.add(each.start(), Math.max(-farthest, Math.min(farthest, scaling.standardise(number.value()))));
+                double value = each.column().logOdds() ? logOdds(number.value()) : number.value();
+                inputs.add(each.start(), Math.max(-farthest, Math.min(farthest, scaling.standardise(value))));
             } else if (feature instanceof Feature.Category category) {
                 Integer place = each.categoryPlaces().get(category.name());
                 if (place != null) {

@@ -76,6 +76,11 @@ final class Forward {
         root(spreads[0]);
     }
 
+    /** The standard deviation of a linear model's first output. */
+    double deviation() {
+        return spreads[0][0];
+    }
+
     /** The outputs under the mean weights. */
     double[] centre() {
         System.arraycopy(centres[0], 0, values[0], 0, centres[0].length);

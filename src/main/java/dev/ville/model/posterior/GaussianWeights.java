@@ -1,35 +1,33 @@
 package dev.ville.model.posterior;
 
 import java.util.Arrays;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
 
-/**
- * A posterior N(mean, diag(variance)) and its prior N(priorMean, λ I), with λ = 1.1 · exp(−i/100) from a grid whose
- * i-th point costs a factor 6/(π² i²) on δ (Dziugaite and Roy).
- */
+/** A posterior N(mean, diag(variance)) and its prior N(priorMean, λ I), with λ from a {@link VarianceGrid}. */
 public final class GaussianWeights implements Weights {
-    public static final double LARGEST_PRIOR_VARIANCE = 1.1;
-    public static final double GRID_STEPS_PER_NAT = 100;
-    public static final int LAST_GRID_POINT = 4000;
 
     private final double[] mean;
     private final double[] variance;
     private final double[] priorMean;
+    private final VarianceGrid grid;
     private final int gridPoint;
     private final double kl;
     private final double largestVariance;
 
-    public GaussianWeights(double[] mean, double[] variance, double[] priorMean, int gridPoint) {
+    public GaussianWeights(double[] mean, double[] variance, double[] priorMean, VarianceGrid grid, int gridPoint) {
         if (mean.length != variance.length || mean.length != priorMean.length) {
             throw new IllegalArgumentException("the mean, the variance and the prior's mean differ in length");
         }
-        if (gridPoint < 1 || gridPoint > LAST_GRID_POINT) {
+        if (!grid.has(gridPoint)) {
             throw new IllegalArgumentException("the grid of prior variances has no point " + gridPoint);
         }
         this.mean = mean.clone();
         this.variance = variance.clone();
         this.priorMean = priorMean.clone();
+        this.grid = grid;
         this.gridPoint = gridPoint;
-        double priorVariance = gridVariance(gridPoint);
+        double priorVariance = priorVariance();
         double sum = 0;
         for (int j = 0; j < mean.length; j++) {
             if (!(variance[j] > 0 && Math.abs(mean[j]) + Math.abs(priorMean[j]) + variance[j] < LARGEST)) {
@@ -43,13 +41,36 @@ public final class GaussianWeights implements Weights {
         this.largestVariance = Arrays.stream(variance).max().orElse(0);
     }
 
-    public static double gridVariance(int point) {
-        return LARGEST_PRIOR_VARIANCE * StrictMath.exp(-point / GRID_STEPS_PER_NAT);
+    /** One set of weights, with ln dQ/dP there. */
+    public record Draw(Weights.Dirac weights, double logDensityRatio) {}
+
+    /** Draws from the posterior. The ratio is that of the very numbers that are returned. */
+    public Draw draw(UniformRandomProvider random) {
+        var noise = ZigguratSampler.NormalizedGaussian.of(random);
+        double prior = priorVariance();
+        double[] drawn = new double[mean.length];
+        double sum = 0;
+        for (int j = 0; j < drawn.length; j++) {
+            drawn[j] = mean[j] + Math.sqrt(variance[j]) * noise.sample();
+            double own = drawn[j] - mean[j];
+            double fromPrior = drawn[j] - priorMean[j];
+            sum += StrictMath.log(prior / variance[j]) - own * own / variance[j] + fromPrior * fromPrior / prior;
+        }
+        return new Draw(new Weights.Dirac(drawn), sum / 2);
     }
 
-    /** The part of δ that a point of the grid takes. */
-    public static double gridShare(double point) {
-        return 6 / (Math.PI * Math.PI * point * point);
+    /** λ. */
+    public double priorVariance() {
+        return VarianceGrid.variance(gridPoint);
+    }
+
+    /** The part of δ that the choice of λ takes. */
+    public double gridShare() {
+        return grid.share(gridPoint);
+    }
+
+    public VarianceGrid grid() {
+        return grid;
     }
 
     /** KL(Q‖P), from these very numbers. */

@@ -20,6 +20,10 @@ public final class Lipschitz {
 
     /** The constant in the model's outputs, under the Euclidean norm. */
     public static double inOutputs(LossSettings settings, Target target) {
+        if (settings.unlimited() instanceof MarginLoss && target.outputs() == 1) {
+            // Of two classes with one output, the loss is max(0, 1 ∓ α · output) / 2.
+            return inScores(settings) / 2;
+        }
         return inScores(settings)
                 * (target instanceof Target.Quantity quantity
                         ? quantity.scaling().scale()

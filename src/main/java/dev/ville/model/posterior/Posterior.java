@@ -3,6 +3,7 @@ package dev.ville.model.posterior;
 import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
+import dev.ville.bounds.LossRange;
 import dev.ville.bounds.Shares;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
@@ -18,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param version j, which the monitor gave to the job
  * @param delta the monitor's δ, of which this posterior takes a share
  * @param draws D, how often the posterior is drawn for each sample
+ * @param exact whether each sample is scored by its exact mean instead, which counts as one draw
  * @param claim the bound that training minimised, if that is not the certificate
  * @param block how many samples lie between two looks at a claim that is not anytime
+ * @param trivial the best constant on the prior's samples; null in a posterior of the first release
  */
 public record Posterior(
         String monitor,
@@ -30,8 +33,10 @@ public record Posterior(
         Model model,
         Weights weights,
         int draws,
+        boolean exact,
         @Nullable Claim claim,
-        int block) {
+        int block,
+        @Nullable Trivial trivial) {
     public static final int MOST_DRAWS = 1024;
 
     public Posterior {
@@ -46,6 +51,16 @@ public record Posterior(
         boolean regression = new LimitedLoss(loss).trainable() instanceof RegressionLoss;
         if (regression != (model.target() instanceof Target.Quantity)) {
             throw new IllegalArgumentException("the model's target does not suit the loss " + loss.name());
+        }
+        if (trivial != null && trivial.scores().size() != model.target().scores()) {
+            throw new IllegalArgumentException("the trivial predictor does not suit the model's target");
+        }
+        // A scorer is made only when the posterior is active, and must not be the first to find a fault.
+        var unused = model.target().loss(new LimitedLoss(loss));
+        boolean hasExactMean = weights instanceof Weights.Dirac
+                || (weights instanceof GaussianWeights && ExactMean.exists(model, loss));
+        if (exact && !(hasExactMean && draws == 1)) {
+            throw new IllegalArgumentException("the posterior has no exact mean");
         }
     }
 
@@ -63,11 +78,14 @@ public record Posterior(
         return weights instanceof GaussianWeights;
     }
 
-    /** δⱼ, which also pays 6/(π² i²) for the prior's variance; or δ · share(j, 10) if nothing was chosen. */
+    /** δⱼ, which also pays for the prior's variance; or δ · share(j, 10) if nothing was chosen. */
     public double certificateDelta() {
-        return weights instanceof GaussianWeights gaussian
-                ? jobDelta() * GaussianWeights.gridShare(gaussian.gridPoint())
-                : delta * Shares.share(version, 10);
+        return weights instanceof GaussianWeights gaussian ? jobDelta() * gaussian.gridShare() : versionDelta();
+    }
+
+    /** δ · share(j, 10), for each claim about samples that came after the posterior was fixed. */
+    public double versionDelta() {
+        return delta * Shares.share(version, 10);
     }
 
     /** The KL that the certificate pays. */
@@ -77,7 +95,10 @@ public record Posterior(
 
     /** A certificate that covers no sample yet. */
     public Certificate newCertificate() {
-        return new Certificate(new LimitedLoss(loss).range(), draws, kl(), certificateDelta());
+        LossRange range = new LimitedLoss(loss).range();
+        return exact
+                ? Certificate.exact(range, kl(), certificateDelta())
+                : new Certificate(range, draws, kl(), certificateDelta());
     }
 
     public Evidence newEvidence() {
@@ -86,6 +107,6 @@ public record Posterior(
 
     /** The bound for the mean weights, which must see only samples that came after the posterior was fixed. */
     public LifetimeBound newDeployedBound() {
-        return new LifetimeBound(new LimitedLoss(loss).range(), delta * Shares.share(version, 10));
+        return new LifetimeBound(new LimitedLoss(loss).range(), versionDelta());
     }
 }

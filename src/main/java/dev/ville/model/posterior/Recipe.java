@@ -97,6 +97,10 @@ public record Recipe(Map<RecipeKey, String> given) {
         return new Recipe(more);
     }
 
+    public boolean usesServed() {
+        return Boolean.parseBoolean(text(RecipeKey.USE_SERVED));
+    }
+
     public int depth() {
         return text(RecipeKey.MODEL).equals("mlp") ? (int) number(RecipeKey.DEPTH) : 0;
     }
@@ -188,7 +192,7 @@ public record Recipe(Map<RecipeKey, String> given) {
 
     private boolean uses(RecipeKey key) {
         return switch (key) {
-            case MODEL, POSTERIOR, BOUND, OPTIMISER, STEPS, PRIOR_STEPS, DROPOUT -> true;
+            case MODEL, USE_SERVED, POSTERIOR, BOUND, OPTIMISER, STEPS, PRIOR_STEPS, DROPOUT -> true;
             case WIDTH, DEPTH -> depth() > 0;
             case DRAWS -> law() != Law.DIRAC;
             case VARIANCE -> law() == Law.GAUSSIAN && bound().form() == Inequality.Form.KL;

@@ -15,6 +15,8 @@ public enum RecipeKey {
     MODEL(oneOf("linear", "mlp"), "linear", "The model"),
     WIDTH(whole(1, 100_000), "600", "The units of each hidden layer"),
     DEPTH(whole(1, 100), "1", "The number of hidden layers"),
+    USE_SERVED(
+            oneOf("true", "false"), "false", "Whether the served model's prediction and probabilities are inputs too"),
     POSTERIOR(
             oneOf("gaussian", "dirac", "student", "gibbs"),
             null,
@@ -30,7 +32,10 @@ public enum RecipeKey {
             number("at least 0 and under 1", x -> x >= 0 && x < 1),
             "0",
             "The share of inputs hidden from a prior's step"),
-    DRAWS(whole(2, Posterior.MOST_DRAWS), null, "The draws of the posterior that score each sample"),
+    DRAWS(
+            whole(2, Posterior.MOST_DRAWS),
+            null,
+            "The draws of the posterior that score each sample, by default none where its mean loss is known exactly"),
     VARIANCE(oneOf("each", "shared"), "each", "A Gaussian's variance, for each weight or shared by all"),
     LIPSCHITZ(
             oneOf("search", "loss"), "search", "The gap's Lipschitz constant, estimated by a search or the loss's own"),

@@ -2,14 +2,18 @@ package dev.ville.model.posterior;
 
 import dev.ville.bounds.Claim;
 import dev.ville.model.Example;
+import dev.ville.model.Feature;
+import dev.ville.model.Served;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.loss.TrainableLoss;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.AhrensDieterMarsagliaTsangGammaSampler;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scores a randomised predictor on samples, in plain Java. The draws depend on the seed and the sample's index alone,
@@ -21,12 +25,18 @@ public final class Scorer {
         final double[] losses;
         double squaredGradient;
         private double deployed;
+        private double atTop;
 
         Scores(int draws) {
             losses = new double[draws];
         }
 
-        /** The clipped losses of the D draws. */
+        /** The share of draws whose loss is the top one. */
+        public double atTop() {
+            return atTop;
+        }
+
+        /** The clipped losses of the D draws, or their one exact mean. */
         public double[] losses() {
             return losses;
         }
@@ -51,6 +61,7 @@ public final class Scorer {
     private final TrainableLoss loss;
     private final long seed;
     private final Forward forward;
+    private final @Nullable ExactMean exactMean;
     private final List<Forward> states;
     private final boolean[] loaded;
     private final double[] classScores;
@@ -64,15 +75,22 @@ public final class Scorer {
                 posterior.weights(),
                 posterior.loss(),
                 posterior.draws(),
+                posterior.exact(),
                 Seeds.of(Seeds.Purpose.SCORING, posterior.monitor(), posterior.version()));
     }
 
-    public Scorer(Model model, Weights weights, LossSettings settings, int draws, long seed) {
+    /** With {@code exact}, a sample's one score is its mean over the weights. */
+    public Scorer(Model model, Weights weights, LossSettings settings, int draws, boolean exact, long seed) {
+        if (exact && (draws != 1 || !(weights instanceof Weights.Dirac || weights instanceof GaussianWeights))) {
+            throw new IllegalArgumentException(
+                    "only Gaussian or fixed weights have an exact mean, and it is one score");
+        }
         this.model = model;
         this.weights = weights;
         this.seed = seed;
         limits = new LimitedLoss(settings);
-        loss = limits.trainable();
+        loss = model.target().loss(limits);
+        exactMean = exact && weights instanceof GaussianWeights ? new ExactMean(model, limits) : null;
         forward = new Forward(model, weights, weights.variance(0) > 0);
         states = weights instanceof Weights.Sampled sampled
                 ? sampled.states().stream()
@@ -92,6 +110,7 @@ public final class Scorer {
         if (Double.isNaN(label)) {
             Arrays.fill(scores.losses, limits.capped(Double.POSITIVE_INFINITY));
             scores.squaredGradient = 0;
+            scores.atTop = 1;
             scores.deployed = limits.clip() == null ? scores.losses[0] : Double.POSITIVE_INFINITY;
             return scores;
         }
@@ -100,13 +119,28 @@ public final class Scorer {
         Arrays.fill(loaded, false);
         UniformRandomProvider random = Seeds.stream(seed, example.index());
         var noise = ZigguratSampler.NormalizedGaussian.of(random);
-        for (int draw = 0; draw < scores.losses.length; draw++) {
-            scores.losses[draw] = limits.capped(lossOf(pick(inputs, random).draw(noise, scale(random)), label));
+        if (exactMean == null) {
+            scores.atTop = 0;
+            for (int draw = 0; draw < scores.losses.length; draw++) {
+                scores.losses[draw] = limits.capped(lossOf(pick(inputs, random).draw(noise, scale(random)), label));
+                scores.atTop += scores.losses[draw] >= limits.range().max() ? 1.0 / scores.losses.length : 0;
+            }
+        } else {
+            double centre = forward.centre()[0];
+            scores.losses[0] = exactMean.of(centre, forward.deviation(), label);
+            scores.atTop = exactMean.atTop(centre, forward.deviation(), label);
         }
         double steepness = pick(inputs, random).squaredGradient(noise, scale(random), each -> slope(each, label));
         scores.squaredGradient = steepness <= STEEPEST ? steepness : STEEPEST;
         scores.deployed = lossOf(forward.centre(), label);
         return scores;
+    }
+
+    /** What the mean weights say of these features. */
+    public Served output(Map<String, Feature> features) {
+        forward.load(model.encoder().encode(features));
+        model.target().toScores(forward.centre(), classScores);
+        return model.target().output(classScores);
     }
 
     private Forward pick(FeatureEncoder.Inputs inputs, UniformRandomProvider random) {

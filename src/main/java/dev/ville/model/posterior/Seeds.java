@@ -11,7 +11,8 @@ public final class Seeds {
         PRIOR,
         POSTERIOR,
         SCORING,
-        SPLIT
+        SPLIT,
+        DRAW
     }
 
     private Seeds() {}

@@ -1,7 +1,13 @@
 package dev.ville.model.posterior;
 
+import dev.ville.model.Served;
 import dev.ville.model.Values;
+import dev.ville.model.loss.LimitedLoss;
+import dev.ville.model.loss.Probabilities;
+import dev.ville.model.loss.TrainableLoss;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What a model predicts, and how its outputs become the scores that a {@link TrainableLoss} reads. */
 public sealed interface Target {
@@ -16,6 +22,14 @@ public sealed interface Target {
 
     /** Carries a gradient in the scores back to the outputs. */
     void toOutputGradient(double[] scoreGradient, double[] outputGradient);
+
+    /** The loss that reads these scores, before its limits. */
+    default TrainableLoss loss(LimitedLoss limits) {
+        return this instanceof Classes classes ? limits.trainable().over(classes.names()) : limits.trainable();
+    }
+
+    /** What a model with these scores says, as a served model would. */
+    Served output(double[] scores);
 
     /** One logit per class. If there is one output fewer, the first logit is fixed at 0. */
     record Classes(List<String> names, int outputs) implements Target {
@@ -55,6 +69,17 @@ public sealed interface Target {
         public void toOutputGradient(double[] scoreGradient, double[] outputGradient) {
             System.arraycopy(scoreGradient, scores() - outputs(), outputGradient, 0, outputs());
         }
+
+        @Override
+        public Served output(double[] scores) {
+            double[] shares = new double[scores.length];
+            Probabilities.softmax(scores, 1, shares);
+            Map<String, Double> probabilities = new LinkedHashMap<>();
+            for (int k = 0; k < shares.length; k++) {
+                probabilities.put(names.get(k), Math.min(1, shares[k]));
+            }
+            return new Served(names.get(Probabilities.highest(scores)), null, probabilities, null);
+        }
     }
 
     /** One number, which the model predicts in standardised units. */
@@ -83,6 +108,11 @@ public sealed interface Target {
         @Override
         public void toOutputGradient(double[] scoreGradient, double[] outputGradient) {
             outputGradient[0] = scaling.scale() * scoreGradient[0];
+        }
+
+        @Override
+        public Served output(double[] scores) {
+            return Served.ofPrediction(Double.toString(scores[0]));
         }
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param unordered whether groups that were to keep their order have none, because their rows are mixed
  * @param prior scored only where max-loss or rms-limit makes a promise that these rows could break
  * @param covered with groups, all their rows, and not just the one of each that the bound scored
- * @param guessing the error rate, on the covered samples, of always answering the commonest class; else NaN
+ *
  */
 public record Audit(
         @Nullable String group,
@@ -24,7 +24,15 @@ public record Audit(
         Repeats repeats,
         Intake training,
         Intake testFile,
-        double guessing) {
+        Baseline trivial) {
+    /**
+     * The trivial predictor: the best constant on the prior's rows, or on the covered ones under a data-free prior.
+     *
+     * @param risk its mean loss on the covered samples
+     * @param testRisk NaN if there is no test row
+     */
+    public record Baseline(String prediction, double risk, double testRisk) {}
+
     /**
      * A posterior's losses on some rows. A mean gives each group the same weight, and is NaN if there is no row.
      *

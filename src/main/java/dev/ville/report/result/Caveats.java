@@ -42,7 +42,7 @@ public final class Caveats {
         holes(audit.training(), bound, "training", "the bound");
         holes(audit.testFile(), audit.test().risk(), "test", "the test loss");
         groups();
-        guessing();
+        trivial();
     }
 
     public List<String> warnings() {
@@ -154,10 +154,10 @@ public final class Caveats {
         }
     }
 
-    private void guessing() {
-        if (bound >= audit.guessing() && !result.isVacuous()) {
-            remarks.add("Always answering the commonest class errs on " + Figures.plain(audit.guessing())
-                    + " of the covered " + audit.sample()
+    private void trivial() {
+        if (bound >= audit.trivial().risk() && !result.isVacuous()) {
+            remarks.add("The trivial predictor, which gives every row the same answer, has a loss of "
+                    + Figures.plain(audit.trivial().risk()) + " on the covered " + audit.sample()
                     + "s, so the bound does not show that the model does better.");
         }
     }

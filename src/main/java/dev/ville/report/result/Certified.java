@@ -5,6 +5,7 @@ import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Model;
+import dev.ville.model.posterior.Provenance;
 import dev.ville.model.posterior.Weights;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param evidence the scores of the covered rows, or of one row of each covered group
  * @param priorN the number of rows, or of groups, that the prior learned from
- * @param provenance notes on what made the posterior, for people
+ * @param isDrawn whether the weights are one draw from the posterior, whose ln dQ/dP takes the place of KL
  */
 public record Certified(
         Model model,
@@ -25,7 +26,8 @@ public record Certified(
         Evidence evidence,
         int priorN,
         Audit audit,
-        Map<String, String> provenance) {
+        Provenance provenance,
+        boolean isDrawn) {
     /** Where the loss is cut off: at its clip, or else at max-loss, since a certificate can leave out no row. */
     public static @Nullable Double clip(LossSettings loss) {
         Double clip = new LimitedLoss(loss).clip();

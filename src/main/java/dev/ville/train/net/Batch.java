@@ -19,7 +19,7 @@ public final class Batch {
     private final Rows rows;
     private final UniformRandomProvider random;
     private final int[] order;
-    private IntToDoubleFunction sign = place -> 1;
+    private IntToDoubleFunction factor = place -> 1;
     private float dropout;
     private int next;
 
@@ -35,9 +35,9 @@ public final class Batch {
         return rows;
     }
 
-    /** Multiplies each sample's loss by a sign, by its place among the rows. */
-    public Batch signed(IntToDoubleFunction newSign) {
-        sign = newSign;
+    /** Multiplies each sample's loss by a factor, by its place among the rows. */
+    public Batch weighted(IntToDoubleFunction newFactor) {
+        factor = newFactor;
         return this;
     }
 
@@ -81,7 +81,7 @@ public final class Batch {
     private void deal(int row, int place, double weight) {
         Rows.Row sample = rows.get(place);
         targets[row] = sample.target;
-        weights[row] = weight * sign.applyAsDouble(place);
+        weights[row] = weight * factor.applyAsDouble(place);
         for (int i = 0; i < sample.places.length; i++) {
             inputs.values[row * width + sample.places[i]] = sample.values[i];
         }

@@ -1,7 +1,6 @@
 package dev.ville.train.net;
 
 import dev.ville.bounds.Claim;
-import dev.ville.bounds.LossRange;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.TrainableLoss;
 import dev.ville.model.posterior.Target;
@@ -12,7 +11,7 @@ import org.apache.commons.rng.sampling.distribution.ContinuousSampler;
  * Draws the last layer's outputs and applies the loss, by the same code that scores, so that training and the
  * certificate agree. Losses are in units of their limit.
  *
- * <p>Zero-one loss does not depend on the size of the outputs, and neither should its smooth stand-in. Under noise, the
+ * <p>Zero-one loss and cost do not depend on the size of the outputs, and neither should their smooth stand-in. Under noise, the
  * stand-in therefore sees the outputs in units of their own deviation.
  */
 public final class LossHead {
@@ -43,10 +42,10 @@ public final class LossHead {
     public LossHead(Target target, LimitedLoss limits) {
         this(
                 target,
-                limits.trainable(),
+                target.loss(limits),
                 limits.capped(Double.POSITIVE_INFINITY),
                 Claim.unit(limits.range()),
-                limits.range() instanceof LossRange.Binary);
+                limits.trainable().isStep());
     }
 
     /** For a loss that is not clipped. */

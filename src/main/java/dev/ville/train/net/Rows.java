@@ -48,6 +48,11 @@ public final class Rows {
         return rows.get(place);
     }
 
+    /** The loss's target in the row at this place. */
+    public double target(int place) {
+        return rows.get(place).target;
+    }
+
     public int size() {
         return rows.size();
     }

@@ -47,7 +47,7 @@ class ScorerTest {
     }
 
     private static Evidence evidence(Weights weights, LossSettings loss, int draws) {
-        var scorer = new Scorer(LINEAR, weights, loss, draws, 1);
+        var scorer = new Scorer(LINEAR, weights, loss, draws, false, 1);
         var evidence = new Evidence(new LimitedLoss(loss).range(), 3000);
         IntStream.range(0, SAMPLES).forEach(index -> evidence.add(scorer.score(example(index))));
         return evidence;
@@ -90,7 +90,8 @@ class ScorerTest {
         var random = new Random(1);
         for (double size : new double[] {0.1, 0.5, 2}) {
             double[] weights = random.doubles(NETWORK.weights(), -size, size).toArray();
-            Scorer.Scores scores = new Scorer(NETWORK, new Weights.Dirac(weights), BRIER, 1, 1).score(example(1));
+            Scorer.Scores scores =
+                    new Scorer(NETWORK, new Weights.Dirac(weights), BRIER, 1, false, 1).score(example(1));
             assertThat(scores.losses()[0]).isEqualTo(scores.deployed()).isCloseTo(brier(weights), within(1e-12));
             assertThat(scores.squaredGradient()).isCloseTo(squaredGradient(weights), withinPercentage(1e-4));
         }
@@ -101,7 +102,8 @@ class ScorerTest {
         var random = new Random(2);
         double[] mean = random.doubles(NETWORK.weights(), -1, 1).toArray();
         double[] variance = random.doubles(NETWORK.weights(), 0.01, 0.6).toArray();
-        var scorer = new Scorer(NETWORK, new GaussianWeights(mean, variance, mean, 1), BRIER, 1, 1);
+        var scorer = new Scorer(
+                NETWORK, new GaussianWeights(mean, variance, mean, VarianceGrid.PAPER, 1), BRIER, 1, false, 1);
         var drawn = IntStream.range(0, SAMPLES)
                 .mapToObj(i -> IntStream.range(0, mean.length)
                         .mapToDouble(j -> mean[j] + Math.sqrt(variance[j]) * random.nextGaussian())
@@ -146,7 +148,7 @@ class ScorerTest {
     @Test
     void flatnessAndTheQsbRatioMatchTheirClosedForms() {
         double[] mean = {0, 0.02, 0};
-        var weights = new GaussianWeights(mean, new double[] {0.001, 0.0005, 0.002}, mean, 1);
+        var weights = new GaussianWeights(mean, new double[] {0.001, 0.0005, 0.002}, mean, VarianceGrid.PAPER, 1);
         var output = NormalDistribution.of(0.04, Math.sqrt(0.005));
         double error = output.cumulativeProbability(0);
         assertThat(evidence(weights, ZERO_ONE, 2).qsbRatio()).isCloseTo(error, within(4 / Math.sqrt(SAMPLES)));
@@ -189,8 +191,9 @@ class ScorerTest {
         double steepest = IntStream.range(0, 3000)
                 .mapToObj(i -> new Weights.Dirac(
                         random.doubles(model.weights(), -size, size).toArray()))
-                .mapToDouble(weights ->
-                        new Scorer(model, weights, loss, 1, 1).score(example(1)).squaredGradient())
+                .mapToDouble(weights -> new Scorer(model, weights, loss, 1, false, 1)
+                        .score(example(1))
+                        .squaredGradient())
                 .max()
                 .orElseThrow();
         double constant = Lipschitz.inWeights(loss, model, model.encoder().largestNorm());
