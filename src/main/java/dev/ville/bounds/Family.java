@@ -83,11 +83,11 @@ final class Family {
 
     double variationLower(Sums sums, double delta) {
         if (bounded) {
-            return unit * RiskBounds.variationLower((double) sums.n(), sums.total(), sums.squares(), delta);
+            return unit * RiskBounds.variationLower((double) sums.n(), sums.total(), sums.squares(), delta, 0);
         }
         return rmsLimit == null || exceedsLimit(sums)
                 ? 0
-                : RiskBounds.variationLower((double) sums.n(), sums.total(), sums.squares(), rmsLimit, delta);
+                : RiskBounds.variationLower((double) sums.n(), sums.total(), sums.squares(), rmsLimit, delta, 0);
     }
 
     /** Whether the observed root mean square is above the declared limit. */

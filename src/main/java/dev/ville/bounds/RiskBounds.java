@@ -3,7 +3,7 @@ package dev.ville.bounds;
 import java.util.Arrays;
 
 /**
- * Upper bounds on the risk, the average over n samples of each loss's expectation given the past. Each is wrong for
+ * Bounds on the risk, the average over n samples of each loss's expectation given the past. Each is wrong for
  * some n with probability at most δ, and assumes neither independent nor stationary data.
  *
  * <p>In every method {@code total} is S, the sum of the losses, and {@code kl} is KL(Q‖P) of a posterior from a prior
@@ -75,9 +75,13 @@ public final class RiskBounds {
         return rmsLimit * least;
     }
 
-    /** The lower side of the [M] + ⟨M⟩ bound for losses in [0, 1], on the same event as the upper side. */
-    static double variationLower(double n, double total, double squares, double delta) {
-        double budget = budget(delta / 2, 0) + Bets.LOG_COUNT;
+    /**
+     * The lower side of the [M] + ⟨M⟩ bound for losses in [0, 1], wrong with probability δ/2. With the upper side it
+     * makes an interval at δ. For a posterior, both sums are averages over it, and a sampled S will not do.
+     */
+    public static double variationLower(double n, double total, double squares, double delta, double kl) {
+        requireSums(n, total, squares);
+        double budget = budget(delta / 2, kl) + Bets.LOG_COUNT;
         double greatest = 0;
         for (int k = 0; k < GAINS.length; k++) {
             double half = Bets.RATES[k] / 2;
@@ -88,14 +92,34 @@ public final class RiskBounds {
     }
 
     /** The same for unbounded losses under an {@code rmsLimit} σ. */
-    static double variationLower(double n, double total, double squares, double rmsLimit, double delta) {
-        double budget = budget(delta / 2, 0) + Bets.LOG_COUNT;
+    public static double variationLower(
+            double n, double total, double squares, double rmsLimit, double delta, double kl) {
+        requireSums(n, total, squares);
+        requirePositive("rms-limit", rmsLimit);
+        double budget = budget(delta / 2, kl) + Bets.LOG_COUNT;
         double variations = squares / rmsLimit / rmsLimit + n;
         double greatest = 0;
         for (double rate : Bets.RATES) {
             greatest = Math.max(greatest, total / rmsLimit - budget / rate - rate * variations / 2);
         }
         return rmsLimit * greatest / n;
+    }
+
+    /**
+     * Catoni's bound, S/n + (KL + ln(1/δ))/λ + λσ²/2n, for losses of any sign and size that are σ-subgaussian given the
+     * past: E exp(t (μ − ℓ)) ≤ exp(t²σ²/2) for all t > 0. Where σ differs between a posterior's models, give its root
+     * mean square over them. λ is nη/σ for the best of 16 fixed η, at the price of ln 16. As η does not depend on n, the
+     * bound holds for all n at once. The same call on the negated losses gives the negative of a lower bound.
+     */
+    public static double subgaussianUpper(double n, double total, double deviation, double delta, double kl) {
+        requireSums(n, Math.abs(total), 0);
+        requirePositive("subgaussian", deviation);
+        double budget = budget(delta, kl) + Bets.LOG_COUNT;
+        double least = Double.POSITIVE_INFINITY;
+        for (double rate : Bets.RATES) {
+            least = Math.min(least, budget / (rate * n) + rate / 2);
+        }
+        return total / n + deviation * least;
     }
 
     static double budget(double delta, double kl) {
