@@ -106,7 +106,8 @@ class TrainerLoopIT {
                 if (job.monitor().equals("small")) {
                     issue(cluster, "mended");
                 } else if (job.monitor().equals("long")) {
-                    return new Candidate(usual.posterior(), usual.sums(), Map.of("note", "x".repeat(2_000_000)));
+                    return new Candidate(
+                            usual.posterior(), usual.sums(), usual.provenance().with("note", "x".repeat(2_000_000)));
                 } else if (!begun.contains("small")) {
                     throw new OutOfMemoryError("Java heap space");
                 }
