@@ -61,7 +61,10 @@ groups:
             and its true risk at least
             {{ with query (printf "{__name__=~'ville_(version_)?risk_lower_bound',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
             {{- end }}
-          description: Its recent samples were worse than the threshold allows. Find what changed, or roll back.
+          description: >-
+            Its recent samples were worse than the threshold allows. Find what changed, or roll back.
+            {{- with query (printf "max(ville_posterior_version{job=%q,namespace=%q,monitor=%q} and ville_posterior_recommended == 1)" $labels.job $labels.namespace $labels.monitor) }}
+            Retrained posterior {{ . | first | value | printf "%.0f" }} is recommended: it is proven better than the served model.{{ end }}
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villebreached'
 
       # A burn usually fires before its breach, and resolves before it too. It is kept until both are over, and
@@ -92,7 +95,10 @@ groups:
             Its recent mean loss is
             {{ with query (printf "{__name__=~'ville_(version_)?risk_mean',range='recent',%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
             {{- end }}
-          description: The rise is proven, though the recent mean is slow to show it. Find what changed, or roll back.
+          description: >-
+            The rise is proven, though the recent mean is slow to show it. Find what changed, or roll back.
+            {{- with query (printf "max(ville_posterior_version{job=%q,namespace=%q,monitor=%q} and ville_posterior_recommended == 1)" $labels.job $labels.namespace $labels.monitor) }}
+            Retrained posterior {{ . | first | value | printf "%.0f" }} is recommended: it is proven better than the served model.{{ end }}
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeburning'
 
       # A monitor that is stuck behind a backlog raises no incident, but its verdict is judged at each scrape. With
@@ -202,6 +208,19 @@ groups:
             {{ with query (printf "ville_risk_threshold{%s}" $of) }}{{ . | first | value | printf "%.4g" }}{{ else }}unknown{{ end }}.
           description: Do not deploy that retrained model. This says nothing about the model that you serve.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villecertificateoverthreshold'
+
+      # A breach is usually paged before any posterior has proven itself, so this follows it.
+      - alert: VillePosteriorRecommended
+        expr: |
+          max without (instance, pod, age) (ville_posterior_recommended == 1)
+          and on (job, namespace, monitor) monitor:ville_incident:held{kind=~"breach|burn"}
+        for: 5m
+        labels:
+          severity: info
+        annotations:
+          summary: A retrained model of {{ $labels.monitor }} is proven better than the served one, which is in breach.
+          description: The monitor's status names the posterior, and ville export writes it as ONNX.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeposteriorrecommended'
 
       - alert: VilleAssumptionBroken
         expr: monitor:ville_incident:held{kind="assumption"}

@@ -135,6 +135,36 @@ tests:
               description: Do not deploy that retrained model. This says nothing about the model that you serve.
               runbook_url: docs/alerts.md#villecertificateoverthreshold
 
+  - name: a breach names the recommended posterior, and no other
+    interval: 1m
+    input_series:
+      - {series: 'ville_alert_firing{monitor="fraud", kind="breach"}', values: 1x30}
+      - {series: 'ville_posterior_version{monitor="fraud", age="0"}', values: 8x30}
+      - {series: 'ville_posterior_version{monitor="fraud", age="1"}', values: 7x30}
+      - {series: 'ville_posterior_recommended{monitor="fraud", age="0"}', values: 0x30}
+      - {series: 'ville_posterior_recommended{monitor="fraud", age="1"}', values: 0x9 1x20}
+      - {series: 'ville_posterior_recommended{monitor="healthy", age="0"}', values: 1x30}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: VillePosteriorRecommended, exp_alerts: []}
+      - eval_time: 15m
+        alertname: VillePosteriorRecommended
+        exp_alerts:
+          - exp_labels: {severity: info, monitor: fraud}
+            exp_annotations:
+              summary: A retrained model of fraud is proven better than the served one, which is in breach.
+              description: The monitor's status names the posterior, and ville export writes it as ONNX.
+              runbook_url: docs/alerts.md#villeposteriorrecommended
+      - eval_time: 15m
+        alertname: VilleBreached
+        exp_alerts:
+          - exp_labels: {severity: critical, monitor: fraud, kind: breach}
+            exp_annotations:
+              summary: fraud is proven worse than its threshold of unknown. Its recent mean loss is unknown, and its true risk at least unknown.
+              description: >-
+                Its recent samples were worse than the threshold allows. Find what changed, or roll back.
+                Retrained posterior 7 is recommended: it is proven better than the served model.
+              runbook_url: docs/alerts.md#villebreached
+
   - name: a broken assumption warns
     interval: 1m
     input_series:

@@ -43,6 +43,7 @@ class ArchitectureTest {
             engine.join
             engine.outlook
             engine.series
+            engine.trial
             engine.training
             engine
             codec            com.fasterxml

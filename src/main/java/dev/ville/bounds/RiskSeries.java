@@ -207,6 +207,11 @@ public final class RiskSeries {
         return missing;
     }
 
+    /** The mean of the losses that are known; NaN if none is. */
+    public double mean() {
+        return family.unit() * (best.lifetime.total() / (double) (n() - missing));
+    }
+
     /** The upper bound on the lifetime risk: NaN at n = 0, and infinite where none exists. */
     public double upper() {
         return family.upper(worst.lifetime, settings.delta());
@@ -316,7 +321,7 @@ public final class RiskSeries {
     public SeriesReport report() {
         return new SeriesReport(
                 n(),
-                family.unit() * (best.lifetime.total() / (double) (n() - missing)),
+                mean(),
                 lower(),
                 upper(),
                 recentN(),

@@ -16,12 +16,9 @@ final class MetricFormat {
     static void write(JsonWriter out, BoundRecord record) {
         MetricReport metric = record.metric();
         if (metric != null) {
-            Goal goal = metric.goal();
+
             out.name("metric").beginObject();
-            out.name("name").value(goal.name());
-            out.name("kind").value(goal.kind().label());
-            out.name("main").value(goal.main());
-            out.name("target").value(goal.value());
+            writeGoal(out, metric.goal());
             out.name("value").value(metric.value());
             out.name("lower").value(metric.lower());
             out.name("upper").value(metric.upper());
@@ -46,12 +43,19 @@ final class MetricFormat {
         }
     }
 
+    static void writeGoal(JsonWriter out, Goal goal) {
+        out.name("name").value(goal.name());
+        out.name("kind").value(goal.kind().label());
+        out.name("main").value(goal.main());
+        out.name("target").value(goal.value());
+    }
+
     /** The metric's figures follow from the series'. */
     static @Nullable Goal readGoal(JsonNode record) {
-        if (!record.has("metric")) {
-            return null;
-        }
-        JsonNode metric = Json.object(record, "metric");
+        return record.has("metric") ? goal(Json.object(record, "metric")) : null;
+    }
+
+    static Goal goal(JsonNode metric) {
         return new Goal(
                 Json.text(metric, "name"),
                 Json.word(metric, "kind", Metric.values(), Metric::label),

@@ -22,8 +22,7 @@ public final class OutputFormat {
     private OutputFormat() {}
 
     public static byte[] bound(BoundRecord record) {
-        return Json.record(
-                FORMAT, out -> writeBound(out, record, record.series().n() == 1));
+        return Json.record(FORMAT, out -> writeBound(out, record, false));
     }
 
     /** A monitor's bound record with further fields. */
@@ -85,7 +84,7 @@ public final class OutputFormat {
             out.name("onset").value(alert.onset());
             out.name("onset_time").value(alert.onsetTime());
             out.name("message").value(alert.message());
-            writeFigures(out, alert.figures());
+            writeFigures(out, alert.figures(), true);
         });
     }
 
@@ -94,13 +93,13 @@ public final class OutputFormat {
         return Json.parse("record", bytes, FORMAT);
     }
 
-    private static void writeBound(JsonWriter out, BoundRecord record, boolean withReason) {
+    private static void writeBound(JsonWriter out, BoundRecord record, boolean withSentences) {
         writeSeriesName(out, record);
-        if (withReason && record.epoch().reason() != null) {
+        if ((withSentences || record.series().n() == 1) && record.epoch().reason() != null) {
             out.name("epoch_reason").value(record.epoch().reason());
         }
         out.name("time").value(record.time());
-        writeFigures(out, record);
+        writeFigures(out, record, withSentences);
     }
 
     private static void writeSeriesName(JsonWriter out, BoundRecord record) {
@@ -115,7 +114,7 @@ public final class OutputFormat {
         }
     }
 
-    private static void writeFigures(JsonWriter out, BoundRecord record) {
+    private static void writeFigures(JsonWriter out, BoundRecord record, boolean withAdvice) {
         SeriesReport series = record.series();
         out.name("n").value(series.n());
         out.name("loss").value(record.loss());
@@ -152,7 +151,7 @@ public final class OutputFormat {
         }
         out.name("posteriors").beginArray();
         for (PosteriorReport posterior : record.posteriors()) {
-            PosteriorReportFormat.write(out.beginObject(), posterior);
+            PosteriorReportFormat.write(out.beginObject(), posterior, withAdvice);
             out.endObject();
         }
         out.endArray();

@@ -3,13 +3,15 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.Inequality;
+import dev.ville.report.Advice;
 import dev.ville.report.PosteriorReport;
 
 /** An active posterior's figures, as a bound record lists them. */
 final class PosteriorReportFormat {
     private PosteriorReportFormat() {}
 
-    static void write(JsonWriter out, PosteriorReport posterior) {
+    /** A bound record is written for every sample, so it goes without the sentence of {@code advice}. */
+    static void write(JsonWriter out, PosteriorReport posterior, boolean withAdvice) {
         out.name("version").value(posterior.version());
         out.name("n").value(posterior.n());
         out.name("kl").value(posterior.kl());
@@ -25,6 +27,10 @@ final class PosteriorReportFormat {
         out.name("qsb_ratio").value(posterior.qsbRatio());
         if (posterior.clip() != null) {
             out.name("clip").value(posterior.clip());
+        }
+        TrialFormat.write(out, posterior.trial());
+        if (withAdvice) {
+            out.name("advice").value(Advice.of(posterior));
         }
         PosteriorReport.Objective objective = posterior.objective();
         if (objective != null) {
@@ -54,7 +60,8 @@ final class PosteriorReportFormat {
                 Json.figure(node, "flatness"),
                 Json.figure(node, "qsb_ratio"),
                 Json.optionalNumber(node, "clip"),
-                node.has("objective") ? readObjective(Json.object(node, "objective")) : null);
+                node.has("objective") ? readObjective(Json.object(node, "objective")) : null,
+                TrialFormat.read(node));
     }
 
     private static PosteriorReport.Objective readObjective(JsonNode node) {

@@ -66,6 +66,13 @@ public final class Narrator {
                     "posterior " + newest.version() + ", certificate " + Figures.upper(newest.certificate())
                             + " (randomised predictor, " + Figures.count(newest.n()) + " covered samples)");
         }
+        boolean wasAny = before != null && before.recommendedPosterior().isPresent();
+        record.recommendedPosterior()
+                .filter(unused -> !wasAny)
+                .ifPresent(best -> say(
+                        record,
+                        "recommended",
+                        "posterior " + best.version() + " is proven better than the served model"));
     }
 
     /** A bound record shows no holes, so a doubt is told from its alert. */

@@ -10,7 +10,6 @@ import dev.ville.engine.series.SeriesSet;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.Training;
 import dev.ville.model.Sample;
-import dev.ville.model.Served;
 import dev.ville.report.Alert;
 import dev.ville.report.Count;
 import dev.ville.report.Epoch;
@@ -43,10 +42,15 @@ final class Scoreboard {
             Tally<Count> counts,
             LongPredicate hasSettled) {
         this.setup = setup;
-        training = new Training(monitor, around.posteriors(), around.output());
+        training = new Training(
+                monitor, around.posteriors(), around.output(), new ServedModel(setup, this::tracks), entries);
         tracks = new Tracks(monitor, setup, entries, around, counts, training::reports, hasSettled);
         series = tracks.main.series;
         caveats = tracks.main.caveats;
+    }
+
+    private Tracks tracks() {
+        return tracks;
     }
 
     void storeIn(Sections head) {
@@ -63,7 +67,7 @@ final class Scoreboard {
         Sample sample = measured.sample();
         Score own = measured.own();
         adopt(own.hasLoss(), now);
-        double ofPosterior = train(sample, own.output());
+        double ofPosterior = training.take(measured, true);
         if (hasServedSubject() || (own.asked() && !own.applies())) {
             ofPosterior = Double.NaN;
         } else if (!Double.isNaN(ofPosterior)) {
@@ -106,13 +110,8 @@ final class Scoreboard {
 
     /** Takes a labelled sample that belongs to no series of this epoch. The posteriors outlive epochs. */
     void addForTraining(Sample sample) {
-        double unused = train(
-                sample, tracks.main.measure(sample, champion(sample)).own().output());
+        double unused = training.take(tracks.main.measure(sample, champion(sample)), false);
         watchPosteriors(sample);
-    }
-
-    private double train(Sample sample, Served served) {
-        return sample.label() == null ? Double.NaN : training.take(sample, sample.label(), served, setup.settings());
     }
 
     /** Takes a prediction whose loss will never be known. */
@@ -126,6 +125,9 @@ final class Scoreboard {
         boolean served = own.served() || !tracks.awaitsPosterior();
         if (track.isMain()) {
             adopt(served && !measured.isOfOthersOnly(), now);
+        }
+        if (track.isMain() && !measured.isOfOthersOnly()) {
+            training.takeMissing(measured);
         }
         open(measured);
         track.addWorstCase(
@@ -169,7 +171,9 @@ final class Scoreboard {
     /** Does what the table of keys says of each that has changed. Returns whether that started an epoch. */
     boolean configure(MonitorSettings next, Instant now) {
         MonitorSettings settings = setup.settings();
-        if (next.trainer() == null || settings.changes(Key.Change.NEW_POSTERIORS, next)) {
+        if (next.trainer() == null
+                || settings.changes(Key.Change.NEW_POSTERIORS, next)
+                || !settings.loss().equals(next.loss())) {
             series.whole().incidents.abandon(Alert.Kind.CERTIFICATE, now, "the posteriors were withdrawn");
             training.withdraw();
         }
@@ -179,15 +183,17 @@ final class Scoreboard {
             return true;
         }
         setup.set(next, setup.epoch());
+        training.follow();
         tracks.continueAs(next, now);
         return false;
     }
 
-    /** Starts all series anew. The posteriors, whose claims do not depend on them, go on. */
+    /** Starts all series anew. The posteriors' certificates do not depend on them, and go on. */
     void startEpoch(String reason, MonitorSettings next, Instant now) {
         Epoch epoch = setup.epoch().next(reason);
         tracks.end(now, "epoch " + epoch.number() + " began: " + reason);
         setup.set(next, epoch);
+        training.restartTrials();
         tracks.restart(next, now);
     }
 

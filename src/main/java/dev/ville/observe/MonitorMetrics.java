@@ -8,7 +8,6 @@ import dev.ville.report.Count;
 import dev.ville.report.LabelDelay;
 import dev.ville.report.Lateness;
 import dev.ville.report.MonitorStatus;
-import dev.ville.report.PosteriorReport;
 import dev.ville.report.Reasons;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * The metrics of one monitor. Every value is read from its state, because a counter would not roll back with an aborted
- * transaction. Posteriors are labelled by age, so that their series do not pile up.
+ * transaction.
  */
 final class MonitorMetrics {
     private static final String STATE_HELP = "1 for the current state. A stale series is never certified.";
@@ -73,9 +72,7 @@ final class MonitorMetrics {
         if (status.bound().comparison() != null) {
             describeComparison(status.bound().comparison(), monitor, out);
         }
-        for (int age = 0; age < status.bound().posteriors().size(); age++) {
-            describePosterior(status.bound().posteriors().get(age), monitor.add("age", Integer.toString(age)), out);
-        }
+        PosteriorMetrics.describe(status.bound().posteriors(), monitor, out);
     }
 
     /** Rejected records that belong to no monitor. */
@@ -238,48 +235,5 @@ final class MonitorMetrics {
         family.gauge("risk_mean", "The observed mean loss.", mean);
         family.gauge("risk_lower_bound", "The true risk is at least this.", lower);
         family.gauge("risk_upper_bound", "The true risk is at most this.", upper);
-    }
-
-    private static void describePosterior(PosteriorReport posterior, Labels labels, Scrape out) {
-        out.gauge("posterior_version", "The posterior's version.", labels, (double) posterior.version());
-        out.gauge("posterior_samples", "The number of covered samples.", labels, (double) posterior.n());
-        out.gauge("posterior_mean", "The randomised predictor's observed mean loss.", labels, posterior.mean());
-        out.gauge(
-                "posterior_certificate",
-                "A bound on the true risk of the randomised predictor, over the covered samples.",
-                labels,
-                posterior.certificate());
-        out.gauge("posterior_kl", "How far training moved from the prior, in nats.", labels, posterior.kl());
-        out.gauge("posterior_quadratic_variation", "The estimate of [M].", labels, posterior.quadraticVariation());
-        out.gauge("posterior_predictable_variation", "The estimate of <M>.", labels, posterior.predictableVariation());
-        out.gauge(
-                "posterior_variation_upper_bound",
-                "The [M] + <M> bound on the randomised predictor's risk.",
-                labels,
-                posterior.variationUpper());
-        out.gauge(
-                "posterior_deployed_upper_bound",
-                "A bound on the true risk of the mean weights, since activation.",
-                labels,
-                posterior.deployedUpper());
-        out.gauge(
-                "posterior_flatness",
-                "Its Poincare constant times the loss's mean squared gradient.",
-                labels,
-                posterior.flatness());
-        out.gauge(
-                "posterior_qsb_ratio",
-                "The least self-bounding constant that its scores allow.",
-                labels,
-                posterior.qsbRatio());
-        PosteriorReport.Objective objective = posterior.objective();
-        if (objective != null) {
-            out.gauge(
-                    "posterior_objective_bound",
-                    "The bound that training minimised, if that is not the certificate.",
-                    labels.add("bound", objective.inequality().label())
-                            .add("guarantee", objective.guarantee().label()),
-                    objective.upper());
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.ville.report;
 import dev.ville.bounds.SeriesReport;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,13 @@ public record BoundRecord(
 
     public String monitor() {
         return name.monitor();
+    }
+
+    /** The newest that is recommended. */
+    public Optional<PosteriorReport> recommendedPosterior() {
+        return posteriors.stream()
+                .filter(posterior -> posterior.trial().recommended())
+                .findFirst();
     }
 
     public @Nullable PosteriorReport newestPosterior() {

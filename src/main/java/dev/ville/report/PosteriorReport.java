@@ -31,7 +31,8 @@ public record PosteriorReport(
         double flatness,
         double qsbRatio,
         @Nullable Double clip,
-        @Nullable Objective objective) {
+        @Nullable Objective objective,
+        TrialReport trial) {
     /** The bound that training minimised, over n samples. It drives no state and no alert. */
     public record Objective(Inequality inequality, Guarantee guarantee, List<String> assumes, long n, double upper) {
         public Objective(Claim claim, long n, double upper) {

@@ -134,7 +134,7 @@ public final class Wording {
                 : " The " + units.worsening() + " began near sample " + count(onset) + ", "
                         + count(record.series().n() - onset, "sample") + " ago.";
         return switch (kind) {
-            case BREACH -> (record.goal() == null ? breached(record) : ofMetric(record)) + since;
+            case BREACH -> (record.goal() == null ? breached(record) : ofMetric(record)) + since + nextStep(record);
             case UNCERTIFIED -> record.goal() == null ? uncertified(record) : ofMetric(record);
             case SPIKE ->
                 "The " + risk(record) + " has " + units.worsened() + " " + units.beyond() + ", at least for a while."
@@ -143,10 +143,14 @@ public final class Wording {
                 certificate(record) + ", which does not prove "
                         + Units.ofLoss(record).threshold() + ". It has seen too few samples, or does not fit the data.";
             case ASSUMPTION, DOUBT -> String.join(" ", reasons);
-            case BURN -> Reasons.burn(record) + since;
+            case BURN -> Reasons.burn(record) + since + nextStep(record);
             case STALE -> record.name().version() == null ? STALE : STALE_VERSION + " It is still making predictions.";
             case OUTLOOK -> outlook(record, Objects.requireNonNull(record.outlook()));
         };
+    }
+
+    private static String nextStep(BoundRecord record) {
+        return Advice.nextStep(record).map(step -> " " + step).orElse("");
     }
 
     public static String resolved(Alert.Kind kind, BoundRecord record) {

@@ -25,6 +25,9 @@ public final class Entries {
     public static final String RELEASE = "r";
     public static final String VERSION = "v";
 
+    /** Followed by a posterior's version. */
+    public static final String TRIAL = "q";
+
     /** Each of these is followed by a place, from 0. */
     public static final String SEGMENT = "s";
 

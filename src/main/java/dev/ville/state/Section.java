@@ -86,7 +86,12 @@ public enum Section {
     OUTLOOK(59),
     UNPLACED(61),
     CUT_OFF(62),
-    SIGHTED(63);
+    SIGHTED(63),
+
+    // An active posterior's trial.
+    TRIAL(64),
+    AGAINST_SERVED(65),
+    AGAINST_TRIVIAL(66);
 
     final byte tag;
 

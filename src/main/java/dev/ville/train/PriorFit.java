@@ -1,12 +1,15 @@
 package dev.ville.train;
 
+import dev.ville.model.Example;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.loss.RegressionLoss;
 import dev.ville.model.loss.TrainableLoss;
+import dev.ville.model.posterior.FeatureEncoder;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.RecipeKey;
 import dev.ville.model.posterior.Seeds;
+import dev.ville.model.posterior.ServedInputs;
 import dev.ville.model.posterior.Target;
 import dev.ville.train.net.Batch;
 import dev.ville.train.net.LossHead;
@@ -27,6 +30,9 @@ import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
  * <p>It is learned by a loss that is convex in the outputs, with a light ridge: absolute error for numbers, and for
  * classes the unclipped margin loss if that is the task's, else log loss, weighted by what an error costs. The task's own loss is often flat far from
  * the answer, and outliers rule a squared error.
+ *
+ * <p>A linear model that reads the served output is a correction of it. A few samples with many features would make that
+ * worse than no correction, so there the prior's own samples choose how far the other weights may go from 0.
  */
 final class PriorFit {
     private static final int LEAST_STEPS = 600;
@@ -38,6 +44,12 @@ final class PriorFit {
 
     /** The precision of a Gaussian on each weight of a standardised input. */
     private static final double RIDGE = 0.25;
+
+    /** Those to choose from for a correction of the served model, whose own output keeps the usual one. */
+    private static final double[] CORRECTION_RIDGES = {10_000, 30, RIDGE};
+
+    /** The choice is made on the last of this many parts of the prior's samples. */
+    private static final int PARTS = 4;
 
     private static final double FIRST_DEVIATION = 0.04;
     private static final double FIRST_LIMIT = 0.08;
@@ -68,6 +80,54 @@ final class PriorFit {
 
     /** The weights at up to {@code count} evenly spaced steps, the last step among them. */
     static List<float[][]> checkpoints(Task task, int count) {
+        boolean corrects =
+                task.model().depth() == 0 && task.model().encoder().source().served();
+        return fit(task, task.forPrior(), corrects && steps(task) > 0 ? correctionRidge(task) : RIDGE, count);
+    }
+
+    private static double correctionRidge(Task task) {
+        List<Example> all = task.forPrior();
+        List<Example> earlier = all.subList(0, all.size() - all.size() / PARTS);
+        var later = new Rows(task.model(), all.subList(earlier.size(), all.size()));
+        double best = CORRECTION_RIDGES[0];
+        if (later.size() == 0 || new Rows(task.model(), earlier).size() == 0) {
+            return best;
+        }
+        try (var matrices = new Matrices()) {
+            Batch batch = batch(task, later, matrices);
+            Network network = Network.plain(task.model(), head(task), matrices);
+            double least = Double.POSITIVE_INFINITY;
+            for (double ridge : CORRECTION_RIDGES) {
+                network.setMeans(fit(task, earlier, ridge, 1).get(0));
+                double risk = network.risk(batch);
+                best = risk < least ? ridge : best;
+                least = Math.min(least, risk);
+            }
+        }
+        return best;
+    }
+
+    private static Batch batch(Task task, Rows rows, Matrices matrices) {
+        return new Batch(task.model().inputs(0), rows, Seeds.stream(task.priorSeed(), 0), matrices)
+                .weighted(stakes(task, rows));
+    }
+
+    /** For each weight of a linear model. The constant input and the served output keep the usual precision. */
+    private static float[] ridges(Model model, double precision, double unit) {
+        float[] ridges = new float[model.weights()];
+        int outputs = model.outputs(0);
+        Arrays.fill(ridges, (float) (RIDGE / unit));
+        int input = 1;
+        for (FeatureEncoder.Column column : model.encoder().columns()) {
+            if (!ServedInputs.isOne(column.name())) {
+                Arrays.fill(ridges, input * outputs, (input + column.width()) * outputs, (float) (precision / unit));
+            }
+            input += column.width();
+        }
+        return ridges;
+    }
+
+    private static List<float[][]> fit(Task task, List<Example> examples, double precision, int count) {
         Model model = task.model();
         float[][] weights = dataFree(model, task.priorSeed());
         int steps = steps(task);
@@ -76,17 +136,16 @@ final class PriorFit {
         }
         List<float[][]> kept = new ArrayList<>();
         try (var matrices = new Matrices()) {
-            var rows = new Rows(model, task.forPrior());
-            var batch = new Batch(model.inputs(0), rows, Seeds.stream(task.priorSeed(), 0), matrices)
-                    .weighted(stakes(task, rows))
-                    .dropping(task.recipe().number(RecipeKey.DROPOUT));
-            boolean margin = task.loss().name().equals("margin");
-            Network network = Network.plain(model, margin ? marginHead(task) : convexHead(model.target()), matrices);
+            var rows = new Rows(model, examples);
+            Batch batch = batch(task, rows, matrices).dropping(task.recipe().number(RecipeKey.DROPOUT));
+            Network network = Network.plain(model, head(task), matrices);
             // The size of a weight that matters: outputs that matter to the loss, over a typical input.
             double typicalInput = Math.sqrt(Math.max(1e-12, rows.meanSquare()) / (model.inputs(0) - 1));
-            double outputScale = margin ? task.outputScale() : 1;
+            double outputScale = isMargin(task) ? task.outputScale() : 1;
             double size = outputScale / typicalInput;
-            float ridge = task.paper() || model.depth() > 0 ? 0 : (float) (RIDGE / (size * size * rows.size()));
+            float[] ridges = task.paper() || model.depth() > 0
+                    ? new float[0]
+                    : ridges(model, precision, size * size * rows.size());
             Optimiser[] optimisers = new Optimiser[weights.length];
             Arrays.setAll(optimisers, l -> {
                 double upper = l < model.depth() ? HIDDEN_RATE : NETWORK_OUTPUT_RATE * outputScale;
@@ -98,8 +157,8 @@ final class PriorFit {
                 network.backward(batch);
                 for (int l = 0; l < weights.length; l++) {
                     float[] gradient = network.layers[l].meanGradient.values;
-                    for (int j = 0; ridge > 0 && j < gradient.length; j++) {
-                        gradient[j] += ridge * weights[l][j];
+                    for (int j = 0; j < ridges.length; j++) {
+                        gradient[j] += ridges[j] * weights[l][j];
                     }
                     optimisers[l].descend(gradient);
                 }
@@ -121,8 +180,13 @@ final class PriorFit {
         return place -> stake.applyAsDouble(place) / mean;
     }
 
-    private static LossHead marginHead(Task task) {
-        return new LossHead(task.model().target(), new LimitedLoss(task.loss()).trainable(), 1);
+    private static boolean isMargin(Task task) {
+        return task.loss().name().equals("margin");
+    }
+
+    private static LossHead head(Task task) {
+        Target target = task.model().target();
+        return isMargin(task) ? new LossHead(target, new LimitedLoss(task.loss()).trainable(), 1) : convexHead(target);
     }
 
     private static LossHead convexHead(Target target) {

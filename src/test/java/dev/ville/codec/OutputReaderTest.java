@@ -107,8 +107,9 @@ class OutputReaderTest {
     @MethodSource("statuses")
     void aFieldThatIsMissingOrOfAnotherTypeIsRefused(MonitorStatus status) {
         var record = (ObjectNode) OutputFormat.parse(OutputFormat.status(status));
-        // It follows from the other fields, and is not read.
+        // They follow from the other fields, and are not read.
         record.remove("message");
+        record.findParents("advice").forEach(posterior -> ((ObjectNode) posterior).remove("advice"));
         assertRefusesDamage(record, record, "", OutputReader::status);
     }
 

@@ -4,6 +4,7 @@ import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.Inequality;
 import dev.ville.engine.Rig;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.loss.Metric;
 import dev.ville.model.posterior.Posteriors;
 import java.time.Duration;
 import java.time.Instant;
@@ -105,8 +106,51 @@ public final class VariedMonitors {
                 false,
                 List.of(
                         new PosteriorReport(
-                                1, 100, 2, 0.125, 3, 4, 0.5, 0.25, 10, 0.0625, 0.75, 5, 0.875, 6.0, objective),
-                        new PosteriorReport(0, 0, 0, none, 0, 0, none, none, 0, none, none, none, none, null, null)),
+                                1,
+                                100,
+                                2,
+                                0.125,
+                                3,
+                                4,
+                                0.5,
+                                0.25,
+                                10,
+                                0.0625,
+                                0.75,
+                                5,
+                                0.875,
+                                6.0,
+                                objective,
+                                new TrialReport(
+                                        new PairReport(
+                                                ComparisonReport.Verdict.BETTER, 10, -0.25, -0.5, -0.125, -0.375),
+                                        null,
+                                        List.of(new TrialReport.OnMetric(
+                                                new Goal("cats", Metric.RECALL, 0.75, false),
+                                                8,
+                                                0.5,
+                                                0.25,
+                                                0.875,
+                                                1,
+                                                TrialReport.Obstacle.MISSES_TARGET)),
+                                        TrialReport.Obstacle.MISSES_TARGET)),
+                        new PosteriorReport(
+                                0,
+                                0,
+                                0,
+                                none,
+                                0,
+                                0,
+                                none,
+                                none,
+                                0,
+                                none,
+                                none,
+                                none,
+                                none,
+                                null,
+                                null,
+                                TrialReport.NONE)),
                 null,
                 null,
                 null);

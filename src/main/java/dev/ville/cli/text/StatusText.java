@@ -1,14 +1,12 @@
 package dev.ville.cli.text;
 
 import dev.ville.bounds.SeriesReport;
-import dev.ville.codec.PosteriorFormat;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Epoch;
 import dev.ville.report.Figures;
 import dev.ville.report.Judgement;
 import dev.ville.report.MonitorStatus;
-import dev.ville.report.PosteriorReport;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Units;
 import dev.ville.report.Verdict;
@@ -109,7 +107,7 @@ public final class StatusText {
         PartsText.segments(text, status);
         PartsText.models(text, status);
         if (!record.posteriors().isEmpty()) {
-            posteriors(text, record.posteriors());
+            PosteriorsText.posteriors(text, record);
         }
         return text.toString();
     }
@@ -163,28 +161,6 @@ public final class StatusText {
                         + ". It rests on how much the losses vary: [M] is about "
                         + Figures.plain(series.quadraticVariation()) + " and ⟨M⟩ about "
                         + Figures.plain(series.predictableVariation()) + ".");
-    }
-
-    private static void posteriors(StringBuilder text, List<PosteriorReport> posteriors) {
-        var table = new Table("posterior", "covered samples", "observed", "certificate", "KL", "mean weights at most");
-        for (PosteriorReport posterior : posteriors) {
-            table.add(
-                    Long.toString(posterior.version()),
-                    Figures.count(posterior.n()),
-                    Figures.plain(posterior.mean()),
-                    Figures.upper(posterior.certificate()),
-                    Figures.plain(posterior.kl()),
-                    Figures.upper(posterior.deployedUpper()));
-        }
-        text.append('\n').append(table.text("  ")).append('\n');
-        Double clip = posteriors.get(0).clip();
-        paragraph(
-                text,
-                "A posterior is a model that Ville retrained; KL is how far training moved it. " + PosteriorFormat.ABOUT
-                        + " The last column bounds the risk of its mean weights, on the samples that have come since."
-                        + " Both are about samples that got a label"
-                        + (clip == null ? "" : ", and about losses clipped at " + Figures.plain(clip))
-                        + ".");
     }
 
     static String alert(Alert alert) {

@@ -90,7 +90,7 @@ public final class Habits implements Stored {
         Suspicion.addTo(found, classes.offByOne());
         Suspicion.addTo(found, scores.suspicion(reading));
         Suspicion.addTo(found, rival.suspicion());
-        if (withoutNamed >= Suspicion.MANY && found.isEmpty()) {
+        if (withoutNamed >= Suspicion.MANY && found.stream().noneMatch(Suspicion::hidesErrors)) {
             found.add(new Suspicion(
                     true,
                     () -> "No label and no prediction has been the class " + UnusableRecord.quote(reading.positive())

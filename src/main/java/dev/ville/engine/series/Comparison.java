@@ -1,16 +1,13 @@
 package dev.ville.engine.series;
 
 import dev.ville.bounds.Ensemble;
-import dev.ville.bounds.LossRange;
 import dev.ville.bounds.RiskSeries;
-import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.Shares;
 import dev.ville.engine.holes.Charges;
-import dev.ville.engine.holes.Gap;
-import dev.ville.engine.holes.Holes;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
+import dev.ville.report.PairReport;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
@@ -30,40 +27,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Several models' bounded losses on the same samples: each challenger against the champion, and all in an ensemble.
  *
- * <p>A pair is the series (challenger − champion + 1)/2 in units of the top loss, and the j-th takes share(j, 10) of δ.
+ * <p>The j-th {@link Pair} takes share(j, 10) of δ.
  * An ensemble's members must be fixed beforehand, so a new one starts when a model is added, or has been absent for a
  * whole window. The first takes δ/2, as any upper bound does, and the later ones share the other half.
  */
 final class Comparison implements Stored {
-    private static final double EQUAL = 0.5;
-
-    /** The loss of a sample that has no label, and counts as its worst case. */
-    static final double MISSING = -1;
-
-    /** A challenger against the champion. Its spike says that the challenger has been worse for a while. */
-    private static final class Pair {
-        RiskSeries series;
-        final Holes holes = new Holes(() -> series);
-
-        Pair(SeriesSettings settings, Sections entry) {
-            series = new RiskSeries(settings);
-            entry.with(
-                            Section.SUMS,
-                            Stored.of(
-                                    out -> out.flag(true).embedded(RiskSeries.MOST_BYTES, series::save),
-                                    in -> load(settings, in)))
-                    .with(Section.HOLES, holes);
-        }
-
-        /** The pairs of format 1 had no threshold. */
-        private void load(SeriesSettings settings, StateReader in) {
-            series = in.flag()
-                    ? RiskSeries.load(settings, in.embedded())
-                    : RiskSeries.load(settings.toBuilder().threshold(null).build(), in.embedded())
-                            .continuedAs(settings);
-        }
-    }
-
     private final SeriesSettings settings;
     private final String champion;
     private final Shelf<Pair> pairs;
@@ -76,22 +44,18 @@ final class Comparison implements Stored {
     Comparison(SeriesSettings settings, String champion, Entries entries) {
         this.settings = settings;
         this.champion = champion;
-        pairs = new Shelf<>(entries, Entries.PAIR, (model, place, entry) -> new Pair(pairSettings(place), entry));
+        pairs = new Shelf<>(
+                entries, Entries.PAIR, (model, place, entry) -> new Pair(settings, Shares.share(place, 10), entry));
         stored = new Sections()
                 .with(Section.PAIRS, pairs)
                 .with(Section.ENSEMBLE, Stored.of(this::saveEnsemble, this::loadEnsemble));
     }
 
-    /** Takes losses before clipping, or {@link #MISSING} for all. The champion's is among them. */
+    /** Takes losses before clipping, or {@link Pair#MISSING} for all. The champion's is among them. */
     void add(Map<String, Double> losses) {
         int known = pairs.size();
-        eachPair(losses, (pair, paired) -> {
-            if (paired == MISSING) {
-                pair.series.addMissing();
-            } else {
-                pair.series.add(paired);
-            }
-        });
+        double ofChampion = worst(Objects.requireNonNull(losses.get(champion)));
+        eachPair(losses, (pair, loss) -> pair.add(loss, ofChampion));
         boolean complete = losses.keySet().containsAll(members);
         incomplete = complete ? 0 : incomplete + 1;
         if (ensemble == null || pairs.size() > known || incomplete > settings.window()) {
@@ -109,35 +73,21 @@ final class Comparison implements Stored {
     /** The same for a sample that does not count. */
     void addHole(Hole kind, Map<String, Double> losses) {
         losses.keySet().removeIf(model -> !model.equals(champion) && pairs.find(model) == null);
-        eachPair(losses, (pair, paired) -> pair.holes.add(new Gap(kind, paired, Gap.Reach.OWN), Holes.Ageing.FROM_NOW));
+        double ofChampion = worst(Objects.requireNonNull(losses.get(champion)));
+        eachPair(losses, (pair, loss) -> pair.addHole(kind, worst(loss), ofChampion));
     }
 
     private void eachPair(Map<String, Double> losses, ObjDoubleConsumer<Pair> action) {
-        double championLoss = worst(Objects.requireNonNull(losses.get(champion)));
+
         losses.forEach((model, loss) -> {
             if (!model.equals(champion)) {
-                action.accept(
-                        pairs.toChange(model),
-                        loss == MISSING
-                                ? MISSING
-                                : ((worst(loss) - championLoss)
-                                                        / settings.range().max()
-                                                + 1)
-                                        / 2);
+                action.accept(pairs.toChange(model), loss);
             }
         });
     }
 
     private double worst(double loss) {
-        return settings.range().capped(loss == MISSING ? Double.POSITIVE_INFINITY : loss);
-    }
-
-    private SeriesSettings pairSettings(int place) {
-        return SeriesSettings.builder(new LossRange.Bounded(1))
-                .delta(settings.delta() * Shares.share(place, 10))
-                .threshold(EQUAL)
-                .window(settings.window())
-                .build();
+        return settings.range().capped(loss == Pair.MISSING ? Double.POSITIVE_INFINITY : loss);
     }
 
     private void startEnsemble(List<String> models) {
@@ -157,29 +107,21 @@ final class Comparison implements Stored {
 
     private ComparisonReport.Challenger challenger(
             String model, Pair pair, Charges inherited, Predicate<String> failsAlone, @Nullable String missed) {
-        SeriesReport report = pair.series.report();
-        ComparisonReport.Verdict otherwise =
-                report.lower() > EQUAL ? ComparisonReport.Verdict.WORSE : ComparisonReport.Verdict.UNDECIDED;
-        boolean better = report.upper() < EQUAL;
-        Charges holes = pair.holes.own().plus(inherited);
-        boolean stillBetter =
-                !report.spike() && report.recentMean() < EQUAL && holes.added(pair.series, report.recentMean()) < EQUAL;
+        PairReport report = pair.report();
+        boolean better =
+                report.verdict() == ComparisonReport.Verdict.BETTER && pair.isAhead() && pair.staysAhead(inherited, 0);
         return new ComparisonReport.Challenger(
                 model,
                 report.n(),
-                difference(report.mean()),
-                difference(report.lower()),
-                difference(report.upper()),
-                better ? ComparisonReport.Verdict.BETTER : otherwise,
-                difference(report.recentMean()),
-                report.spike(),
-                holes.count(),
-                better && stillBetter && !failsAlone.test(model) && missed == null,
+                report.difference(),
+                report.lower(),
+                report.upper(),
+                report.verdict(),
+                report.recentDifference(),
+                pair.spike(),
+                pair.holes().plus(inherited).count(),
+                better && !failsAlone.test(model) && missed == null,
                 missed);
-    }
-
-    private double difference(double paired) {
-        return (2 * paired - 1) * settings.range().max();
     }
 
     private ComparisonReport.Choice choice(Ensemble current) {

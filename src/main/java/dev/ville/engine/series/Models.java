@@ -70,7 +70,7 @@ public final class Models implements Stored {
         Map<String, Double> losses = new LinkedHashMap<>();
         eachWithRoom(measured, labelled, (series, score) -> {
             add(series, score, labelled, measured.sample());
-            losses.put(Objects.requireNonNull(series.name.model()), labelled ? paired(score) : Comparison.MISSING);
+            losses.put(Objects.requireNonNull(series.name.model()), labelled ? paired(score) : Pair.MISSING);
         });
         if (comparison != null && losses.containsKey(champion)) {
             comparison.add(losses);

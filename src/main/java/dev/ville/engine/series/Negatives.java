@@ -8,7 +8,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The scores of a series' latest negative samples, against which AUC ranks each positive. */
-final class Negatives implements Stored {
+public final class Negatives implements Stored {
     private static final int MOST = 1024;
     private static final int FEW = 100;
 
@@ -16,6 +16,8 @@ final class Negatives implements Stored {
     private static final int SORTED = MOST / 4;
 
     private static final int SORTED_MOVES = 4;
+
+    private final int most;
 
     /** A ring, which grows until it is full. */
     private double[] scores = new double[0];
@@ -34,8 +36,17 @@ final class Negatives implements Stored {
     private long length;
     private long moves;
 
+    Negatives() {
+        this(MOST);
+    }
+
+    /** With room for fewer, a rank has the same mean and more noise. */
+    public Negatives(int most) {
+        this.most = most;
+    }
+
     /** Returns a positive's loss, and NaN for a negative or if none has come. The series has {@code n} losses so far. */
-    double take(double score, boolean positive, long n) {
+    public double take(double score, boolean positive, long n) {
         follow(score, n);
         if (!positive) {
             add(score);
@@ -66,14 +77,14 @@ final class Negatives implements Stored {
     }
 
     private void add(double score) {
-        if (size() == scores.length && scores.length < MOST) {
-            scores = Arrays.copyOf(scores, Math.min(MOST, Math.max(16, 2 * scores.length)));
+        if (size() == scores.length && scores.length < most) {
+            scores = Arrays.copyOf(scores, Math.min(most, Math.max(16, 2 * scores.length)));
         }
-        scores[(int) (seen++ % MOST)] = score;
+        scores[(int) (seen++ % most)] = score;
     }
 
     private int size() {
-        return (int) Math.min(seen, MOST);
+        return (int) Math.min(seen, most);
     }
 
     /** The share of them that are higher, with ties as ½; NaN if there is none. */

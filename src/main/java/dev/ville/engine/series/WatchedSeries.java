@@ -73,6 +73,12 @@ public final class WatchedSeries {
         return monitorSettings.get().hasOutlook() && name.segment() == null && name.model() == null;
     }
 
+    /** The share of its recent samples that it heard of and lacks, or that counted out of step with them. */
+    public double lacking() {
+        double count = (double) (holes.own().count() + around.outOfStep().count());
+        return count == 0 ? 0 : count / (count + (double) series.recentN());
+    }
+
     /** To read it. */
     public RiskSeries series() {
         return series;

@@ -4,17 +4,23 @@ import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
 import dev.ville.bounds.RiskSeries;
+import dev.ville.engine.trial.Incumbent;
+import dev.ville.engine.trial.Trial;
 import dev.ville.model.Example;
+import dev.ville.model.Feature;
+import dev.ville.model.Served;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.posterior.Evidence;
 import dev.ville.model.posterior.Posterior;
 import dev.ville.model.posterior.Scorer;
 import dev.ville.report.PosteriorReport;
+import dev.ville.state.Entries;
 import dev.ville.state.Section;
 import dev.ville.state.Sections;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
+import java.util.Map;
 
 /** A posterior that the monitor scores on every sample, going on from the trainer's sums. */
 final class ActivePosterior implements Stored {
@@ -25,9 +31,18 @@ final class ActivePosterior implements Stored {
     private final Evidence evidence;
     private final LifetimeBound deployed;
     private final Sections stored;
+    private final Incumbent incumbent;
+    private final Entries entries;
+    private Trial trial;
 
-    ActivePosterior(Candidate candidate) {
+    /** Whether the trial has an entry, which it gets with its first sample. */
+    private boolean tried;
+
+    ActivePosterior(Candidate candidate, Incumbent incumbent, Entries entries) {
+        this.incumbent = incumbent;
+        this.entries = entries;
         posterior = candidate.posterior();
+        trial = new Trial(posterior, incumbent);
         loss = new LimitedLoss(posterior.loss());
         scorer = new Scorer(posterior);
         certificate = candidate.certificate();
@@ -36,7 +51,8 @@ final class ActivePosterior implements Stored {
         stored = new Sections()
                 .with(Section.CERTIFICATE, Stored.embedded(Certificate.BYTES, certificate::save, certificate::load))
                 .with(Section.EVIDENCE, Stored.embedded(Evidence.BYTES, evidence::save, evidence::load))
-                .with(Section.DEPLOYED, Stored.embedded(RiskSeries.MOST_BYTES, deployed::save, deployed::load));
+                .with(Section.DEPLOYED, Stored.embedded(RiskSeries.MOST_BYTES, deployed::save, deployed::load))
+                .with(Section.TRIAL, Stored.of(out -> {}, in -> loadTrial()), () -> tried);
     }
 
     /** Returns the loss of the mean weights, before clipping. */
@@ -46,6 +62,36 @@ final class ActivePosterior implements Stored {
         evidence.add(scores);
         deployed.add(loss.capped(scores.deployed()));
         return scores.deployed();
+    }
+
+    private void loadTrial() {
+        trial = entries.read(trialKey(), from -> from.into(trial));
+        tried = true;
+    }
+
+    private String trialKey() {
+        return Entries.TRIAL + version();
+    }
+
+    /** The trial, to be changed. */
+    Trial trial() {
+        tried = true;
+        entries.changed(trialKey(), trial);
+        return trial;
+    }
+
+    /** Forgets the trial so far, as when an epoch begins or the posterior retires. */
+    void dropTrial() {
+        if (tried) {
+            entries.delete(trialKey());
+        }
+        tried = false;
+        trial = new Trial(posterior, incumbent);
+    }
+
+    /** What its mean weights say. */
+    Served output(Map<String, Feature> features) {
+        return scorer.output(features);
     }
 
     boolean usesServed() {
@@ -80,7 +126,8 @@ final class ActivePosterior implements Stored {
                 claim == null
                         ? null
                         : new PosteriorReport.Objective(
-                                claim, evidence.streamN(claim), evidence.streamUpper(claim, posterior.jobDelta())));
+                                claim, evidence.streamN(claim), evidence.streamUpper(claim, posterior.jobDelta())),
+                trial.report());
     }
 
     @Override

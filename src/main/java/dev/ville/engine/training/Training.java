@@ -2,13 +2,16 @@ package dev.ville.engine.training;
 
 import dev.ville.config.MonitorSettings;
 import dev.ville.config.TrainerSettings;
+import dev.ville.engine.series.Measured;
+import dev.ville.engine.trial.Incumbent;
 import dev.ville.model.Example;
+import dev.ville.model.Feature;
 import dev.ville.model.Sample;
-import dev.ville.model.Served;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.posterior.Posterior;
 import dev.ville.model.posterior.ServedInputs;
 import dev.ville.report.PosteriorReport;
+import dev.ville.state.Entries;
 import dev.ville.state.Section;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
@@ -16,6 +19,7 @@ import dev.ville.state.Stored;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The monitor's side of training: it numbers the labelled samples, issues jobs, and activates and scores their results.
@@ -29,6 +33,8 @@ public final class Training implements Stored {
     private final String monitor;
     private final PosteriorStore store;
     private final TrainingOutput output;
+    private final Incumbent incumbent;
+    private final Entries entries;
     private final List<ActivePosterior> newestFirst = new ArrayList<>();
     private long index;
     private long sinceJob;
@@ -36,31 +42,76 @@ public final class Training implements Stored {
     private long nextVersion;
     private long firstOpenVersion;
 
-    public Training(String monitor, PosteriorStore store, TrainingOutput output) {
+    public Training(String monitor, PosteriorStore store, TrainingOutput output, Incumbent incumbent, Entries entries) {
+        this.incumbent = incumbent;
+        this.entries = entries;
         this.monitor = monitor;
         this.store = store;
         this.output = output;
     }
 
-    /** Takes a labelled sample, and returns the newest posterior's unclipped loss at its mean weights, or NaN. */
-    public double take(Sample sample, String label, Served served, MonitorSettings settings) {
-        index++;
-        if (settings.trainer() == null) {
+    /**
+     * Takes a sample that has its label or its loss, and returns the newest posterior's unclipped loss at its mean weights, or NaN.
+     *
+     * @param ofThisEpoch whether its served output is that of the model which the posteriors are compared with
+     */
+    public double take(Measured measured, boolean ofThisEpoch) {
+        Sample sample = measured.sample();
+        String label = sample.label();
+        TrainerSettings trainer = incumbent.settings().trainer();
+        if (label == null) {
+            if (ofThisEpoch && measured.own().hasLoss()) {
+                newestFirst.forEach(posterior ->
+                        posterior.trial().addUnlabelled(measured.own().loss()));
+            }
             return Double.NaN;
         }
-        var plain = new Example(index, sample.features(), label, sample.width());
-        boolean usesServed = settings.trainer().recipe().usesServed();
-        Example example = usesServed || newestFirst.stream().anyMatch(ActivePosterior::usesServed)
-                ? plain.with(ServedInputs.added(plain.features(), served, settings.loss()))
-                : plain;
+        index++;
+        if (trainer == null) {
+            return Double.NaN;
+        }
         sinceJob++;
-        output.example(monitor, usesServed ? example : plain, settings.trainer().history());
+        output.example(monitor, example(measured, label, trainer.recipe().usesServed()), trainer.history());
         double newest = Double.NaN;
         for (int age = newestFirst.size() - 1; age >= 0; age--) {
             ActivePosterior posterior = newestFirst.get(age);
-            newest = posterior.score(posterior.usesServed() ? example : plain);
+            Example example = example(measured, label, posterior.usesServed());
+            newest = posterior.score(example);
+            if (ofThisEpoch) {
+                posterior.trial().add(measured, label, newest, () -> posterior.output(example.features()));
+            }
         }
         return newest;
+    }
+
+    /** Takes a prediction that counts as its worst case. */
+    public void takeMissing(Measured measured) {
+        for (ActivePosterior posterior : newestFirst) {
+            posterior.trial().addMissing(() -> posterior.output(features(measured, posterior.usesServed())));
+        }
+    }
+
+    private Example example(Measured measured, String label, boolean withServed) {
+        return new Example(
+                index, features(measured, withServed), label, measured.sample().width());
+    }
+
+    private Map<String, Feature> features(Measured measured, boolean withServed) {
+        Map<String, Feature> plain = measured.sample().features();
+        return withServed
+                ? ServedInputs.added(
+                        plain, measured.own().output(), incumbent.settings().loss())
+                : plain;
+    }
+
+    /** The monitor's metrics may have changed. */
+    public void follow() {
+        newestFirst.forEach(posterior -> posterior.trial().follow());
+    }
+
+    /** An epoch has begun, perhaps with another served model. */
+    public void restartTrials() {
+        newestFirst.forEach(ActivePosterior::dropTrial);
     }
 
     public void issueJobIfDue(MonitorSettings settings) {
@@ -110,7 +161,7 @@ public final class Training implements Stored {
         }
         firstOpenVersion = version + 1;
         store.put(candidate);
-        newestFirst.add(0, new ActivePosterior(candidate));
+        newestFirst.add(0, new ActivePosterior(candidate, incumbent, entries));
         retireBeyond(ACTIVE);
     }
 
@@ -122,7 +173,9 @@ public final class Training implements Stored {
 
     private void retireBeyond(int keep) {
         while (newestFirst.size() > keep) {
-            store.delete(monitor, newestFirst.remove(keep).version());
+            ActivePosterior retired = newestFirst.remove(keep);
+            retired.dropTrial();
+            store.delete(monitor, retired.version());
         }
     }
 
@@ -161,7 +214,8 @@ public final class Training implements Stored {
         firstOpenVersion = in.whole();
         while (in.has(Section.POSTERIOR)) {
             newestFirst.add(in.section(
-                    Section.POSTERIOR, from -> from.into(new ActivePosterior(store.get(monitor, from.whole())))));
+                    Section.POSTERIOR,
+                    from -> from.into(new ActivePosterior(store.get(monitor, from.whole()), incumbent, entries))));
         }
     }
 }

@@ -31,7 +31,8 @@ public final class ServedInputs {
         Map<String, Feature> all = new LinkedHashMap<>(removed(features));
         String prediction = output.predictedClass();
         if (prediction != null && loss.unlimited().input().isOfClasses()) {
-            all.put(PREDICTION, new Feature.Category(prediction));
+            // A monitor respells t and f to suit the label, so their spelling could give the label away.
+            all.put(PREDICTION, new Feature.Category(Values.asBit(prediction)));
         } else if (prediction != null) {
             put(PREDICTION, Values.number(prediction), all);
         }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.bounds.LossRange;
 import dev.ville.codec.Json;
 import dev.ville.config.MonitorSettings;
+import dev.ville.report.Advice;
 import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
@@ -96,6 +97,7 @@ final class Documents {
             series.put("outlook", Wording.outlook(figures, figures.outlook()));
         }
         addObjections(series, figures.comparison());
+        Advice.nextStep(figures).ifPresent(step -> series.put("next_step", step));
         Map<Long, Point> inOrder = new TreeMap<>();
         Stream.concat(Stream.concat(incidents.points(last), points.stream()), Stream.of(last))
                 .filter(point -> point.epoch() == last.epoch() && point.n() > 0 && point.n() <= last.n())

@@ -61,6 +61,8 @@ function assumptionsCard(series) {
       " since the two were paired. A better one is promotable unless its recent samples or its holes speak against that."],
     status.posteriors.length > 0 && ["Certificates", "Each is about a randomised predictor over its covered samples: the later" +
       " part of its training samples, and all since its activation. It never replaces your model or clears its alerts."],
+    status.posteriors.length > 0 && ["Recommendations", "A posterior is recommended while it is proven better than the served model and the" +
+      " trivial predictor, and meets each target that the served model meets. That assumes that its features were known before the label."],
   ];
   return card("What the figures claim, and what they assume",
     html("dl", {}, entries.filter(Boolean).map(([figure, text]) => [html("dt", {}, figure), html("dd", {}, text)])));

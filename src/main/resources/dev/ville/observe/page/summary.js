@@ -65,6 +65,7 @@ function remarks(series, live) {
     otherMetricRemark(series),
     siblingRemark(series),
     rivalsRemark(series),
+    (status.verdict === "breached" || status.posteriors.some((each) => each.recommended)) && series.next_step,
     !live && past && `Earlier in the data: ${past}${series.metrics ? ` of the ${figureName(series)}` : ""}, since resolved.`,
     stale && status.n > 0 && `The figures below are the last known. The state was ${words(status.state ?? "undecided")}.`,
     ofParts(series.breached_versions, "version", "breached"),

@@ -71,15 +71,35 @@ function incidentsCard({ status, incidents, history, segments = [], versions = [
       ])));
 }
 
+const pairCell = (pair) => pair && [pill(pair.verdict, VERDICTS.get(pair.verdict)), faint(intervalText(pair.lower, pair.upper))];
+
+function posteriorMetricsTable(posteriors) {
+  const rows = posteriors.flatMap(({ version, metrics = [] }) => metrics.map((metric) => [
+    `v${version}`, named(metric.name), String(metric.target ?? "none"),
+    [plain(metric.value), metric.obstacle === "misses_target" && [" ", pill("breached", "misses it")]],
+    intervalText(metric.lower, metric.upper), plain(metric.served_value), count(metric.n),
+  ]));
+  return rows.length > 0 && table(["Version", "Metric", "Target", "Observed", "True value", "Served model, same samples", "Samples"], rows);
+}
+
 function posteriorsCard({ status }) {
   const risk = status.metric ? riskName(status) : "risk";
   return status.posteriors.length > 0 && card("Retrained models (posteriors)",
+    table(["Version", "Deploy it?", `True ${risk} minus the served model's`, "Minus the trivial predictor's", "Samples"],
+      status.posteriors.map((posterior) => [
+        `v${posterior.version}`, posterior.recommended ? pill("better", "recommended") : pill("undecided", "not recommended"),
+        pairCell(posterior.against_served), pairCell(posterior.against_trivial),
+        count((posterior.against_served ?? posterior.against_trivial)?.n ?? 0),
+      ])),
+    status.posteriors.map(({ advice }) => advice && html("p", { class: "remark" }, advice)),
+    posteriorMetricsTable(status.posteriors),
     table(["Version", `Certificate: ${risk} at most`, "Observed", "Covered samples", `Mean weights: ${risk} at most`, "Samples since activation", "KL"],
       status.posteriors.map((posterior) => [
         `v${posterior.version}`, html("b", {}, upperText(posterior.certificate)), plain(posterior.mean), count(posterior.n),
         upperText(posterior.deployed_upper), count(posterior.deployed_n), plain(posterior.kl),
       ])),
-    note(`A certificate bounds the true ${riskName(status)} of the randomised predictor, which draws its weights afresh for`,
+    note("The trivial predictor always gives the same answer, the best one on the earlier training samples.",
+      ` A certificate bounds the true ${riskName(status)} of the randomised predictor, which draws its weights afresh for`,
       " each sample, over the covered samples. The mean weights are what you would deploy. KL is how far training moved the",
       " model; the certificate has already paid for it. Both bounds are about samples that got a label, and the second needs some since activation.",
       exists(status.posteriors[0].clip) ? ` Their losses are clipped at ${status.posteriors[0].clip}.` : ""));

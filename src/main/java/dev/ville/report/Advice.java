@@ -1,0 +1,89 @@
+package dev.ville.report;
+
+import static dev.ville.report.Figures.count;
+import static dev.ville.report.Figures.plain;
+
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether to deploy a retrained model, and if not, why not. */
+public final class Advice {
+    private Advice() {}
+
+    /** What a person whose model is in breach can do with the posteriors; empty if there is none. */
+    public static Optional<String> nextStep(BoundRecord record) {
+        if (record.posteriors().isEmpty() || record.epoch().subject() == Epoch.Subject.POSTERIOR) {
+            return Optional.empty();
+        }
+        return Optional.of(record.recommendedPosterior()
+                .map(best ->
+                        of(best) + withinThreshold(best, record) + " To deploy it, run ville export with --posterior "
+                                + best.version() + " --output model.onnx.")
+                .orElse("No retrained model is recommended."));
+    }
+
+    private static String withinThreshold(PosteriorReport posterior, BoundRecord record) {
+        Double threshold = record.threshold();
+        return threshold == null || posterior.deployedUpper() <= threshold
+                ? ""
+                : " It is not proven to be within " + Wording.threshold(record) + ".";
+    }
+
+    public static String of(PosteriorReport posterior) {
+        TrialReport trial = posterior.trial();
+        String name = "Posterior " + posterior.version();
+        TrialReport.Obstacle obstacle = trial.obstacle();
+        if (obstacle != null) {
+            return name + " is not recommended: " + whyNot(trial, obstacle) + ".";
+        }
+        PairReport served = Objects.requireNonNull(trial.againstServed());
+        return name + " is recommended: over " + count(served.n(), "sample")
+                + " its risk is proven lower than the served model's, by at least " + Figures.lower(-served.upper())
+                + ", and lower than that of always giving the same answer.";
+    }
+
+    private static String whyNot(TrialReport trial, TrialReport.Obstacle obstacle) {
+        return switch (obstacle) {
+            case UNBOUNDED_LOSS -> "models can be compared only under a bounded loss, so set clip";
+            case NOT_COMPARED ->
+                "it was trained before Ville compared posteriors with the trivial predictor, so wait for the next one";
+            case NO_SERVED_MODEL -> "the samples carry no served model's predictions to compare it with";
+            case WORSE_THAN_SERVED -> "it is proven worse than the served model" + observed(trial.againstServed());
+            case WORSE_THAN_TRIVIAL ->
+                "it is proven worse than always giving the same answer" + observed(trial.againstTrivial());
+            case UNPROVEN_AGAINST_TRIVIAL ->
+                "it is not proven better than always giving the same answer" + observed(trial.againstTrivial());
+            case UNPROVEN_AGAINST_SERVED ->
+                "it is not proven better than the served model" + observed(trial.againstServed());
+            case RECENTLY_BEHIND -> "it was better, and its recent samples no longer show that";
+            case MISSES_TARGET -> onMetric(trial, obstacle, "misses the target of ", ", which the served model meets");
+            case UNPROVEN_ON_TARGET ->
+                onMetric(trial, obstacle, "is not yet shown to meet the target of ", ", as the served model's is");
+            case HOLES -> "the samples that did not reach the comparison could undo its lead";
+            case MISREAD_INPUT -> "the monitor's input looks misread, and the comparison with it";
+        };
+    }
+
+    private static String observed(@Nullable PairReport pair) {
+        if (pair == null || Double.isNaN(pair.difference())) {
+            return " (no sample has compared them yet)";
+        }
+        String side = pair.difference() == 0
+                ? "the same"
+                : plain(Math.abs(pair.difference())) + (pair.difference() < 0 ? " lower" : " higher");
+        return " (its mean loss over " + count(pair.n(), "sample") + " was " + side + ")";
+    }
+
+    private static String onMetric(TrialReport trial, TrialReport.Obstacle obstacle, String before, String after) {
+        return trial.metrics().stream()
+                .filter(metric -> metric.obstacle() == obstacle)
+                .findFirst()
+                .map(metric -> "its " + metric.goal().words() + " " + before
+                        + Figures.exact(Objects.requireNonNull(metric.goal().value())) + after
+                        + (Double.isNaN(metric.value())
+                                ? ""
+                                : " (observed: " + plain(metric.value()) + " in " + count(metric.n(), "sample") + ")"))
+                .orElse("a metric speaks against it");
+    }
+}
