@@ -216,7 +216,7 @@ groups:
           and on (job, namespace, monitor) monitor:ville_incident:held{kind=~"breach|burn"}
         for: 5m
         labels:
-          severity: info
+          severity: warning
         annotations:
           summary: A retrained model of {{ $labels.monitor }} is proven better than the served one, which is in breach.
           description: The monitor's status names the posterior, and ville export writes it as ONNX.

@@ -149,7 +149,7 @@ tests:
       - eval_time: 15m
         alertname: VillePosteriorRecommended
         exp_alerts:
-          - exp_labels: {severity: info, monitor: fraud}
+          - exp_labels: {severity: warning, monitor: fraud}
             exp_annotations:
               summary: A retrained model of fraud is proven better than the served one, which is in breach.
               description: The monitor's status names the posterior, and ville export writes it as ONNX.

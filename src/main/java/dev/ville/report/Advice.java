@@ -17,10 +17,11 @@ public final class Advice {
             return Optional.empty();
         }
         return Optional.of(record.recommendedPosterior()
-                .map(best ->
-                        of(best) + withinThreshold(best, record) + " To deploy it, run ville export with --posterior "
-                                + best.version() + " --output model.onnx.")
-                .orElse("No retrained model is recommended."));
+                .map(best -> of(best) + withinThreshold(best, record)
+                        + " To get it from a running monitor, run ville export with --posterior " + best.version()
+                        + " --output model.onnx.")
+                .orElseGet(() -> "No retrained model is recommended. "
+                        + of(record.posteriors().get(0))));
     }
 
     private static String withinThreshold(PosteriorReport posterior, BoundRecord record) {

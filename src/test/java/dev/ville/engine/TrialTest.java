@@ -91,7 +91,8 @@ class TrialTest {
 
         assertThat(trial().againstServed().verdict()).isEqualTo(ComparisonReport.Verdict.BETTER);
         assertThat(Advice.of(posterior())).contains("not recommended", "always giving the same answer", "was the same");
-        assertThat(Advice.nextStep(rig.last())).contains("No retrained model is recommended.");
+        assertThat(Advice.nextStep(rig.last()))
+                .contains("No retrained model is recommended. " + Advice.of(posterior()));
     }
 
     @Test

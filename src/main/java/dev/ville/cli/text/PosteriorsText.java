@@ -10,7 +10,6 @@ import dev.ville.report.PairReport;
 import dev.ville.report.PosteriorReport;
 import dev.ville.report.TrialReport;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The active posteriors: their certificates, how they compare, and whether to deploy one. */
@@ -20,11 +19,12 @@ final class PosteriorsText {
     static void posteriors(StringBuilder text, BoundRecord record) {
         certificates(text, record.posteriors());
         comparisons(text, record.posteriors());
-        Optional<PosteriorReport> best = record.recommendedPosterior();
+        Advice.nextStep(record)
+                .filter(step -> record.recommendedPosterior().isPresent())
+                .ifPresent(step -> paragraph(text, step));
         record.posteriors().stream()
-                .filter(each -> !best.equals(Optional.of(each)))
+                .filter(each -> !each.trial().recommended())
                 .forEach(each -> paragraph(text, Advice.of(each)));
-        best.flatMap(unused -> Advice.nextStep(record)).ifPresent(step -> paragraph(text, step));
     }
 
     private static void certificates(StringBuilder text, List<PosteriorReport> posteriors) {
@@ -51,7 +51,11 @@ final class PosteriorsText {
 
     private static void comparisons(StringBuilder text, List<PosteriorReport> posteriors) {
         var pairs = new Table(
-                "posterior", "samples", "true risk minus the served model's", "minus the trivial predictor's");
+                "posterior",
+                "recommended",
+                "samples",
+                "true risk minus the served model's",
+                "minus the trivial predictor's");
         var metrics = new Table("posterior", "metric", "target", "observed", "true value", "served model");
         for (PosteriorReport posterior : posteriors) {
             TrialReport trial = posterior.trial();
@@ -59,6 +63,7 @@ final class PosteriorsText {
             PairReport counted = trial.againstServed() == null ? trial.againstTrivial() : trial.againstServed();
             pairs.add(
                     version,
+                    trial.recommended() ? "yes" : "no",
                     Figures.count(counted == null ? 0 : counted.n()),
                     interval(trial.againstServed()),
                     interval(trial.againstTrivial()));

@@ -91,7 +91,7 @@ function posteriorsCard({ status }) {
         pairCell(posterior.against_served), pairCell(posterior.against_trivial),
         count((posterior.against_served ?? posterior.against_trivial)?.n ?? 0),
       ])),
-    status.posteriors.map(({ advice }) => advice && html("p", { class: "remark" }, advice)),
+    status.posteriors.map(({ advice, recommended }) => !recommended && advice && note(advice)),
     posteriorMetricsTable(status.posteriors),
     table(["Version", `Certificate: ${risk} at most`, "Observed", "Covered samples", `Mean weights: ${risk} at most`, "Samples since activation", "KL"],
       status.posteriors.map((posterior) => [
