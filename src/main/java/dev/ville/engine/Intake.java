@@ -271,7 +271,7 @@ final class Intake {
         if (measured.champion() == null && measured.own().fault() != null) {
             rejections.takeInTurn(measured, now);
         } else {
-            if (!wasHeld && sample.label() != null) {
+            if (!wasHeld && sample.label() != null && !measured.isOfOthersOnly()) {
                 board.tracks.releases.defaulted(sample);
             }
             if (!wasHeld && join.isOutOfStep()) {

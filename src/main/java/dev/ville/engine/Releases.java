@@ -8,6 +8,7 @@ import dev.ville.report.Alert;
 import dev.ville.report.Count;
 import dev.ville.report.Reasons;
 import dev.ville.report.SeriesStatus;
+import dev.ville.report.Verdict;
 import dev.ville.report.Wording;
 import dev.ville.state.Entries;
 import dev.ville.state.Section;
@@ -22,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
@@ -83,7 +83,7 @@ final class Releases implements Stored {
     @Nullable
     Release see(@Nullable String version) {
         Release release = version == null ? null : live.get(version);
-        if (release == null && version != null) {
+        if (release == null && version != null && hasRoom()) {
             release = begin(version);
         }
         if (release != null) {
@@ -93,17 +93,21 @@ final class Releases implements Stored {
         return release;
     }
 
-    private @Nullable Release begin(String version) {
-        if (live.size() >= settings().get(Keys.MAX_VERSIONS)) {
-            Optional<Release> oldest = live.values().stream()
-                    .filter(each -> hasSettled.test(each.pendingUpTo))
-                    .min(BY_LAST_PREDICTION);
-            if (oldest.isEmpty()) {
-                crowdedAt = predictions;
-                return null;
-            }
-            retire(oldest.get(), "the version was retired to make room under max-versions");
-        }
+    private boolean hasRoom() {
+        return live.size() < settings().get(Keys.MAX_VERSIONS);
+    }
+
+    /** Only a new prediction makes room. A version that is breached is the last to go. */
+    private void makeRoom() {
+        live.values().stream()
+                .filter(each -> each.lastPrediction < predictions && hasSettled.test(each.pendingUpTo))
+                .min(Comparator.comparing(this::isBreached).thenComparing(BY_LAST_PREDICTION))
+                .ifPresentOrElse(
+                        oldest -> retire(oldest, "the version was retired to make room under max-versions"),
+                        () -> crowdedAt = predictions);
+    }
+
+    private Release begin(String version) {
         var release = new Release(version, nextSerial++, now);
         release.lastPrediction = predictions;
         live.put(version, release);
@@ -112,13 +116,24 @@ final class Releases implements Stored {
         return release;
     }
 
+    private boolean isBreached(Release release) {
+        return tracks.stream()
+                .map(track -> track.series.versions.find(release.name))
+                .anyMatch(one -> one != null
+                        && Verdict.of(one.series().state(), one.series().burn(), false) == Verdict.BREACHED);
+    }
+
     /** Gives a new track a series for each. */
     void openIn(Track track) {
         live.values().forEach(each -> track.series.versions.open(each.name, each.serial, each.serial - firstOfEpoch));
     }
 
     void predicted(Sample prediction, long pendingUpTo) {
-        Release release = see(prediction.marks().version());
+        String version = prediction.marks().version();
+        while (version != null && !live.containsKey(version) && !hasRoom() && crowdedAt != predictions) {
+            makeRoom();
+        }
+        Release release = see(version);
         predictions += isInUse() ? 1 : 0;
         if (release != null) {
             release.predicted(prediction, predictions, pendingUpTo);

@@ -224,6 +224,22 @@ class VersionsTest {
     }
 
     @Test
+    void aBreachedVersionIsTheLastToMakeRoom() {
+        var rig = new Rig(VERSIONED + ", max-versions: 3").offer(0, 300, i -> sample("bad", true));
+        rig.offer(0, 10, i -> sample(i, false));
+
+        assertThat(names(rig)).containsExactly("bad", "8", "9");
+    }
+
+    @Test
+    void twoVersionsThatTakeTurnsDoNotKeepRetiringEachOther() {
+        var rig = new Rig(VERSIONED + ", max-versions: 1").offer(0, 600, i -> sample(i % 2, i % 2 == 0));
+
+        assertThat(rig.series("version 0").verdict()).isEqualTo(Verdict.BREACHED);
+        assertThat(rig.monitor.status().warnings()).singleElement().asString().contains("max-versions");
+    }
+
+    @Test
     void aNewEpochStartsTheVersionsAnewAndTakesNoEarlierPrediction() {
         var rig = new Rig(VERSIONED).send(sample("a", false), "{'id': 1, 'v': 'b', 'prediction': 0}");
         rig.reset("by hand");
