@@ -76,13 +76,8 @@ public record Claim(
     public double upper(long n, double mean, double squaredGradient, double delta) {
         if (range instanceof LossRange.Unbounded) {
             return scoring == Scoring.EXACT
-                    ? unit(range)
-                            * RiskBounds.secondMomentUpper(
-                                    (double) n,
-                                    (double) n * mean / unit(range),
-                                    unit(range),
-                                    delta * share,
-                                    terms.divergence())
+                    ? RiskBounds.secondMomentUpper(
+                            (double) n, (double) n * mean, unit(range), delta * share, terms.divergence())
                     : Certificate.forecast(range, n, draws, mean, terms.divergence(), delta * share);
         }
         double risk = empiricalUpper(n, mean, delta) / range.max();

@@ -132,6 +132,16 @@ class InequalityTest {
     }
 
     @Test
+    void anExactClaimOnAnUnboundedLossScalesWithTheLossesUnit() {
+        double inUnits = RiskBounds.secondMomentUpper(3000, 600, 1, DELTA * 0.001, 40);
+        for (double limit : new double[] {0.01, 1, 50}) {
+            assertThat(claim(Inequality.CERTIFICATE, new LossRange.Unbounded(limit), Claim.Scoring.EXACT)
+                            .upper(3000, 0.2 * limit, 0, DELTA))
+                    .isCloseTo(limit * inUnits, within(1e-9 * limit));
+        }
+    }
+
+    @Test
     void scoringAndTheInequalityShareOneDelta() {
         var range = new LossRange.Bounded(1);
         double part = DELTA * 0.001;
