@@ -1,15 +1,37 @@
 package dev.ville.bounds;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * The bounds of Haddouche's slides on PAC-Bayes and flat minima that rest on constants of their own. Each is
  * {@link Guarantee#ANYTIME} if those constants are true and were fixed before the samples, which nothing here can check.
  * All are immutable.
  */
 public sealed interface DeclaredInequality {
+    /** The labels of these and of {@link Inequality}. */
+    static List<String> allLabels() {
+        return Stream.concat(
+                        Inequality.labels().stream(),
+                        Stream.of(Subgaussian.LABEL, PoincareData.LABEL, EmpiricalFlatMinima.LABEL))
+                .toList();
+    }
+
+    /** The {@link #base} of the bound with this label, or the inequality itself that has it. */
+    static Inequality baseOf(String label) {
+        return switch (label) {
+            case Subgaussian.LABEL -> Inequality.SECOND_MOMENT;
+            case PoincareData.LABEL, EmpiricalFlatMinima.LABEL -> Inequality.FLAT_MINIMA;
+            default -> Inequality.labelled(label);
+        };
+    }
+
     String label();
 
     /** The inequality that takes the same terms, and the same kind of posterior. */
-    Inequality base();
+    default Inequality base() {
+        return baseOf(label());
+    }
 
     /** As {@link Inequality#upper}. */
     double upper(double n, double risk, double squaredGradient, Complexity terms, double delta);
@@ -29,11 +51,6 @@ public sealed interface DeclaredInequality {
         @Override
         public String label() {
             return LABEL;
-        }
-
-        @Override
-        public Inequality base() {
-            return Inequality.SECOND_MOMENT;
         }
 
         @Override
@@ -68,11 +85,6 @@ public sealed interface DeclaredInequality {
         @Override
         public String label() {
             return LABEL;
-        }
-
-        @Override
-        public Inequality base() {
-            return Inequality.FLAT_MINIMA;
         }
 
         @Override
@@ -118,11 +130,6 @@ public sealed interface DeclaredInequality {
         @Override
         public String label() {
             return LABEL;
-        }
-
-        @Override
-        public Inequality base() {
-            return Inequality.FLAT_MINIMA;
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.ville.certify;
 import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.LossRange;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.engine.training.Trainer.Skipped;
 import dev.ville.model.Example;
 import dev.ville.model.UnusableRecord;
@@ -188,7 +189,7 @@ public record Certifier(
     private Evidence score(
             Model model, Learner.Learned learned, List<Example> covered, LossTally tally, Progress progress)
             throws Skipped {
-        Claim claim = learned.claim();
+        RiskClaim claim = learned.claim();
         var scorer = new Scorer(
                 model,
                 learned.weights(),

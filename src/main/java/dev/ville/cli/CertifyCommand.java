@@ -238,10 +238,11 @@ final class CertifyCommand implements Runnable {
                     + " it, or use --scale unit-norm");
         }
         if (forPrior == 0 && recipe.needsLearnedPrior()) {
-            throw new InputException("under the bound " + recipe.bound().label() + " a dirac posterior is one of the"
-                    + " prior's own models, so it needs a --prior-fraction above 0");
+            throw new InputException(
+                    "under the bound " + recipe.text(RecipeKey.BOUND) + " a dirac posterior is one of the"
+                            + " prior's own models, so it needs a --prior-fraction above 0");
         }
-        if (recipe.has(RecipeKey.SMOOTHNESS) && test == null && testFraction == 0) {
+        if (recipe.bound() == Inequality.GRADIENT_LIPSCHITZ && test == null && testFraction == 0) {
             throw new InputException(
                     "the bound gradient-lipschitz needs held-out rows: give --test or --test-fraction");
         }

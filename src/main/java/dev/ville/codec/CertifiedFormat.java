@@ -65,6 +65,7 @@ public final class CertifiedFormat {
     private static void writeSummary(JsonWriter out, Certified result, String sentence) {
         Audit audit = result.audit();
         out.name("bound").value(result.bound());
+        out.name("variation_lower").value(result.variationLower());
         ClaimFormat.writeLabels(out, result.claim());
         out.name("n").value(result.evidence().n());
         out.name("kl").value(result.kl());

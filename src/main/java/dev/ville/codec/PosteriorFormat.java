@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.LossRange;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.engine.training.Candidate;
 import dev.ville.error.FormatException;
 import dev.ville.model.UnusableRecord;
@@ -127,10 +128,10 @@ public final class PosteriorFormat {
     }
 
     /** In the first release an unbounded loss always paid for scoring, and its posteriors keep their figures. */
-    private static Claim readClaim(JsonNode node, LossRange range, int draws) {
-        Claim claim = ClaimFormat.read(node.path("objective"), range, draws);
+    private static RiskClaim readClaim(JsonNode node, LossRange range, int draws) {
+        RiskClaim claim = ClaimFormat.read(node.path("objective"), range, draws);
         return range instanceof LossRange.Unbounded && !node.has("exact")
-                ? claim.scoredBy(Claim.Scoring.DRAWS, draws)
+                ? claim.base().scoredBy(Claim.Scoring.DRAWS, draws)
                 : claim;
     }
 
@@ -149,7 +150,7 @@ public final class PosteriorFormat {
         out.name("flatness").value(evidence.flatness(posterior.weights()));
         out.name("qsb_ratio").value(evidence.qsbRatio());
         out.name("block").value(posterior.block());
-        Claim claim = posterior.claim();
+        RiskClaim claim = posterior.claim();
         if (claim != null) {
             out.name("objective").beginObject();
             ClaimFormat.writeLabels(out, claim);

@@ -1,8 +1,8 @@
 package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ville.bounds.DeclaredInequality;
 import dev.ville.bounds.Guarantee;
-import dev.ville.bounds.Inequality;
 import dev.ville.report.Advice;
 import dev.ville.report.PosteriorReport;
 
@@ -35,7 +35,7 @@ final class PosteriorReportFormat {
         PosteriorReport.Objective objective = posterior.objective();
         if (objective != null) {
             out.name("objective").beginObject();
-            ClaimFormat.writeLabels(out, objective.inequality(), objective.guarantee(), objective.assumes());
+            ClaimFormat.writeLabels(out, objective.name(), objective.guarantee(), objective.assumes());
             out.name("n").value(objective.n());
             out.name("bound").value(objective.upper());
             out.endObject();
@@ -67,7 +67,7 @@ final class PosteriorReportFormat {
     private static PosteriorReport.Objective readObjective(JsonNode node) {
         long n = Json.whole(node, "n");
         return new PosteriorReport.Objective(
-                Json.word(node, "name", Inequality.values(), Inequality::label),
+                Json.word(node, "name", DeclaredInequality.allLabels().toArray(String[]::new), name -> name),
                 Json.word(node, "guarantee", Guarantee.values(), Guarantee::label),
                 Json.texts(node, "assumes"),
                 n,

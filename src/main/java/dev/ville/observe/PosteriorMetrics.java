@@ -56,7 +56,7 @@ final class PosteriorMetrics {
             out.gauge(
                     "posterior_objective_bound",
                     "The bound that training minimised, if that is not the certificate.",
-                    labels.add("bound", objective.inequality().label())
+                    labels.add("bound", objective.name())
                             .add("guarantee", objective.guarantee().label()),
                     objective.upper());
         }

@@ -1,8 +1,7 @@
 package dev.ville.report;
 
-import dev.ville.bounds.Claim;
 import dev.ville.bounds.Guarantee;
-import dev.ville.bounds.Inequality;
+import dev.ville.bounds.RiskClaim;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +33,9 @@ public record PosteriorReport(
         @Nullable Objective objective,
         TrialReport trial) {
     /** The bound that training minimised, over n samples. It drives no state and no alert. */
-    public record Objective(Inequality inequality, Guarantee guarantee, List<String> assumes, long n, double upper) {
-        public Objective(Claim claim, long n, double upper) {
-            this(claim.inequality(), claim.guarantee(), claim.assumes(), n, upper);
+    public record Objective(String name, Guarantee guarantee, List<String> assumes, long n, double upper) {
+        public Objective(RiskClaim claim, long n, double upper) {
+            this(claim.label(), claim.guarantee(), claim.assumes(), n, upper);
         }
     }
 }

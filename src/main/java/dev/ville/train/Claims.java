@@ -2,6 +2,7 @@ package dev.ville.train;
 
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.Complexity;
+import dev.ville.bounds.DeclaredInequality;
 import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.Inequality;
 import dev.ville.bounds.Inequality.Form;
@@ -23,13 +24,11 @@ final class Claims {
     static Claim before(Task task, Rows covered, double share) {
         Recipe recipe = task.recipe();
         Form form = recipe.bound().form();
-        double largestNorm = task.model().encoder().largestNorm();
         double lipschitz = 0;
         if (form == Form.SMOOTH) {
             lipschitz = recipe.number(RecipeKey.SMOOTHNESS);
         } else if (form == Form.GAP || form == Form.LOSS || (form == Form.FLAT && isLipschitzProven(task))) {
-            double norm = Double.isFinite(largestNorm) ? largestNorm : covered.largestNorm();
-            lipschitz = Lipschitz.inWeights(task.loss(), task.model(), norm);
+            lipschitz = Lipschitz.inWeights(task.loss(), task.model(), inputNorm(task, covered));
         }
         Claim.Scoring scoring = task.scoring();
         return new Claim(
@@ -43,6 +42,12 @@ final class Claims {
                 List.of());
     }
 
+    /** The longest input that there can be, or else the longest one seen. */
+    static double inputNorm(Task task, Rows covered) {
+        double largest = task.model().encoder().largestNorm();
+        return Double.isFinite(largest) ? largest : covered.largestNorm();
+    }
+
     /** The claim with its final terms, and with the guarantee and the assumptions that follow from them. */
     static Claim labelled(Task task, Claim claim) {
         Inequality bound = claim.inequality();
@@ -52,8 +57,10 @@ final class Claims {
             assumes.add(
                     "the samples are independent and identically distributed, and their number was fixed beforehand");
         }
-        if (claim.range() instanceof LossRange.Unbounded) {
-            assumes.add("the loss's root mean square, averaged over the posterior, is at most "
+        boolean subgaussian = task.recipe().has(RecipeKey.SUBGAUSSIAN);
+        if (claim.range() instanceof LossRange.Unbounded && !(subgaussian && claim.scoring() == Claim.Scoring.EXACT)) {
+            assumes.add("the loss's root mean square" + (subgaussian ? " on the covered samples" : "")
+                    + ", averaged over the posterior, is at most "
                     + Figures.exact(Claim.unit(claim.range())));
         }
         boolean refuted = false;
@@ -62,9 +69,10 @@ final class Claims {
             assumes.add(lone.assumption());
             refuted = lone.refuteTheAssumption();
         }
-        if (terms.qsb() < 1) {
+        if (terms.qsb() < 1 && !task.recipe().has(RecipeKey.DATA_POINCARE)) {
             assumes.add("the posterior is quadratically self-bounded with C = " + Figures.exact(terms.qsb()));
         }
+        assumes.addAll(Declared.assumptions(task));
         List<String> guesses = guesses(task, bound, terms);
         assumes.addAll(guesses);
         Guarantee guarantee = guesses.isEmpty() && !refuted ? bound.guarantee() : Guarantee.ESTIMATE;
@@ -74,7 +82,8 @@ final class Claims {
 
     /** The assumptions that nothing can vouch for, each of which makes the result an estimate. */
     private static List<String> guesses(Task task, Inequality bound, Complexity terms) {
-        List<String> guesses = new ArrayList<>();
+        List<String> guesses = new ArrayList<>(Declared.guesses(task));
+        boolean smooth = task.recipe().text(RecipeKey.BOUND).equals(DeclaredInequality.EmpiricalFlatMinima.LABEL);
         boolean moves = terms.distance() > 0 && (bound.form() == Form.GAP || bound.form() == Form.LOSS);
         if (moves && terms.isSearched()) {
             guesses.add("gradient ascent found the supremum in the gap's Lipschitz constant");
@@ -82,10 +91,10 @@ final class Claims {
         if (moves && task.model().depth() > 0) {
             guesses.add("the network's loss is as Lipschitz as it is while its weight matrices stay in the unit ball");
         }
-        if (moves && !Double.isFinite(task.model().encoder().largestNorm())) {
+        if ((moves || smooth) && !Double.isFinite(task.model().encoder().largestNorm())) {
             guesses.add("no input is longer than the longest one seen");
         }
-        if (bound.form() == Form.FLAT && !isLipschitzProven(task)) {
+        if (bound.form() == Form.FLAT && !smooth && !isLipschitzProven(task)) {
             guesses.add("the loss's squared gradient is no larger on new samples than on the covered ones");
         }
         if (task.recipe().law() == Recipe.Law.GIBBS) {

@@ -4,6 +4,7 @@ import dev.ville.bounds.Claim;
 import dev.ville.bounds.Complexity;
 import dev.ville.bounds.GaussianPair;
 import dev.ville.bounds.Inequality;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.engine.training.Trainer;
 import dev.ville.model.posterior.GaussianWeights;
 import dev.ville.model.posterior.Model;
@@ -29,7 +30,7 @@ import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
  */
 public final class Learner {
     /** The posterior, what can be claimed for it once it is scored, and what made it. */
-    public record Learned(Weights weights, Claim claim, Provenance provenance) {
+    public record Learned(Weights weights, RiskClaim claim, Provenance provenance) {
         public boolean isExact() {
             return claim.scoring() == Claim.Scoring.EXACT;
         }
@@ -43,7 +44,7 @@ public final class Learner {
             Complexity terms = claim.terms().at(Math.max(0, draw.logDensityRatio()), 0);
             return new Learned(
                     draw.weights(),
-                    claim.with(terms, claim.share()).scoredBy(Claim.Scoring.EXACT, 1),
+                    claim.base().with(terms, claim.share()).scoredBy(Claim.Scoring.EXACT, 1),
                     provenance
                             .with("draw_seed", Long.toString(seed))
                             .with("posterior_kl", Double.toString(weights.kl())));
@@ -88,19 +89,21 @@ public final class Learner {
         List<float[][]> stages = PriorFit.checkpoints(task, finite || task.paper() ? CHECKPOINTS : 1);
         float[][] prior = stages.size() == 1 ? stages.get(0) : best(stages);
         Claim claim = Claims.before(task, batch.rows(), finite ? 1 : 1.0 / stages.size());
+        var declared = new Declared(task, batch.rows(), prior);
         if (recipe.needsLearnedPrior()) {
             Complexity terms = Complexity.of(finite ? Math.log(stages.size()) : 0);
-            return learned(new Weights.Dirac(Network.flat(prior)), claim.with(terms, claim.share()));
+            return learned(new Weights.Dirac(Network.flat(prior)), claim.with(terms, claim.share()), declared);
         }
-        if (recipe.bound().form() == Inequality.Form.GAP
-                && recipe.text(RecipeKey.LIPSCHITZ).equals("search")) {
-            double searched = new LipschitzSearch(task, prior, batch.rows(), matrices).largest();
+        if (recipe.searchesLipschitz()) {
+            double searched = recipe.text(RecipeKey.LIPSCHITZ).equals("search")
+                    ? new LipschitzSearch(task, prior, batch.rows(), matrices).largest()
+                    : recipe.number(RecipeKey.LIPSCHITZ);
             claim = claim.with(claim.terms().withLipschitz(claim.terms().lipschitz(), searched), claim.share());
         }
         if (recipe.law() == Recipe.Law.GIBBS) {
-            return gibbs(prior, claim);
+            return gibbs(prior, claim, declared);
         }
-        var objective = objective(claim, recipe);
+        var objective = new Objective(task, claim, declared);
         Fitted fitted = new PosteriorFit(task, objective, prior, batch, matrices).minimise();
         claim = objective.claim(fitted.shape());
         notes.put("prior_variance", Double.toString(fitted.shape().priorVariance()));
@@ -111,12 +114,7 @@ public final class Learner {
             double gap = recipe.number(RecipeKey.DIAMETER) * gradientGap(fitted.weights());
             claim = claim.with(claim.terms().withGradientGap(gap), claim.share());
         }
-        return learned(fitted.weights(), claim);
-    }
-
-    private Objective objective(Claim claim, Recipe of) {
-        return new Objective(
-                claim, of, task.grid(), model.weights(), task.covered().size(), task.delta());
+        return learned(fitted.weights(), claim, declared);
     }
 
     /** The stage with the least empirical risk on the covered samples. The claim pays for the choice. */
@@ -136,14 +134,15 @@ public final class Learner {
      * The chain starts from a Gaussian at a flat minimum, where its steps can be long. By default γ is the number of
      * nats that a unit of risk is worth there.
      */
-    private Learned gibbs(float[][] prior, Claim claim) {
+    private Learned gibbs(float[][] prior, Claim claim, Declared declared) {
         Recipe plain = Recipe.DEFAULTS
                 .orElse(RecipeKey.OPTIMISER, recipe.text(RecipeKey.OPTIMISER))
                 .orElse(RecipeKey.STEPS, Integer.toString(PosteriorFit.steps(task)))
                 .orElse(RecipeKey.BOUND, Inequality.FLAT_MINIMA.label())
                 .completed(task.loss());
         Task first = task.with(plain);
-        Objective objective = objective(Claims.before(first, batch.rows(), claim.share()), plain);
+        var objective = new Objective(
+                first, Claims.before(first, batch.rows(), claim.share()), new Declared(first, batch.rows(), prior));
         var fit = new PosteriorFit(first, objective, prior, batch, matrices);
         Fitted start = fit.minimise();
         double gamma = recipe.has(RecipeKey.INVERSE_TEMPERATURE)
@@ -159,13 +158,14 @@ public final class Learner {
         if (recipe.bound() == Inequality.LOG_SOBOLEV) {
             Weights weights = sampler.posterior(states, 2);
             Complexity terms = claim.terms().at(kl, 0);
-            return learned(weights, claim.with(terms.withFlatness(weights.poincare(), terms.qsb()), share));
+            return learned(weights, claim.with(terms.withFlatness(weights.poincare(), terms.qsb()), share), declared);
         }
         double tail = recipe.number(RecipeKey.TAIL_INDEX);
         double distance = recipe.number(RecipeKey.TAIL_CONSTANT) * GaussianPair.stableDistance(tail, model.weights());
         return learned(
                 sampler.posterior(tail == 2 ? states : sampler.sample(tail), tail),
-                claim.with(claim.terms().at(kl, distance), share));
+                claim.with(claim.terms().at(kl, distance), share),
+                declared);
     }
 
     /** E‖∇R − ∇R̂‖ over a few draws of the weights, with the held-out samples for the population. */
@@ -192,7 +192,7 @@ public final class Learner {
         return mean / GAP_DRAWS;
     }
 
-    private Learned learned(Weights weights, Claim claim) {
+    private Learned learned(Weights weights, Claim claim, Declared declared) {
         var run = new Provenance.Run(
                 Objects.toString(Learner.class.getPackage().getImplementationVersion(), "unpackaged"),
                 Backend.name(),
@@ -202,6 +202,9 @@ public final class Learner {
                 task.priorSeed(),
                 recipe.needsLearnedPrior() ? 0 : PosteriorFit.steps(task),
                 task.posteriorSeed());
-        return new Learned(weights, Claims.labelled(task, claim), new Provenance(DataDigest.of(task), run, notes));
+        return new Learned(
+                weights,
+                declared.of(Claims.labelled(task, claim), weights),
+                new Provenance(DataDigest.of(task), run, notes));
     }
 }

@@ -22,9 +22,12 @@ final class Objective {
     private static final int GRID_STRIDE = 5;
 
     private final Claim claim;
+    private final Declared declared;
     private final Recipe.Law law;
     private final Inequality bound;
     private final VarianceGrid grid;
+    private final boolean distanceAlone;
+    private final boolean learnsBlend;
     private final int dimension;
     private final long n;
     private final double delta;
@@ -34,14 +37,20 @@ final class Objective {
     private final double ownDistance;
 
     /** The claim's divergence and distance are left to the shape. */
-    Objective(Claim claim, Recipe recipe, VarianceGrid grid, int dimension, long n, double delta) {
+    Objective(Task task, Claim claim, Declared declared) {
+        Recipe recipe = task.recipe();
+        this.declared = declared;
         this.claim = claim;
         this.law = recipe.law();
         this.bound = claim.inequality();
-        this.grid = grid;
-        this.dimension = dimension;
-        this.n = n;
-        this.delta = delta;
+        grid = task.grid();
+        String intermediate = recipe.text(RecipeKey.INTERMEDIATE);
+        distanceAlone =
+                bound == Inequality.AMIT || bound == Inequality.GRADIENT_LIPSCHITZ || intermediate.equals("prior");
+        learnsBlend = recipe.interpolates() && intermediate.equals("learned");
+        dimension = task.model().weights();
+        n = task.covered().size();
+        delta = task.delta();
         unit = Claim.unit(claim.range());
         ownDistance = switch (law) {
             case DIRAC -> GaussianPair.meanNorm(dimension);
@@ -56,14 +65,12 @@ final class Objective {
 
     /** Whether η is the prior, so that the bound has no divergence. */
     boolean isDistanceAlone() {
-        return bound == Inequality.AMIT || bound == Inequality.GRADIENT_LIPSCHITZ;
+        return distanceAlone;
     }
 
     /** Whether η lies anywhere between the posterior and the prior. */
     boolean learnsBlend() {
-        return !isDistanceAlone()
-                && bound != Inequality.STUDENT
-                && (bound.form() == Inequality.Form.GAP || bound.form() == Inequality.Form.LOSS);
+        return learnsBlend;
     }
 
     /** Theorem B.2 gives the posterior the prior's scale. */
@@ -96,7 +103,7 @@ final class Objective {
     /** The bound in units of the loss's limit, from a risk and a squared gradient in those units. */
     double value(double risk, double squaredGradient, Shape shape) {
         double held = claim.range() instanceof LossRange.Unbounded ? risk : Math.min(1, risk);
-        return claim(shape).upper(n, unit * held, squaredGradient, delta) / unit;
+        return declared.of(claim(shape), shape).upper(n, unit * held, squaredGradient, delta) / unit;
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.ville.train;
 
+import dev.ville.bounds.Inequality;
 import dev.ville.model.posterior.GaussianWeights;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;
@@ -12,11 +13,13 @@ import dev.ville.train.net.Layer;
 import dev.ville.train.net.Matrices;
 import dev.ville.train.net.Network;
 import dev.ville.train.net.Optimiser;
+import dev.ville.train.net.Steepness;
 import dev.ville.train.net.WeightParameters;
 import java.util.Arrays;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.ContinuousSampler;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fits a Gaussian, Dirac or Student posterior, the prior's variance λ and the intermediate distribution, by stochastic
@@ -48,6 +51,7 @@ final class PosteriorFit {
     private static final int RISK_MEMORY = 20;
     private static final int STEPS_PER_SPREAD = 16;
     private static final double NUDGE = 1e-4;
+    private static final double STEEPNESS_NUDGE = 0.01;
     private static final float WIDEST_LOGIT = 15;
 
     final float[] scalars = new float[3];
@@ -61,6 +65,8 @@ final class PosteriorFit {
     private final Recipe.Law law;
     private final Layer.Noise noise;
     private final UniformRandomProvider random;
+    private final @Nullable Steepness steepness;
+    private final boolean seeksFlatness;
     private final boolean tied;
     private final double firstScale;
     private final double degrees;
@@ -93,6 +99,9 @@ final class PosteriorFit {
                 : task.paper() || task.recipe().sharesVariance() ? Layer.Noise.SHARED : Layer.Noise.EACH;
         random = Seeds.stream(task.posteriorSeed(), 2);
         network = new Network(task.model(), noise, task.head(), draws, matrices);
+        steepness = task.recipe().bound() == Inequality.FLAT_MINIMA ? network.watchSteepness(matrices) : null;
+        seeksFlatness =
+                steepness != null && task.recipe().text(RecipeKey.GRADIENT_TERM).equals("descend");
         layers = new WeightParameters[prior.length];
         Arrays.setAll(layers, l -> new WeightParameters(prior[l], network.layers[l], noise == Layer.Noise.EACH));
         tied = law != Recipe.Law.DIRAC && !objective.isDistanceAlone();
@@ -167,11 +176,12 @@ final class PosteriorFit {
     void gradients(boolean inNats) {
         double scale = prepare(Math.exp(scalars[PRIOR]));
         double loss = Diverged.unlessFinite(network.forward(batch.next()), step + 1);
-        double sharedGradient = network.backward(batch);
         double memory = Math.min(step + 1, RISK_MEMORY);
         risk += (batch.rows().withUnknown(loss) - risk) / memory;
-        double lastInput = task.model().depth() == 0 ? batch.rows().meanSquare() + 1 : 2;
-        squaredGradient += (network.head.squaredSlope() * lastInput - squaredGradient) / memory;
+        if (steepness != null) {
+            double measured = Diverged.unlessFinite(steepness.measure(batch, seeksFlatness), step + 1);
+            squaredGradient += (batch.rows().overAll(measured) - squaredGradient) / memory;
+        }
         if (step++ % STEPS_PER_SPREAD == 0) {
             spread = Arrays.stream(layers).mapToDouble(WeightParameters::spread).sum();
         }
@@ -183,6 +193,7 @@ final class PosteriorFit {
             scalars[PRIOR], scalars[RATIO], scalars[BLEND], Diverged.unlessFinite(shift, step) + 1, spread, risk
         };
         double[] slopes = slopes(point);
+        double sharedGradient = network.backward(batch, seeksFlatness ? steepnessSlope(point) / slopes[5] : 0);
         double perShift = slopes[3];
         double perRisk = slopes[5] * batch.rows().size() / batch.rows().samples();
         double norm = inNats ? norm(slopes) : 1;
@@ -234,11 +245,22 @@ final class PosteriorFit {
         return slopes;
     }
 
-    private double bound(double[] point, boolean stuck) {
+    /** The slope in E‖∇ℓ‖², whose size varies by orders of magnitude between losses. */
+    private double steepnessSlope(double[] point) {
+        double low = squaredGradient * (1 - STEEPNESS_NUDGE);
+        double high = squaredGradient * (1 + STEEPNESS_NUDGE) + NUDGE * NUDGE;
+        Shape shape = shape(point);
+        return (objective.value(point[5], high, shape) - objective.value(point[5], low, shape)) / (high - low);
+    }
+
+    private Shape shape(double[] point) {
         double variance = Math.exp(point[PRIOR]);
         double squaredScale = tied ? variance : firstScale * firstScale;
-        var shape =
-                new Shape(squaredScale * point[3], point[4], Math.exp(point[RATIO]), variance, logistic(point[BLEND]));
+        return new Shape(squaredScale * point[3], point[4], Math.exp(point[RATIO]), variance, logistic(point[BLEND]));
+    }
+
+    private double bound(double[] point, boolean stuck) {
+        Shape shape = shape(point);
         return stuck ? objective.guide(point[5], shape) : objective.value(point[5], squaredGradient, shape);
     }
 
@@ -291,8 +313,9 @@ final class PosteriorFit {
     /** For the weights that the network holds. */
     private Fitted valued(Weights weights, Shape shape) {
         double measured = batch.rows().withUnknown(network.risk(batch));
-        Shape best = objective.polished(measured, squaredGradient, shape);
-        return new Fitted(weights, best, objective.value(measured, squaredGradient, best));
+        double gradient = batch.rows().overAll(network.squaredGradient(batch));
+        Shape best = objective.polished(measured, gradient, shape);
+        return new Fitted(weights, best, objective.value(measured, gradient, best));
     }
 
     private void holdScalars() {

@@ -72,6 +72,12 @@ class CertifierTest {
         "0.3, bound=fast-rate-wasserstein posterior=dirac,            anytime",
         "0,   bound=flat-minima,                                      anytime",
         "0.3, bound=flat-minima model=mlp width=8,                    estimate",
+        "0,   bound=poincare-data data-poincare=0.001,                anytime",
+        "0,   bound=empirical-flat-minima smoothness=100,             estimate",
+        "0,   bound=subgaussian subgaussian=0.3,                      anytime",
+        "0.3, bound=subgaussian subgaussian=0.3 posterior=dirac,      anytime",
+        "0.3, bound=reverse-kl intermediate=posterior,                fixed-n",
+        "0.3, bound=total-variation intermediate=prior lipschitz=loss, fixed-n",
         "0,   posterior=gibbs,                                        estimate",
         "0,   posterior=gibbs tail-index=1.9 tail-constant=0.001,     estimate",
         "0,   bound=gradient-lipschitz smoothness=1 diameter=1,       estimate",
@@ -89,6 +95,30 @@ class CertifierTest {
         assertThat(result.bound())
                 .isFinite()
                 .isGreaterThan(result.audit().test().risk());
+    }
+
+    @Test
+    void anIntermediateAtOneEndLeavesOneTerm() throws Trainer.Skipped {
+        var atPrior = certify(ROWS, Scale.UNIT_NORM, 0, "bound=hellinger intermediate=prior lipschitz=0");
+        assertThat(atPrior.claim().terms().divergence()).isZero();
+        assertThat(atPrior.claim().terms().searched()).isZero();
+        var atPosterior = certify(ROWS, Scale.UNIT_NORM, 0, "bound=kl-wasserstein intermediate=posterior");
+        assertThat(atPosterior.claim().terms().distance()).isZero();
+        assertThat(atPosterior.kl())
+                .isPositive()
+                .isCloseTo(atPosterior.weights().kl(), within(1e-6));
+    }
+
+    @Test
+    void anEarlierSearchGivesTheSameEstimate() throws Trainer.Skipped {
+        Certified first = certify(ROWS, Scale.UNIT_NORM, 0.3, "posterior=dirac");
+        Certified again = certify(
+                ROWS,
+                Scale.UNIT_NORM,
+                0.3,
+                "posterior=dirac lipschitz=" + first.claim().terms().searched());
+        assertThat(again.claim()).isEqualTo(first.claim());
+        assertThat(again.bound()).isEqualTo(first.bound());
     }
 
     @Test

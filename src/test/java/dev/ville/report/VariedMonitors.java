@@ -1,7 +1,6 @@
 package dev.ville.report;
 
 import dev.ville.bounds.Guarantee;
-import dev.ville.bounds.Inequality;
 import dev.ville.engine.Rig;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.loss.Metric;
@@ -88,8 +87,7 @@ public final class VariedMonitors {
         MonitorStatus status = new Rig("").monitor.status();
         BoundRecord bare = status.bound();
         double none = Double.NaN;
-        var objective =
-                new PosteriorReport.Objective(Inequality.CATONI, Guarantee.FIXED_N, List.of("independence"), 90, 0.375);
+        var objective = new PosteriorReport.Objective("catoni", Guarantee.FIXED_N, List.of("independence"), 90, 0.375);
         var record = new BoundRecord(
                 bare.name(),
                 bare.epoch(),

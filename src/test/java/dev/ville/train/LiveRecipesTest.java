@@ -36,6 +36,9 @@ class LiveRecipesTest {
             value = {
                 "model: mlp, width: 8, bound: catoni                       | 1250 | fixed-n  | 1200",
                 "bound: flat-minima, qsb: 0.9                              | 1250 | anytime  | 1250",
+                "bound: subgaussian, subgaussian: 0.3                      | 1250 | anytime  | 1250",
+                "bound: poincare-data, data-poincare: 1, qsb: 0.5          | 1250 | anytime  | 1250",
+                "bound: empirical-flat-minima, gradient-qsb: 1             | 1250 | anytime  | 1250",
                 "bound: gradient-lipschitz, smoothness: 1, diameter: 1     | 1250 | estimate | 1200",
                 "posterior: dirac, optimiser: cocob                        | 250  | estimate | 1200",
                 "posterior: dirac, bound: rademacher                       | 250  | fixed-n  | 1200",
@@ -70,6 +73,11 @@ class LiveRecipesTest {
         assertThat(report.certificate()).as("guessing scores 0.25").isStrictlyBetween(report.mean(), 0.25);
         assertThat(report.qsbRatio()).isStrictlyBetween(report.mean(), 1.0);
         assertThat(report.objective().guarantee().label()).isEqualTo(guarantee);
+        assertThat(choices)
+                .satisfiesAnyOf(
+                        given -> assertThat(given).doesNotContain("bound:"),
+                        given -> assertThat(given)
+                                .contains("bound: " + report.objective().name()));
         assertThat(report.objective().n()).isEqualTo(bounded);
         assertThat(report.objective().upper()).isFinite().isGreaterThan(report.mean());
     }

@@ -6,6 +6,7 @@ import dev.ville.model.Feature;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.Recipe;
+import dev.ville.train.net.Network;
 import dev.ville.train.net.Rows;
 import java.util.HashMap;
 import java.util.List;
@@ -46,12 +47,6 @@ public final class Tasks {
     }
 
     static Objective objective(Task task, Rows rows) {
-        return new Objective(
-                Claims.before(task, rows, 1),
-                task.recipe(),
-                task.grid(),
-                task.model().weights(),
-                rows.samples(),
-                task.delta());
+        return new Objective(task, Claims.before(task, rows, 1), new Declared(task, rows, Network.zeros(task.model())));
     }
 }

@@ -1,6 +1,6 @@
 package dev.ville.cli.text;
 
-import dev.ville.bounds.Claim;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.posterior.Target;
 import dev.ville.model.posterior.Weights;
@@ -53,7 +53,7 @@ public final class CertifyText {
     }
 
     public static String sentence(Certified result) {
-        Claim claim = result.claim();
+        RiskClaim claim = result.claim();
         Double clip = result.clip();
         String sample = result.audit().sample();
         String group = result.audit().group();
@@ -87,9 +87,8 @@ public final class CertifyText {
 
     private static Table facts(Certified result) {
         Audit audit = result.audit();
-        Claim claim = result.claim();
-        var facts = new Table(
-                "bound", claim.inequality().label() + " (" + claim.guarantee().label() + ")");
+        RiskClaim claim = result.claim();
+        var facts = new Table("bound", claim.label() + " (" + claim.guarantee().label() + ")");
         String shape = result.model().depth() == 0
                 ? "linear"
                 : "mlp, " + result.model().depth() + " x " + result.model().width() + " hidden units";
@@ -103,6 +102,9 @@ public final class CertifyText {
                 result.priorN() == 0
                         ? "data-free"
                         : "learned from " + Figures.count(result.priorN(), "other " + audit.sample()));
+        if (!Double.isNaN(result.variationLower())) {
+            facts.add("lower side", Figures.lower(result.variationLower()) + " (holds with a delta of its own)");
+        }
         if (Double.isFinite(result.kl())) {
             facts.add(
                     result.isDrawn() ? "ln dQ/dP" : "KL",

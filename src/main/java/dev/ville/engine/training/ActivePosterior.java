@@ -1,8 +1,8 @@
 package dev.ville.engine.training;
 
 import dev.ville.bounds.Certificate;
-import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.bounds.RiskSeries;
 import dev.ville.engine.trial.Incumbent;
 import dev.ville.engine.trial.Trial;
@@ -107,7 +107,7 @@ final class ActivePosterior implements Stored {
     }
 
     PosteriorReport report() {
-        Claim claim = posterior.claim();
+        RiskClaim claim = posterior.claim();
         return new PosteriorReport(
                 version(),
                 certificate.n(),

@@ -3,6 +3,7 @@ package dev.ville.model.posterior;
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.Guarantee;
 import dev.ville.bounds.LossRange;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.bounds.Shares;
 import java.nio.ByteBuffer;
 
@@ -76,12 +77,12 @@ public final class Evidence {
     }
 
     /** The number of samples that {@link #streamUpper} is about. */
-    public long streamN(Claim claim) {
+    public long streamN(RiskClaim claim) {
         return claim.inequality().guarantee() == Guarantee.ANYTIME ? n : markN;
     }
 
     /** The claim in a stream: now if it is anytime, else at the last whole block, with that block's share of δ. */
-    public double streamUpper(Claim claim, double delta) {
+    public double streamUpper(RiskClaim claim, double delta) {
         if (streamN(claim) == 0) {
             return Double.NaN;
         }

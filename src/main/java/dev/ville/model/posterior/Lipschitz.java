@@ -39,6 +39,20 @@ public final class Lipschitz {
         return inOutputs(settings, model.target()) * inputNorm * network;
     }
 
+    /** Whether the gradient in the weights is Lipschitz too. Only Brier loss has neither a kink nor a clip. */
+    public static boolean hasSmoothGradient(LossSettings settings, int depth) {
+        return depth == 0 && settings.unlimited() instanceof BrierLoss;
+    }
+
+    /**
+     * That constant, for inputs of at most this norm. With one output the loss is p², whose second derivative
+     * 2p²(1 − p)(2 − 3p) stays within ±0.1541. Otherwise the Hessian's form in v is ‖Jv‖² ≤ ‖v‖²/4, for the softmax's
+     * Jacobian J, plus the covariance under p of p − y and (v − E v)², which is at most 2 Var v ≤ ‖v‖².
+     */
+    public static double ofGradient(Target target, double inputNorm) {
+        return (target.outputs() == 1 ? 0.1541 : 1.25) * inputNorm * inputNorm;
+    }
+
     private static double inScores(LossSettings settings) {
         var limits = new LimitedLoss(settings);
         TrainableLoss loss = limits.trainable();

@@ -1,9 +1,9 @@
 package dev.ville.model.posterior;
 
 import dev.ville.bounds.Certificate;
-import dev.ville.bounds.Claim;
 import dev.ville.bounds.LifetimeBound;
 import dev.ville.bounds.LossRange;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.bounds.Shares;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
@@ -34,7 +34,7 @@ public record Posterior(
         Weights weights,
         int draws,
         boolean exact,
-        @Nullable Claim claim,
+        @Nullable RiskClaim claim,
         int block,
         @Nullable Trivial trivial) {
     public static final int MOST_DRAWS = 1024;

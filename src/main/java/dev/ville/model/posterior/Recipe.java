@@ -1,6 +1,10 @@
 package dev.ville.model.posterior;
 
 import dev.ville.bounds.Claim;
+import dev.ville.bounds.DeclaredInequality;
+import dev.ville.bounds.DeclaredInequality.EmpiricalFlatMinima;
+import dev.ville.bounds.DeclaredInequality.PoincareData;
+import dev.ville.bounds.DeclaredInequality.Subgaussian;
 import dev.ville.bounds.Inequality;
 import dev.ville.bounds.LossRange;
 import dev.ville.model.loss.LimitedLoss;
@@ -114,9 +118,13 @@ public record Recipe(Map<RecipeKey, String> given) {
         return Law.valueOf(text(RecipeKey.POSTERIOR).toUpperCase(Locale.ROOT));
     }
 
-    /** Known once the recipe is {@link #completed}. */
+    /** Known once the recipe is {@link #completed}. For a {@link DeclaredInequality}, it is that one's base. */
     public Inequality bound() {
-        return Inequality.labelled(text(RecipeKey.BOUND));
+        return DeclaredInequality.baseOf(text(RecipeKey.BOUND));
+    }
+
+    private boolean boundIs(String label) {
+        return text(RecipeKey.BOUND).equals(label);
     }
 
     /** Whether all weights have one variance, as every bound that is not about KL alone needs. */
@@ -124,14 +132,31 @@ public record Recipe(Map<RecipeKey, String> given) {
         return bound().form() != Inequality.Form.KL || text(RecipeKey.VARIANCE).equals("shared");
     }
 
+    /** Whether the bound adds a distance to a divergence, and leaves open where η lies. */
+    public boolean interpolates() {
+        return switch (bound()) {
+            case AMIT, STUDENT, HEAVY_TAIL -> false;
+            default -> bound().form() == Inequality.Form.GAP || bound().form() == Inequality.Form.LOSS;
+        };
+    }
+
+    /** Whether the gap's Lipschitz constant comes from Theorem 6.1. At η = ρ there is no distance to multiply. */
+    public boolean searchesLipschitz() {
+        return uses(RecipeKey.LIPSCHITZ) && !text(RecipeKey.LIPSCHITZ).equals("loss");
+    }
+
+    private boolean hasDistance() {
+        return !text(RecipeKey.INTERMEDIATE).equals("posterior");
+    }
+
     /** Whether the posterior is one of the prior's own models, so that nothing is learned without a learned prior. */
     public boolean needsLearnedPrior() {
-        return law() == Law.DIRAC && (bound() == Inequality.CERTIFICATE || bound() == Inequality.RADEMACHER);
+        return law() == Law.DIRAC && (bound().form() == Inequality.Form.KL || bound() == Inequality.RADEMACHER);
     }
 
     /** Names the posterior and the bound where they are left open, and checks that all suits the loss. */
     public Recipe completed(LossSettings loss) {
-        Law usual = has(RecipeKey.BOUND) ? laws(bound()).get(0) : Law.GAUSSIAN;
+        Law usual = has(RecipeKey.BOUND) ? laws().get(0) : Law.GAUSSIAN;
         Recipe recipe = orElse(RecipeKey.POSTERIOR, usual.label());
         recipe = recipe.orElse(RecipeKey.BOUND, recipe.usualBound(loss).label());
         recipe.check(loss);
@@ -148,8 +173,8 @@ public record Recipe(Map<RecipeKey, String> given) {
         };
     }
 
-    private static List<Law> laws(Inequality bound) {
-        return switch (bound) {
+    private List<Law> laws() {
+        return switch (boundIs(Subgaussian.LABEL) ? Inequality.CERTIFICATE : bound()) {
             case CERTIFICATE -> List.of(Law.GAUSSIAN, Law.DIRAC);
             case VARIATION, SECOND_MOMENT, MCALLESTER, KL, CATONI, FLAT_MINIMA -> List.of(Law.GAUSSIAN);
             case STUDENT -> List.of(Law.STUDENT);
@@ -161,13 +186,12 @@ public record Recipe(Map<RecipeKey, String> given) {
     }
 
     private void check(LossSettings loss) {
-        String bound = "the bound " + bound().label();
+        String bound = "the bound " + text(RecipeKey.BOUND);
         require(
                 RecipeKey.BOUND,
-                laws(bound()).contains(law()),
+                laws().contains(law()),
                 bound + " is not for a " + law().label() + " posterior; it takes "
-                        + String.join(
-                                " or ", laws(bound()).stream().map(Law::label).toList()));
+                        + String.join(" or ", laws().stream().map(Law::label).toList()));
         require(
                 RecipeKey.BOUND,
                 isBounded(loss) || Claim.allowsUnbounded(bound()),
@@ -177,13 +201,18 @@ public record Recipe(Map<RecipeKey, String> given) {
                 RecipeKey.BOUND,
                 form == Inequality.Form.KL || form == Inequality.Form.FINITE || Lipschitz.exists(loss),
                 bound + " needs a loss with a slope, and " + loss.name() + " has none; use margin, brier or log");
+        boolean provenSmooth = boundIs(EmpiricalFlatMinima.LABEL) && Lipschitz.hasSmoothGradient(loss, depth());
         for (RecipeKey key : RecipeKey.values()) {
             require(key, !has(key) || uses(key), key.label() + " has no effect here: it is only for " + key.purpose());
             require(
                     RecipeKey.BOUND,
-                    has(key) || !uses(key) || !key.isRequired(),
+                    has(key) || !uses(key) || !key.isRequired() || (key == RecipeKey.SMOOTHNESS && provenSmooth),
                     bound + " needs a value for " + key.label());
         }
+        require(
+                RecipeKey.INTERMEDIATE,
+                hasDistance() || law() == Law.GAUSSIAN,
+                "the intermediate is a Gaussian, so it cannot be a " + law().label() + " posterior");
         require(
                 has(RecipeKey.WIDTH) ? RecipeKey.WIDTH : RecipeKey.DEPTH,
                 Model.count(2, 1, width(), depth()) <= Model.MOST_WEIGHTS,
@@ -196,12 +225,18 @@ public record Recipe(Map<RecipeKey, String> given) {
             case WIDTH, DEPTH -> depth() > 0;
             case DRAWS -> law() != Law.DIRAC;
             case VARIANCE -> law() == Law.GAUSSIAN && bound().form() == Inequality.Form.KL;
-            case LIPSCHITZ -> bound().form() == Inequality.Form.GAP;
+            case LIPSCHITZ -> bound().form() == Inequality.Form.GAP && hasDistance();
+            case INTERMEDIATE -> interpolates();
             case DEGREES -> law() == Law.STUDENT;
             case INVERSE_TEMPERATURE -> law() == Law.GIBBS;
             case TAIL_INDEX, TAIL_CONSTANT -> bound() == Inequality.HEAVY_TAIL;
             case QSB -> bound().form() == Inequality.Form.FLAT;
-            case SMOOTHNESS, DIAMETER -> bound() == Inequality.GRADIENT_LIPSCHITZ;
+            case GRADIENT_QSB -> boundIs(EmpiricalFlatMinima.LABEL);
+            case GRADIENT_TERM -> bound() == Inequality.FLAT_MINIMA;
+            case DATA_POINCARE -> boundIs(PoincareData.LABEL);
+            case SUBGAUSSIAN -> boundIs(Subgaussian.LABEL);
+            case SMOOTHNESS -> bound() == Inequality.GRADIENT_LIPSCHITZ || boundIs(EmpiricalFlatMinima.LABEL);
+            case DIAMETER -> bound() == Inequality.GRADIENT_LIPSCHITZ;
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.ville.model.posterior;
 
+import dev.ville.bounds.DeclaredInequality;
 import dev.ville.bounds.Inequality;
 import dev.ville.model.UnusableRecord;
 import dev.ville.model.Values;
@@ -22,7 +23,7 @@ public enum RecipeKey {
             null,
             "The posterior, gaussian unless the bound needs another"),
     BOUND(
-            oneOf(Inequality.labels().toArray(String[]::new)),
+            oneOf(DeclaredInequality.allLabels().toArray(String[]::new)),
             null,
             "The bound to minimise and report, certificate unless the posterior needs another"),
     OPTIMISER(oneOf("adam", "cocob"), "adam", "The optimiser"),
@@ -38,14 +39,34 @@ public enum RecipeKey {
             "The draws of the posterior that score each sample, by default none where its mean loss is known exactly"),
     VARIANCE(oneOf("each", "shared"), "each", "A Gaussian's variance, for each weight or shared by all"),
     LIPSCHITZ(
-            oneOf("search", "loss"), "search", "The gap's Lipschitz constant, estimated by a search or the loss's own"),
+            either(oneOf("search", "loss"), number("of at least 0 that an earlier search found", x -> x >= 0)),
+            "search",
+            "The gap's Lipschitz constant, estimated by a search or the loss's own"),
+    INTERMEDIATE(
+            oneOf("learned", "prior", "posterior"),
+            "learned",
+            "The Gaussian that a bound puts between the posterior and the prior"),
     DEGREES(number("above 1", x -> x > 1), "10", "A Student posterior's degrees of freedom"),
     INVERSE_TEMPERATURE(
             positive(), null, "A Gibbs posterior's gamma, by default the one that suits the bound flat-minima"),
     TAIL_INDEX(number("above 1 and at most 2", x -> x > 1 && x <= 2), null, "The alpha of heavy-tail's stable noise"),
     TAIL_CONSTANT(positive(), null, "The constant C of heavy-tail"),
-    QSB(number("above 0 and at most 1", x -> x > 0 && x <= 1), "1", "The self-bounding constant C that you claim"),
-    SMOOTHNESS(positive(), null, "For gradient-lipschitz, the Lipschitz constant G of the gap's gradient"),
+    QSB(
+            number("above 0 and at most 1", x -> x > 0 && x <= 1),
+            "1",
+            "The self-bounding constant C that you claim; for poincare-data, a limit on each class's risk"),
+    GRADIENT_QSB(
+            positive(),
+            null,
+            "For empirical-flat-minima, the squared gradient's self-bounding constant that you claim"),
+    GRADIENT_TERM(
+            oneOf("descend", "measure"), "descend", "Whether training lowers a flat-minima bound's gradient term"),
+    DATA_POINCARE(positive(), null, "For poincare-data, the Poincare constant of the scaled inputs that you claim"),
+    SUBGAUSSIAN(positive(), null, "For the bound subgaussian, the sigma that you claim, in the loss's units"),
+    SMOOTHNESS(
+            positive(),
+            null,
+            "The Lipschitz constant of a gradient, the gap's for gradient-lipschitz and the loss's for empirical-flat-minima"),
     DIAMETER(positive(), null, "For gradient-lipschitz, the diameter D of the set of weights");
 
     private record Rule(String wanted, Predicate<String> admits) {}
@@ -96,7 +117,12 @@ public enum RecipeKey {
 
     /** The papers give these no value, so the user must. */
     boolean isRequired() {
-        return this == TAIL_INDEX || this == TAIL_CONSTANT || this == SMOOTHNESS || this == DIAMETER;
+        return this == TAIL_INDEX
+                || this == TAIL_CONSTANT
+                || this == SMOOTHNESS
+                || this == DIAMETER
+                || this == DATA_POINCARE
+                || this == SUBGAUSSIAN;
     }
 
     String purpose() {
@@ -104,12 +130,19 @@ public enum RecipeKey {
             case WIDTH, DEPTH -> "the model mlp";
             case DRAWS -> "a randomised posterior";
             case VARIANCE -> "a gaussian posterior under a bound that uses KL alone";
-            case LIPSCHITZ -> "bounds that use the gap's Lipschitz constant, such as kl-wasserstein";
+            case LIPSCHITZ ->
+                "bounds that use the gap's Lipschitz constant, such as kl-wasserstein, unless intermediate is posterior";
+            case INTERMEDIATE -> "bounds that add a distance to a divergence, such as kl-wasserstein";
             case DEGREES -> "a student posterior";
             case INVERSE_TEMPERATURE -> "a gibbs posterior";
             case TAIL_INDEX, TAIL_CONSTANT -> "the bound heavy-tail";
-            case QSB -> "the bounds flat-minima and log-sobolev";
-            case SMOOTHNESS, DIAMETER -> "the bound gradient-lipschitz";
+            case QSB -> "the bounds flat-minima, empirical-flat-minima, poincare-data and log-sobolev";
+            case GRADIENT_QSB -> "the bound empirical-flat-minima";
+            case GRADIENT_TERM -> "the bounds flat-minima, empirical-flat-minima and poincare-data";
+            case DATA_POINCARE -> "the bound poincare-data";
+            case SUBGAUSSIAN -> "the bound subgaussian";
+            case SMOOTHNESS -> "the bounds gradient-lipschitz and empirical-flat-minima";
+            case DIAMETER -> "the bound gradient-lipschitz";
             default -> "training";
         };
     }
@@ -119,6 +152,11 @@ public enum RecipeKey {
         return new Rule(
                 String.join(", ", List.of(names).subList(0, names.length - 1)) + " or " + last,
                 List.of(names)::contains);
+    }
+
+    private static Rule either(Rule first, Rule second) {
+        return new Rule(
+                first.wanted() + ", or " + second.wanted(), first.admits().or(second.admits()));
     }
 
     private static Rule whole(int least, int most) {

@@ -38,6 +38,7 @@ public final class Caveats {
         maxLoss();
         clip();
         rmsLimit();
+        warnings.addAll(Contradictions.of(result.claim(), result.evidence()));
         repeats();
         holes(audit.training(), bound, "training", "the bound");
         holes(audit.testFile(), audit.test().risk(), "test", "the test loss");

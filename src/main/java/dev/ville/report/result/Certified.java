@@ -1,6 +1,8 @@
 package dev.ville.report.result;
 
 import dev.ville.bounds.Claim;
+import dev.ville.bounds.Inequality;
+import dev.ville.bounds.RiskClaim;
 import dev.ville.model.loss.LimitedLoss;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Evidence;
@@ -22,7 +24,7 @@ public record Certified(
         Weights weights,
         LossSettings loss,
         double delta,
-        Claim claim,
+        RiskClaim claim,
         Evidence evidence,
         int priorN,
         Audit audit,
@@ -40,6 +42,13 @@ public record Certified(
 
     public double bound() {
         return claim.upper(evidence.n(), evidence.mean(), evidence.squaredGradient(), delta);
+    }
+
+    /** The lower side of the bound {@code variation}, at a δ of its own; NaN under any other bound. */
+    public double variationLower() {
+        return claim.inequality() == Inequality.VARIATION
+                ? claim.base().variationLower(evidence.n(), evidence.mean(), delta)
+                : Double.NaN;
     }
 
     /** KL(η‖π) where the bound has that term, else the posterior's own; infinite if there is neither. */

@@ -2,6 +2,7 @@ package dev.ville.train.net;
 
 import dev.ville.model.posterior.Model;
 import dev.ville.train.net.Matrices.Matrix;
+import java.util.function.IntToDoubleFunction;
 import org.apache.commons.rng.sampling.distribution.ContinuousSampler;
 
 /** Draws a hidden layer's outputs for a batch, and turns them into the next layer's input by Proj(Leaky(·)). */
@@ -11,16 +12,18 @@ final class Activation {
 
     final Matrix gradient;
 
+    /** After {@link #forward}: the outputs without the constant, their leaky slopes, and each row's factor in Proj. */
+    final float[] units;
+
+    final float[] slopes;
+    final float[] shrinks = new float[Batch.SIZE];
+
     private final Layer layer;
     private final int width;
     private final boolean noisy;
-    private final float[] units;
-    private final float[] slopes;
 
     /** The standard draws, then the derivative of each drawn output in its variance. */
     private final float[] draws;
-
-    private final float[] shrinks = new float[Batch.SIZE];
 
     Activation(Layer layer, boolean noisy, Matrices matrices) {
         this.layer = layer;
@@ -52,18 +55,24 @@ final class Activation {
         output.upload();
     }
 
-    /** Carries {@link #gradient} to the layer's means and variances. */
-    void backward() {
+    /** Carries {@link #gradient}, and each row's in the logarithm of its shrink, to the layer's means and variances. */
+    void backward(IntToDoubleFunction shrinkGradient) {
         float[] values = layer.centres.values;
         for (int row = 0; row < Batch.SIZE; row++) {
             int start = row * width;
             System.arraycopy(gradient.values, start + row + 1, values, start, width);
-            float along = shrinks[row] < 1 ? (float) Matrices.dot(values, start, units, start, width) : 0;
-            unproject(values, along, shrinks[row], start, start + width);
+            pullBack(values, row, shrinkGradient.applyAsDouble(row));
         }
         if (noisy) {
             multiply(values, draws, layer.spreads.values);
         }
+    }
+
+    /** Turns a row's gradient in its units into that in the layer's drawn outputs. */
+    void pullBack(float[] values, int row, double shrinkGradient) {
+        int start = row * width;
+        double along = shrinks[row] < 1 ? Matrices.dot(values, start, units, start, width) + shrinkGradient : 0;
+        unproject(values, (float) along, shrinks[row], start, start + width);
     }
 
     private static void addNoise(float[] values, float[] variances, float[] draws) {

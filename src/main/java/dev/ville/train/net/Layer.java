@@ -31,9 +31,11 @@ public final class Layer {
 
     final Matrix spreads;
 
+    /** Each row's ‖input‖² after {@link #forward}, under {@link Noise#SHARED}. */
+    final double[] squaredNorms = new double[Batch.SIZE];
+
     private final Noise noise;
     private final Matrix squares;
-    private final double[] squaredNorms = new double[Batch.SIZE];
     private final double[] rowGradients = new double[Batch.SIZE];
     private final float[] ones;
 

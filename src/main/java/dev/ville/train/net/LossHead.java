@@ -6,6 +6,7 @@ import dev.ville.model.loss.TrainableLoss;
 import dev.ville.model.posterior.Target;
 import java.util.Arrays;
 import org.apache.commons.rng.sampling.distribution.ContinuousSampler;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Draws the last layer's outputs and applies the loss, by the same code that scores, so that training and the
@@ -37,7 +38,7 @@ public final class LossHead {
     private final double[] scores;
     private final double[] scoreGradient;
     private double pull;
-    private double squaredSlope;
+    private boolean clipped;
 
     public LossHead(Target target, LimitedLoss limits) {
         this(
@@ -76,18 +77,12 @@ public final class LossHead {
         pull = newPull;
     }
 
-    /** The last batch's mean of the squared gradient in the outputs. */
-    public double squaredSlope() {
-        return squaredSlope;
-    }
-
     /** Returns the batch's loss, and replaces the layer's means and variances by that loss's gradients in them. */
-    double apply(Layer layer, Batch batch, boolean noisy, ContinuousSampler noise) {
+    double apply(Layer layer, Batch batch, boolean noisy, ContinuousSampler noise, @Nullable Steepness steepness) {
         float[] means = layer.centres.values;
         float[] variances = layer.spreads.values;
         int count = noisy ? DRAWS : 1;
         double sum = 0;
-        squaredSlope = 0;
         for (int row = 0; row < Batch.SIZE; row++) {
             int start = row * centres.length;
             double meanVariance = 0;
@@ -108,7 +103,9 @@ public final class LossHead {
                 }
                 sum += weight * lossAndSlopes(batch.targets[row]);
                 double throughZoom = rescaled ? -dot(slopes, outputs) / (2 * meanVariance * centres.length) : 0;
-                squaredSlope += weight * dot(slopes, slopes);
+                if (steepness != null) {
+                    steepness.keep(row, draw, deviations[0], draws, slopes, clipped);
+                }
                 for (int k = 0; k < centres.length; k++) {
                     means[start + k] += (float) (weight * zoom * slopes[k]);
                     if (noisy) {
@@ -124,7 +121,8 @@ public final class LossHead {
     private double lossAndSlopes(double label) {
         target.toScores(outputs, scores);
         double value = loss.of(scores, label);
-        double factor = value <= top ? 1 : pull * top / value;
+        clipped = !(value <= top);
+        double factor = clipped ? pull * top / value : 1;
         if (factor > 0) {
             loss.gradient(scores, label, scoreGradient);
             target.toOutputGradient(scoreGradient, slopes);

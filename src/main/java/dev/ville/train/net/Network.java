@@ -3,7 +3,9 @@ package dev.ville.train.net;
 import dev.ville.model.posterior.Model;
 import dev.ville.train.net.Matrices.Matrix;
 import java.util.Arrays;
+import java.util.Objects;
 import org.apache.commons.rng.sampling.distribution.ContinuousSampler;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A model's loss on a batch, and its gradients. Each sample gets its own draw of the weights, by local
@@ -19,6 +21,7 @@ public final class Network {
     private final Activation[] activations;
     private final boolean noisy;
     private final ContinuousSampler noise;
+    private @Nullable Steepness steepness;
 
     public Network(Model model, Layer.Noise kind, LossHead head, ContinuousSampler noise, Matrices matrices) {
         this.head = head;
@@ -33,6 +36,12 @@ public final class Network {
     /** With fixed weights. */
     public static Network plain(Model model, LossHead head, Matrices matrices) {
         return new Network(model, Layer.Noise.NONE, head, () -> 0, matrices);
+    }
+
+    /** From now on, each {@link #forward} keeps what the result needs. It is only for {@link Layer.Noise#SHARED}. */
+    public Steepness watchSteepness(Matrices matrices) {
+        steepness = new Steepness(layers, activations, rowVariances, noise, matrices);
+        return steepness;
     }
 
     public static float[][] zeros(Model model) {
@@ -91,17 +100,30 @@ public final class Network {
         }
         Layer last = layers[activations.length];
         last.forward(input(activations.length, batch), rowVariances);
-        return head.apply(last, batch, noisy, noise);
+        return head.apply(last, batch, noisy, noise, steepness);
     }
 
     /** Sets each layer's gradients after {@link #forward}, and returns the one in the log of a shared variance. */
     public double backward(Batch batch) {
+        return backward(batch, 0);
+    }
+
+    /** The same for the loss plus so much of the {@link Steepness}, which must have been measured since. */
+    public double backward(Batch batch, double perSteepness) {
+        Steepness added = perSteepness == 0 ? null : Objects.requireNonNull(steepness);
+        if (added != null) {
+            added.addToOutputs(batch, perSteepness);
+        }
         double shared = 0;
         for (int l = activations.length; l >= 0; l--) {
             shared += layers[l].backward(input(l, batch), rowVariances);
             if (l > 0) {
                 layers[l].inputGradient(input(l, batch), activations[l - 1].gradient);
-                activations[l - 1].backward();
+                if (added == null) {
+                    activations[l - 1].backward(row -> 0);
+                } else {
+                    shared += added.pass(l - 1).backward(perSteepness);
+                }
             }
         }
         return shared;
@@ -110,6 +132,17 @@ public final class Network {
     /** The mean loss over all of the batch's rows. */
     public double risk(Batch batch) {
         return batch.sumOverAll(() -> forward(batch));
+    }
+
+    /** The mean of ‖∇ℓ‖² over all of the batch's rows, or 0 if it is not {@link #watchSteepness watched}. */
+    public double squaredGradient(Batch batch) {
+        Steepness watched = steepness;
+        return watched == null
+                ? 0
+                : batch.sumOverAll(() -> {
+                    forward(batch);
+                    return watched.measure(batch, false);
+                });
     }
 
     /** The gradient of the mean loss over all of the batch's rows, in the weights' means. */

@@ -67,6 +67,11 @@ public final class Rows {
         return (risk * size() + samples - size()) / samples;
     }
 
+    /** The mean over all samples of what is 0 for those that have no row, from its mean over the rows. */
+    public double overAll(double mean) {
+        return mean * size() / samples;
+    }
+
     /** The mean of ‖x‖², without the constant input. */
     public double meanSquare() {
         return squares / size() - 1;
