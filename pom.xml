@@ -33,6 +33,9 @@
     <!-- For exec:exec@paper-tables. -->
     <fashion.data>/usr/share/datasets/fashion-mnist</fashion.data>
     <network.steps>10000</network.steps>
+    <cells>.</cells>
+    <!-- For exec:exec@qsb-curve. -->
+    <gradient.term>descend</gradient.term>
     <!-- For the tests' JVMs. On two cores the optimising compiler costs more time than it saves; -DargLine= brings it back. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
     <!-- Which parts of the benchmarks run. -->
@@ -535,10 +538,29 @@
                   <arguments>
                     <argument>-classpath</argument>
                     <classpath/>
-                    <argument>dev.ville.bench.PaperTables</argument>
+                    <argument>dev.ville.bench.paper.PaperTables</argument>
                     <argument>${ville.data}</argument>
                     <argument>${fashion.data}</argument>
                     <argument>${network.steps}</argument>
+                    <argument>${cells}</argument>
+                    <argument>${project.build.directory}/paper-tables</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>qsb-curve</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <environmentVariables>
+                    <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
+                  </environmentVariables>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.ville.train.QsbCurve</argument>
+                    <argument>${ville.data}</argument>
+                    <argument>gradient-term=${gradient.term}</argument>
                   </arguments>
                 </configuration>
               </execution>
