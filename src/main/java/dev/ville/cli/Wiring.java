@@ -34,6 +34,11 @@ final class Wiring {
             Backend.start();
         } catch (IllegalStateException e) {
             throw new Failure(String.valueOf(e.getMessage()), e);
+        } catch (OutOfMemoryError e) {
+            throw new Failure(
+                    "ND4J has too little memory to start (" + e.getMessage()
+                            + "). Raise -Xmx in JAVA_OPTS, and org.bytedeco.javacpp.maxphysicalbytes if you have set it.",
+                    e);
         }
     }
 }

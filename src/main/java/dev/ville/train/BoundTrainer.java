@@ -18,6 +18,7 @@ import dev.ville.model.posterior.Seeds;
 import dev.ville.model.posterior.ServedInputs;
 import dev.ville.model.posterior.Split;
 import dev.ville.model.posterior.Trivial;
+import java.util.AbstractList;
 import java.util.List;
 
 /**
@@ -37,11 +38,7 @@ public final class BoundTrainer implements Trainer {
     @Override
     public Candidate train(Job job, List<Example> sent) throws Skipped {
         // Samples from before use-served was turned off still hold the served output.
-        List<Example> examples = job.recipe().usesServed()
-                ? sent
-                : sent.stream()
-                        .map(example -> example.with(ServedInputs.removed(example.features())))
-                        .toList();
+        List<Example> examples = job.recipe().usesServed() ? sent : withoutServed(sent);
         if (examples.isEmpty()) {
             throw new Skipped("its samples are gone");
         }
@@ -59,7 +56,10 @@ public final class BoundTrainer implements Trainer {
         Recipe recipe = job.recipe().completed(job.loss());
         int heldOut = recipe.bound() == Inequality.GRADIENT_LIPSCHITZ ? window.size() / HELD_OUT_PARTS : 0;
         List<Example> forPrior = window.subList(heldOut, window.size());
+        Footprint.requireRoomToSurvey(forPrior);
         Model model = Hypotheses.learned(forPrior, job.loss(), recipe, FeatureEncoder.Scale.STANDARD);
+        Footprint.requireRoomToFit(
+                model, recipe, examples.subList((int) (split.firstIndex() - oldest), examples.size()));
 
         Learner.Learned learned = Learner.learn(new Task(
                 model,
@@ -90,6 +90,22 @@ public final class BoundTrainer implements Trainer {
                 job.block(),
                 Trivial.best(model.target(), job.loss(), forPrior));
         return scored(posterior, covered, learned.provenance().with("cause", job.cause()));
+    }
+
+    /** A view, as a copy might not fit the heap. */
+    private static List<Example> withoutServed(List<Example> examples) {
+        return new AbstractList<>() {
+            @Override
+            public Example get(int place) {
+                Example example = examples.get(place);
+                return example.with(ServedInputs.removed(example.features()));
+            }
+
+            @Override
+            public int size() {
+                return examples.size();
+            }
+        };
     }
 
     private static Candidate scored(Posterior posterior, List<Example> covered, Provenance provenance) {

@@ -42,6 +42,11 @@ final class GibbsFit {
         weights = Network.zeros(task.model());
     }
 
+    /** How many of its states the chain keeps. */
+    static int states(int weights) {
+        return Math.max(2, Math.min(MOST_STATES, MOST_STORED_WEIGHTS / weights));
+    }
+
     /** The weights of the chain's kept states. */
     List<float[][]> sample(double tailIndex) {
         var random = Seeds.stream(task.posteriorSeed(), 4);
@@ -59,7 +64,7 @@ final class GibbsFit {
             stiffness += Network.squaredNorm(slope(state)) / TRIAL_BATCHES;
         }
         int steps = PosteriorFit.steps(task);
-        int count = Math.max(2, Math.min(MOST_STATES, MOST_STORED_WEIGHTS / start.size()));
+        int count = states(start.size());
         return new Langevin(tailIndex, Math.min(LARGEST_STEP, 1 / stiffness), random)
                         .sample(
                                 state,

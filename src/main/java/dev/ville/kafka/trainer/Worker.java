@@ -75,10 +75,13 @@ final class Worker implements AutoCloseable {
         } catch (RuntimeException e) {
             throw new Fault(e);
         } catch (OutOfMemoryError e) {
+            // JavaCPP throws this error too, and then gives its own counts.
+            boolean offHeap = String.valueOf(e.getMessage()).contains("physicalBytes");
             throw new Trainer.Unfit(
-                    Trainer.Limit.HEAP,
-                    "memory ran out (" + e.getMessage() + "). Raise -Xmx in JAVA_OPTS, or lower the trainer's history"
-                            + " or width");
+                    offHeap ? Trainer.Limit.OFF_HEAP : Trainer.Limit.HEAP,
+                    "memory ran out (" + e.getMessage() + "). Raise "
+                            + (offHeap ? "org.bytedeco.javacpp.maxphysicalbytes" : "-Xmx")
+                            + " in JAVA_OPTS, or lower the trainer's history or width");
         }
     }
 
