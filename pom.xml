@@ -304,6 +304,13 @@
       <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- From 1.29 on, it sends telemetry by default. -->
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.28.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -48,6 +48,7 @@ class ArchitectureTest {
             engine
             codec            com.fasterxml
             history          org.apache.commons.lang3
+            onnx             onnx org.nd4j.shade.protobuf com.fasterxml
             input.payload.tree com.fasterxml org.apache.avro
             input.payload.serving com.fasterxml de.siegmar
             input.payload    com.fasterxml org.apache.avro

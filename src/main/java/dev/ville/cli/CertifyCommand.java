@@ -21,12 +21,10 @@ import dev.ville.model.loss.RegressionLoss;
 import dev.ville.model.posterior.FeatureEncoder.Scale;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.RecipeKey;
+import dev.ville.onnx.OnnxModel;
 import dev.ville.report.result.Certified;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -110,11 +108,8 @@ final class CertifyCommand implements Runnable {
     @Option(names = "--seed", paramLabel = "N", description = "Decides the split and every draw (default: 0).")
     private long seed;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write the model here as JSON, with its bound and provenance.")
-    private @Nullable Path output;
+    @Mixin
+    private ModelFile output;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
     private Format format = Format.TEXT;
@@ -168,13 +163,10 @@ final class CertifyCommand implements Runnable {
                     .warnings()
                     .forEach(warning -> command.commandLine().getErr().println("Warning: " + warning));
         }
-        if (output != null) {
-            try {
-                Files.write(output, CertifiedFormat.whole(result, sentence));
-            } catch (IOException e) {
-                throw new Failure("cannot write " + output + "; check that its folder is writable", e);
-            }
-        }
+        output.write(
+                () -> CertifiedFormat.whole(result, sentence),
+                doubles -> OnnxModel.of(result, sentence, doubles),
+                command.commandLine().getErr());
     }
 
     private Certified certify(Configuration configuration, Certifier certifier) {
@@ -204,10 +196,7 @@ final class CertifyCommand implements Runnable {
         if (test == null && testLabels != null) {
             throw new InputException("--test-labels needs --test");
         }
-        Path folder = output == null ? null : output.toAbsolutePath().getParent();
-        if (output != null && (folder == null || !Files.isDirectory(folder) || Files.isDirectory(output))) {
-            throw new InputException("cannot write " + output + "; name a file in a folder that exists");
-        }
+        output.check();
     }
 
     private static void requirePart(String flag, double part) {

@@ -4,17 +4,15 @@ import dev.ville.codec.ExportFormat;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.PosteriorParts;
 import dev.ville.engine.training.Candidate;
-import dev.ville.error.Failure;
 import dev.ville.error.FormatException;
 import dev.ville.error.InputException;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.Statuses;
 import dev.ville.kafka.client.TopicReader;
+import dev.ville.onnx.OnnxModel;
 import dev.ville.report.PosteriorReport;
 import dev.ville.state.HeapStore;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +25,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "export", description = "Writes a posterior as JSON, with its certificate and provenance.")
+@Command(name = "export", description = "Writes a posterior as JSON or ONNX, with its certificate and provenance.")
 final class ExportCommand implements Runnable {
     @Spec
     private CommandSpec command;
@@ -38,11 +36,8 @@ final class ExportCommand implements Runnable {
     @Option(names = "--posterior", paramLabel = "VERSION", description = "Which one (default: the newest active).")
     private @Nullable Long version;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write here instead of to standard output.")
-    private @Nullable Path file;
+    @Mixin
+    private ModelFile output;
 
     @Option(names = "--format", hidden = true)
     Format format = Format.JSON;
@@ -52,7 +47,7 @@ final class ExportCommand implements Runnable {
 
     @Override
     public void run() {
-        String export;
+        output.check();
         try (var cluster = broker.connect(ConfigurationOptions.read(command));
                 var statuses = new Statuses(cluster)) {
             Optional<PosteriorReport> live = statuses.bound(monitor).posteriors().stream()
@@ -62,9 +57,8 @@ final class ExportCommand implements Runnable {
                     .or(() -> Optional.ofNullable(version))
                     .orElseThrow(() -> new InputException(monitor + " has no posterior yet. It needs a 'trainer' in the"
                             + " monitor's configuration, a running 'ville train', and enough labelled samples."));
-            export = ExportFormat.write(find(cluster, wanted, live), live.orElse(null));
+            write(find(cluster, wanted, live), live.orElse(null));
         }
-        write(export);
     }
 
     /** The monitor takes the first sound result of a job. */
@@ -97,15 +91,13 @@ final class ExportCommand implements Runnable {
         }
     }
 
-    private void write(String json) {
-        if (file == null) {
-            command.commandLine().getOut().print(json);
-            return;
+    private void write(Candidate candidate, @Nullable PosteriorReport live) {
+        if (!output.isGiven()) {
+            command.commandLine().getOut().print(ExportFormat.write(candidate, live));
         }
-        try {
-            Files.writeString(file, json);
-        } catch (IOException e) {
-            throw new Failure("cannot write " + file + "; check that its folder exists and is writable", e);
-        }
+        output.write(
+                () -> ExportFormat.write(candidate, live).getBytes(StandardCharsets.UTF_8),
+                doubles -> OnnxModel.of(candidate, live, doubles),
+                command.commandLine().getErr());
     }
 }

@@ -1,5 +1,6 @@
 package dev.ville.codec;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.report.result.Audit;
 import dev.ville.report.result.Caveats;
 import dev.ville.report.result.Certified;
@@ -22,6 +23,17 @@ public final class CertifiedFormat {
             ModelFormat.write(out, result.model());
             WeightsFormat.write(out, result.weights());
         });
+    }
+
+    /** The summary with the model, but without the weights. */
+    public static ObjectNode tree(Certified result, String sentence) {
+        return (ObjectNode) Json.parse(
+                "model",
+                Json.record(FORMAT, out -> {
+                    writeSummary(out, result, sentence);
+                    ModelFormat.write(out, result.model());
+                }),
+                FORMAT);
     }
 
     private static void writeAudit(JsonWriter out, Certified result) {

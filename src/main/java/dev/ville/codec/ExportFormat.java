@@ -11,9 +11,13 @@ public final class ExportFormat {
 
     /** {@code live} is null for a posterior that is no longer active. */
     public static String write(Candidate candidate, @Nullable PosteriorReport live) {
+        return tree(candidate, live).toPrettyString() + "\n";
+    }
+
+    public static ObjectNode tree(Candidate candidate, @Nullable PosteriorReport live) {
         ObjectNode export = PosteriorFormat.tree(candidate);
         export.set(
                 "live", live == null ? null : RecordTrees.object(out -> PosteriorReportFormat.write(out, live, true)));
-        return export.toPrettyString() + "\n";
+        return export;
     }
 }

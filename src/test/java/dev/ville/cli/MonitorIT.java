@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.PublicData;
 import dev.ville.Run;
 import dev.ville.Samples;
 import dev.ville.kafka.client.Sender;
 import dev.ville.kafka.client.TestBroker;
 import dev.ville.kafka.client.TopicReader;
+import dev.ville.onnx.Deployed;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,6 +145,16 @@ class MonitorIT {
                 assertThat(export.at("/provenance/notes/cause").asText()).isEqualTo("breach");
                 assertThat(export.get("live")).isEqualTo(after.at("/posteriors/0"));
                 assertThat(export.get("certificate")).isEqualTo(after.at("/posteriors/0/certificate"));
+                Path onnx = folder.resolve("churn.onnx");
+                ville.run("export", "churn", "--output=" + onnx).succeeded();
+                try (var deployed = new Deployed(Files.readAllBytes(onnx))) {
+                    assertThat(deployed.json("certificate")).isEqualTo(((ObjectNode) export).without("weights"));
+                    assertThat(deployed.text("about")).contains("no bound for this file", "did not recommend");
+                    assertThat(deployed.text("certificate_about")).isEqualTo("randomised-predictor");
+                    assertThat(deployed.predict(List.of(
+                                    Run.parse("{\"features\":{\"x\":-2}}"), Run.parse("{\"features\":{\"x\":2}}"))))
+                            .containsExactly("0", "1");
+                }
                 assertThat(ville.run("export", "churn", "--posterior=0").json().at("/weights/mean"))
                         .hasSize(2);
             }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FeatureEncoder {
     /** Standardised numbers are held within this many deviations, so that one wild value cannot decide alone. */
-    private static final double FARTHEST = 6;
+    public static final double FARTHEST = 6;
 
     /** Before its log-odds are taken, a probability is held this far from 0 and 1. */
     public static final double LEAST_PROBABILITY = 1e-4;

@@ -19,7 +19,11 @@ public final class ServedInputs {
     private ServedInputs() {}
 
     public static boolean isOne(String name) {
-        return name.equals(PREDICTION) || isProbability(name);
+        return isPrediction(name) || isProbability(name);
+    }
+
+    public static boolean isPrediction(String name) {
+        return name.equals(PREDICTION);
     }
 
     public static boolean isProbability(String name) {
