@@ -25,6 +25,7 @@ final class LossTally {
     private int clippedRows;
     private double clippedDraws;
     private int aboveMaxLoss;
+    private int unknownRows;
 
     LossTally(LimitedLoss limits, double delta) {
         this.limits = limits;
@@ -49,6 +50,7 @@ final class LossTally {
         }
         clippedDraws += scores.atTop();
         rows++;
+        unknownRows += predictable ? 0 : 1;
         rowRisk += sum / draws;
         groupRisk += sum / draws / size;
         deployed += limits.capped(scores.deployed()) / size;
@@ -82,6 +84,7 @@ final class LossTally {
                 unclipped / groups,
                 clippedRows,
                 clippedDraws / rows,
-                aboveMaxLoss);
+                aboveMaxLoss,
+                unknownRows);
     }
 }

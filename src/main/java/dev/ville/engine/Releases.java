@@ -212,6 +212,15 @@ final class Releases implements Stored {
         }
     }
 
+    /** Those that made any of the last block of predictions. */
+    Set<String> serving() {
+        return live.values().stream()
+                .filter(release -> predictions - release.lastPrediction
+                        < settings().series().block())
+                .map(release -> release.name)
+                .collect(Collectors.toSet());
+    }
+
     /** The versions that predicted last. */
     Set<String> current() {
         return live.values().stream()

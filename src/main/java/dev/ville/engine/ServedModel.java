@@ -7,6 +7,7 @@ import dev.ville.engine.series.WatchedSeries;
 import dev.ville.engine.trial.Incumbent;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,11 @@ record ServedModel(Setup setup, Supplier<Tracks> tracks) implements Incumbent {
     @Override
     public boolean exists() {
         return tracks.get().hasServedSubject();
+    }
+
+    @Override
+    public Set<String> serving() {
+        return tracks.get().releases.serving();
     }
 
     @Override

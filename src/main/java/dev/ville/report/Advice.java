@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Says whether to deploy a retrained model, and if not, why not. */
 public final class Advice {
+    private static final String TRIVIAL = "the trivial predictor, which always gives the same answer";
+
     private Advice() {}
 
     /** What a person whose model is in breach can do with the posteriors; empty if there is none. */
@@ -39,9 +41,11 @@ public final class Advice {
             return name + " is not recommended: " + whyNot(trial, obstacle) + ".";
         }
         PairReport served = Objects.requireNonNull(trial.againstServed());
-        return name + " is recommended: over " + count(served.n(), "sample")
-                + " its risk is proven lower than the served model's, by at least " + Figures.lower(-served.upper())
-                + ", and lower than that of always giving the same answer.";
+        Double clip = posterior.clip();
+        return name + " is recommended: over " + count(served.n(), "labelled sample") + " its risk"
+                + (clip == null ? "" : ", with losses cut off at " + plain(clip) + ",")
+                + " is proven lower than the served model's, by at least " + Figures.lower(-served.upper())
+                + ", and lower than the trivial predictor's. That carries over only if labels are not picked by their outcome.";
     }
 
     private static String whyNot(TrialReport trial, TrialReport.Obstacle obstacle) {
@@ -51,17 +55,19 @@ public final class Advice {
                 "it was trained before Ville compared posteriors with the trivial predictor, so wait for the next one";
             case NO_SERVED_MODEL -> "the samples carry no served model's predictions to compare it with";
             case WORSE_THAN_SERVED -> "it is proven worse than the served model" + observed(trial.againstServed());
-            case WORSE_THAN_TRIVIAL ->
-                "it is proven worse than always giving the same answer" + observed(trial.againstTrivial());
+            case WORSE_THAN_TRIVIAL -> "it is proven worse than " + TRIVIAL + observed(trial.againstTrivial());
             case UNPROVEN_AGAINST_TRIVIAL ->
-                "it is not proven better than always giving the same answer" + observed(trial.againstTrivial());
+                "it is not proven better than " + TRIVIAL + observed(trial.againstTrivial());
             case UNPROVEN_AGAINST_SERVED ->
                 "it is not proven better than the served model" + observed(trial.againstServed());
             case RECENTLY_BEHIND -> "it was better, and its recent samples no longer show that";
             case MISSES_TARGET -> onMetric(trial, obstacle, "misses the target of ", ", which the served model meets");
             case UNPROVEN_ON_TARGET ->
                 onMetric(trial, obstacle, "is not yet shown to meet the target of ", ", as the served model's is");
-            case HOLES -> "the samples that did not reach the comparison could undo its lead";
+            case HOLES ->
+                "samples that did not reach the comparison, or whose labels were corrected, could undo its lead or make it miss a target";
+            case ABOVE_MAX_LOSS -> "it has had a loss above max-loss, which the comparison cuts off";
+            case UNPROVEN_AGAINST_VERSION -> "it is not proven better than each version that is serving now";
             case MISREAD_INPUT -> "the monitor's input looks misread, and the comparison with it";
         };
     }

@@ -24,6 +24,7 @@ public record TrialReport(
         UNBOUNDED_LOSS,
         NOT_COMPARED,
         NO_SERVED_MODEL,
+        ABOVE_MAX_LOSS,
         WORSE_THAN_SERVED,
         WORSE_THAN_TRIVIAL,
         MISSES_TARGET,
@@ -32,6 +33,7 @@ public record TrialReport(
         RECENTLY_BEHIND,
         UNPROVEN_ON_TARGET,
         HOLES,
+        UNPROVEN_AGAINST_VERSION,
         MISREAD_INPUT;
 
         public String label() {

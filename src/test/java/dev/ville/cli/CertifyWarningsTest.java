@@ -211,6 +211,24 @@ class CertifyWarningsTest {
     }
 
     @Test
+    void aSecondSpellingOfThePositiveClassGetsAWarningUnderCosts() throws IOException {
+        Path file = write(
+                "a.csv", "x,label", 300, row -> X[row] + "," + (X[row] < 0 ? "no" : row % 5 == 0 ? "yes" : "Yes"));
+
+        assertThat(warnings(json(file, "--costs 20,1 --positive-class yes")))
+                .contains("'Yes' is not the positive class");
+    }
+
+    @Test
+    void rowsOfAClassThatThePriorNeverSawAreCountedAndNotBlamedOnAClip() throws IOException {
+        Path file = write("a.csv", "x,label", 300, row -> row < 250 ? easy(row) : X[row] + ",2");
+
+        assertThat(text(file, "--prior-fraction 0.5 --keep-order"))
+                .contains("covered rows, 50 have a class")
+                .doesNotContain("Clipping");
+    }
+
+    @Test
     void aBoundThatGuessingMatchesGetsARemark() throws IOException {
         Path file = write("a.csv", "x,label", 1000, row -> X[row] + "," + (row % 50 == 0));
 

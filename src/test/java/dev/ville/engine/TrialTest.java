@@ -90,7 +90,7 @@ class TrialTest {
         send(3000, i -> label(i) == 0, i -> i % 2 == 0);
 
         assertThat(trial().againstServed().verdict()).isEqualTo(ComparisonReport.Verdict.BETTER);
-        assertThat(Advice.of(posterior())).contains("not recommended", "always giving the same answer", "was the same");
+        assertThat(Advice.of(posterior())).contains("not recommended", "always gives the same answer", "was the same");
         assertThat(Advice.nextStep(rig.last()))
                 .contains("No retrained model is recommended. " + Advice.of(posterior()));
     }
@@ -173,6 +173,62 @@ class TrialTest {
 
         assertThat(trial().againstServed().n()).isEqualTo(3000);
         assertThat(trial().againstServed().upper()).isPositive();
+    }
+
+    /** Each correction turns a win of the posterior's into a loss. */
+    @Test
+    void labelsThatAreCorrectedTakeItsWinsAway() {
+        start(USUAL);
+        for (int i = 0; i < 1000; i++) {
+            rig.offer(row(i, true, i % 3 != 0).replace("{'f", "{'id': " + i + ", 'f"));
+            if (i % 3 == 0 && i % 5 != 1 && i % 5 != 2) {
+                rig.offer("{'id': " + i + ", 'label': " + (1 - label(i)) + "}");
+            }
+        }
+
+        assertThat(trial().againstServed().verdict()).isEqualTo(ComparisonReport.Verdict.BETTER);
+        assertThat(trial().obstacle()).isEqualTo(Obstacle.HOLES);
+    }
+
+    /** The served model never says 1 of the rows that are corrected, so its own precision has no hole. */
+    @Test
+    void correctionsCountAgainstItsPrecisionEvenWhereTheServedModelSaidNo() {
+        start(USUAL + ", loss: zero-one, metrics: {precision: 0.9}");
+        for (int i = 0; i < 3000; i++) {
+            rig.offer(row(i, true, i % 10 != 0).replace("{'f", "{'id': " + i + ", 'f"));
+            if (i % 30 == 0) {
+                rig.offer("{'id': " + i + ", 'label': 0}");
+            }
+        }
+
+        assertThat(trial().metrics().get(0).value()).isEqualTo(1);
+        assertThat(trial().metrics().get(0).obstacle()).isEqualTo(Obstacle.HOLES);
+    }
+
+    @Test
+    void aLeadOverAVersionThatWasReplacedIsNoLeadOverTheOneThatServes() {
+        start(USUAL + ", fields: {model-version: v}");
+        offer(2000, i -> row(i, i % 11 != 1, i % 2 == 0).replace("{'f", "{'v': 'old', 'f"));
+        assertThat(trial().recommended()).isTrue();
+
+        offer(200, i -> row(i, i % 11 != 1, i % 15 != 2).replace("{'f", "{'v': 'new', 'f"));
+        rig.restart();
+        assertThat(trial().obstacle()).isEqualTo(Obstacle.UNPROVEN_AGAINST_VERSION);
+
+        offer(1000, i -> row(i, i % 11 != 1, i % 2 == 0).replace("{'f", "{'v': 'new', 'f"));
+        assertThat(trial().recommended()).isTrue();
+    }
+
+    /** Its log loss on a wrong answer is 10. */
+    @Test
+    void maxLossIsAPromiseThatItMustKeepToo() {
+        start(USUAL + ", loss: log, max-loss: 3");
+        send(2000, i -> true, i -> i % 2 == 0);
+        assertThat(Advice.of(posterior())).contains("is recommended", "cut off at 3");
+
+        send(1, i -> false, i -> true);
+        rig.restart();
+        assertThat(trial().obstacle()).isEqualTo(Obstacle.ABOVE_MAX_LOSS);
     }
 
     @Test

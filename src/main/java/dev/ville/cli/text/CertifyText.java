@@ -96,7 +96,9 @@ public final class CertifyText {
         facts.add(
                 "posterior",
                 result.provenance().notes().getOrDefault("posterior", "")
-                        + (result.isDrawn() ? ", drawn once; a run with another seed is no second try" : ""));
+                        + (result.isDrawn()
+                                ? ", drawn once (to pick among several seeds, divide --delta by their number)"
+                                : ""));
         facts.add(
                 "prior",
                 result.priorN() == 0

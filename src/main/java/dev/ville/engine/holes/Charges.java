@@ -79,6 +79,11 @@ public final class Charges {
         return plain.count() + sum(Hole.REUSED_ID).count();
     }
 
+    /** Those whose sample did count, with a label that turned out wrong. */
+    public long replaced() {
+        return count(Hole.CONTRADICTED) + count(Hole.CORRECTED);
+    }
+
     public Map<Hole, Long> counts() {
         Map<Hole, Long> counts = new EnumMap<>(Hole.class);
         byKind.forEach((kind, sum) -> counts.put(kind, sum.count()));

@@ -5,6 +5,7 @@ import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.Shares;
 import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Lack;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
 import dev.ville.report.PairReport;
@@ -108,8 +109,9 @@ final class Comparison implements Stored {
     private ComparisonReport.Challenger challenger(
             String model, Pair pair, Charges inherited, Predicate<String> failsAlone, @Nullable String missed) {
         PairReport report = pair.report();
-        boolean better =
-                report.verdict() == ComparisonReport.Verdict.BETTER && pair.isAhead() && pair.staysAhead(inherited, 0);
+        boolean better = report.verdict() == ComparisonReport.Verdict.BETTER
+                && pair.isAhead()
+                && pair.staysAhead(inherited, Lack.NONE);
         return new ComparisonReport.Challenger(
                 model,
                 report.n(),

@@ -6,6 +6,7 @@ import dev.ville.bounds.SeriesSettings;
 import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Gap;
 import dev.ville.engine.holes.Holes;
+import dev.ville.engine.holes.Lack;
 import dev.ville.report.ComparisonReport;
 import dev.ville.report.Hole;
 import dev.ville.report.PairReport;
@@ -22,7 +23,7 @@ public final class Pair {
     /** The loss of a sample that has no label, and counts as its worst case. */
     public static final double MISSING = -1;
 
-    private static final double EQUAL = 0.5;
+    public static final double EQUAL = 0.5;
 
     private final LossRange range;
     private RiskSeries series;
@@ -67,7 +68,8 @@ public final class Pair {
         holes.add(new Gap(kind, paired(contender, rival), Gap.Reach.OWN), Holes.Ageing.FROM_NOW);
     }
 
-    private double paired(double contender, double rival) {
+    /** The series' sample for these losses. */
+    public double paired(double contender, double rival) {
         return ((range.capped(contender) - range.capped(rival)) / range.max() + 1) / 2;
     }
 
@@ -102,12 +104,12 @@ public final class Pair {
         return holes.own();
     }
 
-    /**
-     * Whether it would have been ahead with the holes as well.
-     *
-     * @param lacking a further share of the recent samples, on all of which the contender may have lost
-     */
-    public boolean staysAhead(Charges inherited, double lacking) {
-        return (1 - lacking) * holes.own().plus(inherited).added(series, series.recentMean()) + lacking < EQUAL;
+    /** Whether it would have been ahead with its own holes, the {@code inherited} ones and a further {@code lack}. */
+    public boolean staysAhead(Charges inherited, Lack lack) {
+        Charges all = holes.own().plus(inherited);
+        // A corrected sample is no further one: it may turn a win that was counted into a loss.
+        double samples = (double) (series.recentN() + all.count());
+        return lack.worst(all.added(series, series.recentMean()) * samples / (samples - (double) all.replaced()), 1)
+                < EQUAL;
     }
 }

@@ -4,8 +4,10 @@ import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.bounds.State;
 import dev.ville.config.MonitorSettings;
+import dev.ville.engine.holes.Charges;
 import dev.ville.engine.holes.Gap;
 import dev.ville.engine.holes.Holes;
+import dev.ville.engine.holes.Lack;
 import dev.ville.engine.holes.Lot;
 import dev.ville.engine.outlook.Outlook;
 import dev.ville.model.Forecast;
@@ -73,10 +75,13 @@ public final class WatchedSeries {
         return monitorSettings.get().hasOutlook() && name.segment() == null && name.model() == null;
     }
 
-    /** The share of its recent samples that it heard of and lacks, or that counted out of step with them. */
-    public double lacking() {
-        double count = (double) (holes.own().count() + around.outOfStep().count());
-        return count == 0 ? 0 : count / (count + (double) series.recentN());
+    /** Its recent holes, and the samples that counted out of step with the recent ones. */
+    public Lack lack() {
+        Charges own = holes.own();
+        double counted = (double) Math.max(1, series.recentN());
+        return new Lack(
+                (double) (own.count() - own.replaced() + around.outOfStep().count()) / counted,
+                (double) own.replaced() / counted);
     }
 
     /** To read it. */

@@ -5,6 +5,7 @@ import dev.ville.engine.series.Measured;
 import dev.ville.engine.series.Score;
 import dev.ville.engine.series.WatchedSeries;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a trial needs to know of its monitor and the served model. */
@@ -13,6 +14,9 @@ public interface Incumbent {
 
     /** Whether the epoch's samples carry a served model's output. */
     boolean exists();
+
+    /** The versions that have made any of the last block of predictions. */
+    Set<String> serving();
 
     /** Whether input looks misread in a way that could hide errors. */
     boolean mayBeMisread();

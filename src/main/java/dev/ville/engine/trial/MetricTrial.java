@@ -5,6 +5,7 @@ import dev.ville.bounds.RiskSeries;
 import dev.ville.bounds.SeriesSettings;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Lack;
 import dev.ville.engine.series.Negatives;
 import dev.ville.engine.series.Score;
 import dev.ville.engine.series.WatchedSeries;
@@ -35,6 +36,11 @@ final class MetricTrial implements Stored {
     private final LifetimeBound served;
     private RiskSeries own;
 
+    /** All the samples, with those that the metric leaves out. */
+    private long offered;
+
+    private boolean aboveMaxLoss;
+
     MetricTrial(MonitorSettings metric, double share) {
         loss = metric.limitedLoss();
         SeriesSettings settings = SeriesSettings.builder(loss.range())
@@ -46,6 +52,7 @@ final class MetricTrial implements Stored {
     }
 
     void add(Served output, String label, Score ofServed) {
+        offered++;
         double value = measure(output, label);
         if (!Double.isNaN(value)) {
             own.add(value);
@@ -65,6 +72,7 @@ final class MetricTrial implements Stored {
                     ? ranked(loss.measure(output, label), output, label, ownNegatives)
                     : Double.NaN;
         } catch (UnusableRecord e) {
+            aboveMaxLoss |= !Double.isNaN(e.loss()) && loss.settings().maxLoss() != null;
             return loss.capped(Double.isNaN(e.loss()) ? Double.POSITIVE_INFINITY : e.loss());
         }
     }
@@ -77,6 +85,7 @@ final class MetricTrial implements Stored {
 
     /** Takes a prediction whose label will never be known. */
     void addMissing(Served output) {
+        offered++;
         double most = most(output);
         if (most > 0) {
             own.addMissing(most, RiskSeries.NO_TIME);
@@ -91,7 +100,8 @@ final class MetricTrial implements Stored {
         }
     }
 
-    TrialReport.OnMetric report(Goal goal, WatchedSeries ofServed) {
+    /** {@code ofAll} is what the monitor's own series lacks. */
+    TrialReport.OnMetric report(Goal goal, WatchedSeries ofServed, Lack ofAll) {
         Metric kind = goal.kind();
         double lower = own.lower();
         double upper = own.upper();
@@ -102,10 +112,13 @@ final class MetricTrial implements Stored {
                 kind.lower(lower, upper),
                 kind.upper(lower, upper),
                 kind.value(served.mean()),
-                obstacle(ofServed, upper));
+                obstacle(ofServed, ofAll, upper));
     }
 
-    private TrialReport.@Nullable Obstacle obstacle(WatchedSeries ofServed, double upper) {
+    private TrialReport.@Nullable Obstacle obstacle(WatchedSeries ofServed, Lack ofAll, double upper) {
+        if (aboveMaxLoss) {
+            return TrialReport.Obstacle.ABOVE_MAX_LOSS;
+        }
         RiskSeries series = ofServed.series();
         Double threshold = series.settings().threshold();
         if (threshold == null || !(series.recentMean() <= threshold || served.mean() <= threshold)) {
@@ -118,15 +131,22 @@ final class MetricTrial implements Stored {
         if (Double.isNaN(observed) || (series.recentUpper() <= threshold && upper > threshold)) {
             return TrialReport.Obstacle.UNPROVEN_ON_TARGET;
         }
-        double lacking = ofServed.lacking();
-        return (1 - lacking) * own.recentMean() + lacking * Charges.top(series.settings()) > threshold
+        // Where the prediction decides which samples count, the served model's holes are not the posterior's.
+        Lack any = ofAll.among((double) own.n() / (double) offered);
+        Lack lack = loss.unlimited().appliesToAllModelsAlike()
+                ? new Lack(ofServed.lack().added(), any.replaced())
+                : any;
+        return lack.worst(own.recentMean(), Charges.top(series.settings())) > threshold
                 ? TrialReport.Obstacle.HOLES
                 : null;
     }
 
     @Override
     public void save(StateWriter out) {
-        out.embedded(RiskSeries.MOST_BYTES, own::save).embedded(RiskSeries.MOST_BYTES, served::save);
+        out.whole(offered)
+                .flag(aboveMaxLoss)
+                .embedded(RiskSeries.MOST_BYTES, own::save)
+                .embedded(RiskSeries.MOST_BYTES, served::save);
         if (loss.unlimited() instanceof Ranking) {
             out.section(Section.NEGATIVES, ownNegatives::save).section(Section.NEGATIVES, servedNegatives::save);
         }
@@ -134,6 +154,8 @@ final class MetricTrial implements Stored {
 
     @Override
     public void load(StateReader in) {
+        offered = in.whole();
+        aboveMaxLoss = in.flag();
         own = RiskSeries.load(own.settings(), in.embedded());
         served.load(in.embedded());
         in.into(Section.NEGATIVES, ownNegatives);

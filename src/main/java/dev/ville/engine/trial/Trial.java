@@ -3,6 +3,7 @@ package dev.ville.engine.trial;
 import dev.ville.bounds.Shares;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Charges;
+import dev.ville.engine.holes.Lack;
 import dev.ville.engine.series.Measured;
 import dev.ville.engine.series.Pair;
 import dev.ville.engine.series.Score;
@@ -46,7 +47,11 @@ public final class Trial implements Stored {
     private final @Nullable Pair trivial;
     private final @Nullable ToDoubleFunction<String> trivialLoss;
     private final Map<String, MetricTrial> metrics = new LinkedHashMap<>();
+    private final VersionPairs versions;
     private final Sections stored = new Sections();
+
+    /** Whether a loss of its own has broken the promise that the served model is held to. */
+    private boolean aboveMaxLoss;
 
     public Trial(Posterior posterior, Incumbent incumbent) {
         this.incumbent = incumbent;
@@ -58,7 +63,10 @@ public final class Trial implements Stored {
                 constant == null ? null : constant.losses(posterior.model().target(), settings.limitedLoss());
         served = pair(Section.AGAINST_SERVED);
         trivial = constant == null ? null : pair(Section.AGAINST_TRIVIAL);
-        stored.with(Section.METRICS, Stored.of(this::saveMetrics, this::loadMetrics), () -> !metrics.isEmpty());
+        versions = new VersionPairs(settings.series().delta() * share);
+        stored.with(Section.VERSIONS, versions, versions::isInUse)
+                .with(Section.REFUSAL, Stored.of(out -> {}, in -> aboveMaxLoss = true), () -> aboveMaxLoss)
+                .with(Section.METRICS, Stored.of(this::saveMetrics, this::loadMetrics), () -> !metrics.isEmpty());
         follow();
     }
 
@@ -88,9 +96,16 @@ public final class Trial implements Stored {
      */
     public void add(Measured measured, String label, double loss, Supplier<Served> output) {
         Score own = measured.own();
+        aboveMaxLoss |=
+                loss > Objects.requireNonNullElse(incumbent.settings().loss().maxLoss(), Double.NaN);
         if (served != null
                 && (own.hasLoss() || own.fault() != null || own.output().fault() != null)) {
-            served.add(loss, own.hasLoss() ? own.loss() : top);
+            double rival = own.hasLoss() ? own.loss() : top;
+            served.add(loss, rival);
+            String version = measured.sample().marks().version();
+            if (version != null) {
+                versions.add(version, served.paired(loss, rival));
+            }
         }
         if (trivial != null && trivialLoss != null) {
             trivial.add(loss, trivialLoss.applyAsDouble(label));
@@ -122,32 +137,38 @@ public final class Trial implements Stored {
 
     public TrialReport report() {
         EnumSet<Obstacle> obstacles = EnumSet.noneOf(Obstacle.class);
+        Lack lack = incumbent.series(null).orElseThrow().lack();
         List<TrialReport.OnMetric> onMetrics = new ArrayList<>();
         for (MonitorSettings settings : incumbent.settings().furtherMetrics()) {
             MetricTrial metric = metrics.get(settings.furtherName());
             incumbent
                     .series(settings.furtherName())
                     .filter(series -> metric != null)
-                    .ifPresent(series -> onMetrics.add(
-                            Objects.requireNonNull(metric).report(Objects.requireNonNull(settings.goal()), series)));
+                    .ifPresent(series -> onMetrics.add(Objects.requireNonNull(metric)
+                            .report(Objects.requireNonNull(settings.goal()), series, lack)));
         }
         onMetrics.stream()
                 .map(TrialReport.OnMetric::obstacle)
                 .filter(Objects::nonNull)
                 .forEach(obstacles::add);
         PairReport againstServed = incumbent.exists()
-                ? judge(served, Obstacle.WORSE_THAN_SERVED, Obstacle.UNPROVEN_AGAINST_SERVED, obstacles)
+                ? judge(served, Obstacle.WORSE_THAN_SERVED, Obstacle.UNPROVEN_AGAINST_SERVED, lack, obstacles)
                 : null;
         PairReport againstTrivial =
-                judge(trivial, Obstacle.WORSE_THAN_TRIVIAL, Obstacle.UNPROVEN_AGAINST_TRIVIAL, obstacles);
+                judge(trivial, Obstacle.WORSE_THAN_TRIVIAL, Obstacle.UNPROVEN_AGAINST_TRIVIAL, lack, obstacles);
         if (served == null) {
             obstacles.add(Obstacle.UNBOUNDED_LOSS);
         }
         if (trivial == null) {
             obstacles.add(Obstacle.NOT_COMPARED);
         }
+        if (aboveMaxLoss) {
+            obstacles.add(Obstacle.ABOVE_MAX_LOSS);
+        }
         if (againstServed == null) {
             obstacles.add(Obstacle.NO_SERVED_MODEL);
+        } else if (obstacles.isEmpty() && !versions.beatsEach(incumbent.serving(), againstServed.n())) {
+            obstacles.add(Obstacle.UNPROVEN_AGAINST_VERSION);
         }
         if (obstacles.isEmpty() && incumbent.mayBeMisread()) {
             obstacles.add(Obstacle.MISREAD_INPUT);
@@ -161,7 +182,7 @@ public final class Trial implements Stored {
 
     /** Adds what the pair has against the posterior. Whatever the monitor's own series lacks, the pair lacks too. */
     private @Nullable PairReport judge(
-            @Nullable Pair pair, Obstacle worse, Obstacle unproven, Set<Obstacle> obstacles) {
+            @Nullable Pair pair, Obstacle worse, Obstacle unproven, Lack lack, Set<Obstacle> obstacles) {
         if (pair == null) {
             return null;
         }
@@ -170,8 +191,7 @@ public final class Trial implements Stored {
             obstacles.add(report.verdict() == ComparisonReport.Verdict.WORSE ? worse : unproven);
         } else if (!pair.isAhead()) {
             obstacles.add(Obstacle.RECENTLY_BEHIND);
-        } else if (!pair.staysAhead(
-                Charges.NONE, incumbent.series(null).orElseThrow().lacking())) {
+        } else if (!pair.staysAhead(Charges.NONE, lack)) {
             obstacles.add(Obstacle.HOLES);
         }
         return report;

@@ -46,6 +46,7 @@ public record Audit(
      * @param clippedRows the rows on which the mean weights' loss is cut off
      * @param clippedDraws the share of all draws whose loss is at the cut
      * @param aboveMaxLoss the rows on which the mean weights' loss exceeds max-loss
+     * @param unknownRows the rows of a class that the model does not have
      */
     public record Losses(
             int n,
@@ -58,7 +59,8 @@ public record Audit(
             double unclippedRisk,
             int clippedRows,
             double clippedDraws,
-            int aboveMaxLoss) {}
+            int aboveMaxLoss,
+            int unknownRows) {}
 
     /**
      * Training samples that equal an earlier one in the label and in each column that the model reads.

@@ -2,6 +2,7 @@ package dev.ville.report.result;
 
 import dev.ville.bounds.LossRange;
 import dev.ville.model.UnusableRecord;
+import dev.ville.model.posterior.Target;
 import dev.ville.report.Figures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,6 +44,8 @@ public final class Caveats {
         holes(audit.training(), bound, "training", "the bound");
         holes(audit.testFile(), audit.test().risk(), "test", "the test loss");
         groups();
+        spellings();
+        unknownClasses();
         trivial();
     }
 
@@ -81,9 +84,11 @@ public final class Caveats {
 
     private void clip() {
         parts.entrySet().stream()
-                .filter(part -> part.getValue().unclippedRisk()
-                        > Math.max(
-                                bound, (1 + NEGLIGIBLE_RISE) * part.getValue().deployedRisk()))
+                .filter(part -> result.clip() != null
+                        && part.getValue().unclippedRisk()
+                                > Math.max(
+                                        bound,
+                                        (1 + NEGLIGIBLE_RISE) * part.getValue().deployedRisk()))
                 .findFirst()
                 .ifPresent(part -> {
                     double mean = part.getValue().unclippedRisk();
@@ -153,6 +158,30 @@ public final class Caveats {
             remarks.add("The groups' rows are mixed in the file, so --keep-order placed each group by its first row."
                     + " Large groups tend to start early, and the covered groups may then be unlike new ones.");
         }
+    }
+
+    /** Under any other loss a second spelling adds errors, and hides none. */
+    private void spellings() {
+        String positive = result.loss().focus();
+        if (positive != null
+                && result.loss().isOneAgainstRest()
+                && result.model().target() instanceof Target.Classes classes) {
+            classes.names().stream()
+                    .filter(name -> name.equalsIgnoreCase(positive) && !name.equals(positive))
+                    .forEach(name -> warnings.add("The label " + UnusableRecord.quote(name)
+                            + " is not the positive class, " + UnusableRecord.quote(positive)
+                            + ", so missing it costs nothing. If they are one class, spell them alike."));
+        }
+    }
+
+    private void unknownClasses() {
+        parts.forEach((name, losses) -> {
+            if (losses.unknownRows() > 0) {
+                remarks.add(
+                        "Of the " + name + " rows, " + Figures.count(losses.unknownRows())
+                                + " have a class that the model does not have. Each costs the top loss, for the trivial predictor too.");
+            }
+        });
     }
 
     private void trivial() {
