@@ -164,7 +164,7 @@ tests:
   - name: a job that does not fit warns until one of its monitor's does
     interval: 1m
     input_series:
-      - {series: 'ville_trainer_unfit{monitor="wide", limit="heap", instance="a"}', values: _x5 1x9 stale}
+      - {series: 'ville_trainer_unfit{monitor="wide", limit="heap", instance="a"}', values: 0x4 1x9 0x5}
     alert_rule_test:
       - {eval_time: 4m, alertname: VilleTrainingJobTooLarge, exp_alerts: []}
       - eval_time: 5m

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The sidecar's own metrics. Only its loop may call this. */
 public final class TrainerMeters {
@@ -58,20 +59,19 @@ public final class TrainerMeters {
     /** A monitor counts as unfit until one of its jobs is published, or skipped for its data. */
     public void skipped(String monitor, Trainer.Skipped why) {
         ended(Outcome.SKIPPED);
-        if (why instanceof Trainer.Unfit tooLarge) {
-            unfit.computeIfAbsent(monitor, unused -> new Readings(registry))
-                    .update(out -> out.flag(
-                            "trainer.unfit",
-                            "1 if the monitor's last job was skipped because it exceeds this limit.",
-                            Tags.of(
-                                    "monitor",
-                                    monitor,
-                                    "limit",
-                                    tooLarge.limit().label()),
-                            true));
-        } else {
-            clear(unfit, monitor);
-        }
+        exceeded(monitor, why instanceof Trainer.Unfit tooLarge ? tooLarge.limit() : null);
+    }
+
+    private void exceeded(String monitor, Trainer.@Nullable Limit exceeded) {
+        unfit.computeIfAbsent(monitor, unused -> new Readings(registry)).update(out -> {
+            for (Trainer.Limit limit : Trainer.Limit.values()) {
+                out.flag(
+                        "trainer.unfit",
+                        "1 if the monitor's last job was skipped because it exceeds this limit.",
+                        Tags.of("monitor", monitor, "limit", limit.label()),
+                        limit == exceeded);
+            }
+        });
     }
 
     public void unreadable() {
@@ -82,7 +82,7 @@ public final class TrainerMeters {
         ended(Outcome.PUBLISHED);
         duration.record(took);
         String monitor = candidate.posterior().monitor();
-        clear(unfit, monitor);
+        exceeded(monitor, null);
         Tags tags = Tags.of("monitor", monitor);
         lastResults.computeIfAbsent(monitor, unused -> new Readings(registry)).update(out -> {
             out.gauge("trainer.last.version", "The last posterior published.", tags, (double)

@@ -120,7 +120,7 @@ class TrainerLoopIT {
                             "ville_trainer_jobs_total{outcome=\"skipped\"} 3.0",
                             "ville_trainer_last_version{monitor=\"small\"}",
                             "ville_trainer_last_version{monitor=\"mended\"}")
-                    .doesNotContain("limit=\"heap\",monitor=\"mended\"");
+                    .contains("ville_trainer_unfit{limit=\"heap\",monitor=\"mended\"} 0.0");
         }
     }
 
