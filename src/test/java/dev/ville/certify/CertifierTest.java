@@ -134,6 +134,9 @@ class CertifierTest {
         "bound=certificate",
         "bound=kl",
         "bound=flat-minima",
+        "bound=poincare-data data-poincare=0.01 qsb=0.7",
+        "bound=empirical-flat-minima smoothness=100",
+        "bound=subgaussian subgaussian=0.5",
         "posterior=dirac lipschitz=loss",
         "model=mlp width=20"
     })
