@@ -1,5 +1,7 @@
 package dev.ville.cli;
 
+import dev.ville.report.Advice;
+
 import dev.ville.codec.ExportFormat;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.PosteriorParts;
@@ -58,6 +60,7 @@ final class ExportCommand implements Runnable {
                     .orElseThrow(() -> new InputException(monitor + " has no posterior yet. It needs a 'trainer' in the"
                             + " monitor's configuration, a running 'ville train', and enough labelled samples."));
             write(find(cluster, wanted, live), live.orElse(null));
+live.filter(posterior -> !posterior.trial().recommended()).ifPresent(posterior -> command.commandLine().getErr().println("Warning: " + Advice.of(posterior)));
         }
     }
 
