@@ -1,7 +1,5 @@
 package dev.ville.cli;
 
-import dev.ville.report.Advice;
-
 import dev.ville.codec.ExportFormat;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.PosteriorParts;
@@ -12,6 +10,7 @@ import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.Statuses;
 import dev.ville.kafka.client.TopicReader;
 import dev.ville.onnx.OnnxModel;
+import dev.ville.report.Advice;
 import dev.ville.report.PosteriorReport;
 import dev.ville.state.HeapStore;
 import java.nio.charset.StandardCharsets;
@@ -60,7 +59,8 @@ final class ExportCommand implements Runnable {
                     .orElseThrow(() -> new InputException(monitor + " has no posterior yet. It needs a 'trainer' in the"
                             + " monitor's configuration, a running 'ville train', and enough labelled samples."));
             write(find(cluster, wanted, live), live.orElse(null));
-live.filter(posterior -> !posterior.trial().recommended()).ifPresent(posterior -> command.commandLine().getErr().println("Warning: " + Advice.of(posterior)));
+            live.filter(posterior -> !posterior.trial().recommended())
+                    .ifPresent(posterior -> command.commandLine().getErr().println("Warning: " + Advice.of(posterior)));
         }
     }
 

@@ -152,9 +152,10 @@ class SeriesViewsTest {
     void aVersionThatReturnsAfterItsRetirementIsDrawnWithoutItsEarlierSeries() {
         var rig = new Rig("threshold: 0.2, window: 100, max-versions: 1, fields: {model-version: release}")
                 .offer(0, 100, i -> "{'release': 'a', 'loss': 1}")
-                .offer("{'release': 'b', 'loss': 0}");
+                .offer(0, 2, i -> "{'release': 'b', 'loss': 0}");
         rig.pass(Duration.ofHours(1));
-        follow(rig.offer(0, 50, i -> "{'release': 'a', 'loss': 0}"));
+        // The version that predicted last keeps its room, so the first of these finds none.
+        follow(rig.offer(0, 51, i -> "{'release': 'a', 'loss': 0}"));
         JsonNode view = view(WHOLE.ofVersion("a"));
         assertThat(column(view, 3)).hasSize(50).containsOnly("0");
         assertThat(view.get("incidents"))
