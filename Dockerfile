@@ -28,12 +28,15 @@ WORKDIR /var/lib/ville
 ENTRYPOINT ["ville"]
 
 FROM runtime AS trainer
+# A job that runs out of heap is skipped, and must not end the process.
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=50"
 COPY --from=build /staged/trainer /opt/ville
 EXPOSE 9465
 CMD ["train", "--http-host=0.0.0.0"]
 
 # CUDA 11.6's own images end at Ubuntu 20.04, whose C library is too old for JavaCPP and OpenBLAS.
 FROM runtime AS trainer-cuda
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=50"
 COPY --from=cuda /usr/local/cuda-11.6/targets/x86_64-linux/lib /usr/local/cuda/lib64
 COPY --from=build-cuda /staged/trainer /opt/ville
 ENV LD_LIBRARY_PATH=/usr/local/cuda/lib64:/usr/local/nvidia/lib64 \

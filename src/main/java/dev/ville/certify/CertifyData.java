@@ -40,6 +40,7 @@ public final class CertifyData {
     private final Set<String> columns = new LinkedHashSet<>();
     private final Set<String> trainingFeatures = new LinkedHashSet<>();
     private final @Nullable GroupField group;
+private final Respellings respellings = new Respellings();
     private Set<String> trainingGroups = Set.of();
 
     /** One file as it was read. */
@@ -65,7 +66,12 @@ public final class CertifyData {
                 : new GroupField(group, configuration.monitor(monitor).fields());
     }
 
-    public static DataSet.Kind kindOf(String file) {
+    /** Those of all the files that were read. */
+public Respellings respellings() {
+return respellings;
+}
+
+public static DataSet.Kind kindOf(String file) {
         return file.equals(FileSource.STANDARD_INPUT) ? DataSet.Kind.SAMPLES : DataSet.kindOf(Path.of(file));
     }
 
@@ -177,6 +183,7 @@ public final class CertifyData {
                 intake.hear(value);
             }
             Sample sample = reader.read(row, null);
+respellings.note(row, sample.features());
             String joinedBy = sample.label() == null ? sample.id() : null;
             String label = joinedBy == null ? sample.label() : labels.byId().get(joinedBy);
             if (label == null) {

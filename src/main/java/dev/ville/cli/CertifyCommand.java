@@ -141,9 +141,10 @@ final class CertifyCommand implements Runnable {
         Configuration configuration = ConfigurationOptions.read(command, base(), recipeFlags());
         Certifier certifier = certifier(
                 configuration.monitor(files.monitor(Names.DEFAULT_MONITOR)).settings());
-        Certified result;
-        try {
-            result = certify(configuration, certifier);
+        var data = new CertifyData(configuration, files, dropped, group, command.commandLine().getErr());
+Certified result;
+try {
+result = certify(data, certifier);
         } catch (OutOfMemoryError e) {
             throw new Failure("the data and the model do not fit in memory; give Java more, as in JAVA_OPTS=-Xmx8g", e);
         }
@@ -165,13 +166,13 @@ final class CertifyCommand implements Runnable {
         }
         output.write(
                 () -> CertifiedFormat.whole(result, sentence),
-                doubles -> OnnxModel.of(result, sentence, doubles),
+                doubles -> OnnxModel.of(result, sentence, data.respellings().warnings(result.model()), doubles),
                 command.commandLine().getErr());
     }
 
-    private Certified certify(Configuration configuration, Certifier certifier) {
+    private Certified certify(CertifyData data, Certifier certifier) {
         PrintWriter err = command.commandLine().getErr();
-        var data = new CertifyData(configuration, files, dropped, group, err);
+        
         Labelled rows = data.training(file, labels);
         Labelled testRows = test == null ? Labelled.NONE : data.test(test, testLabels);
         Wiring.startBackend();

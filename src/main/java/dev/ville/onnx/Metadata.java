@@ -1,5 +1,7 @@
 package dev.ville.onnx;
 
+import java.util.stream.Collectors;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
@@ -53,7 +55,9 @@ final class Metadata {
                                 ? " This file holds those very weights, so 'bound', 'train_risk' and 'test_risk' are about it."
                                 : " This file holds the posterior's mean weights. 'bound', 'train_risk' and 'test_risk' are about"
                                         + RANDOMISED
-                                        + " Only 'deployed_test_risk' is about its weights: their mean loss on the test rows, if any."));
+                                        + " Only 'deployed_test_risk' is about its weights: their mean loss on the test rows, if any.")
++ result.claim().assumes().stream().map(assumption -> " It assumes that " + assumption + ".").collect(Collectors.joining())
++ result.caveats().warnings().stream().map(warning -> " Warning: " + warning).collect(Collectors.joining()));
     }
 
     static Map<String, String> of(ObjectNode record, About about, Signature signature, List<String> warnings) {
@@ -73,7 +77,8 @@ final class Metadata {
                         input.isArray() ? null : input.columns().get(0).name()));
         metadata.put("ville.inputs", inputs.toString());
         ArrayNode texts = Json.MAPPER.createArrayNode();
-        warnings.forEach(texts::add);
+        record.path("warnings").forEach(texts::add);
+warnings.forEach(texts::add);
         metadata.put("ville.warnings", texts.toString());
         return metadata;
     }

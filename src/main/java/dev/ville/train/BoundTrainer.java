@@ -1,5 +1,7 @@
 package dev.ville.train;
 
+import java.time.InstantSource;
+
 import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Inequality;
 import dev.ville.engine.training.Candidate;
@@ -35,8 +37,26 @@ public final class BoundTrainer implements Trainer {
     /** A bound that needs held-out samples gets the first of this many parts of the prior's window. */
     private static final int HELD_OUT_PARTS = 4;
 
-    @Override
-    public Candidate train(Job job, List<Example> sent) throws Skipped {
+    private final InstantSource clock;
+
+public BoundTrainer() {
+this(InstantSource.system());
+}
+
+BoundTrainer(InstantSource clock) {
+this.clock = clock;
+}
+
+@Override
+public Candidate train(Job job, List<Example> sent) throws Skipped {
+try {
+return train(job, sent, new Deadline(clock));
+} catch (Deadline.Missed e) {
+throw new Unfit(Limit.TIME, String.valueOf(e.getMessage()));
+}
+}
+
+private static Candidate train(Job job, List<Example> sent, Progress progress) throws Skipped {
         // Samples from before use-served was turned off still hold the served output.
         List<Example> examples = job.recipe().usesServed() ? sent : withoutServed(sent);
         if (examples.isEmpty()) {
@@ -73,7 +93,7 @@ public final class BoundTrainer implements Trainer {
                 window.subList(0, heldOut),
                 Seeds.of(Seeds.Purpose.PRIOR, "", split.index(), split.halvings(), job.version()),
                 Seeds.of(Seeds.Purpose.POSTERIOR, "", job.version()),
-                Progress.NONE));
+                progress));
 
         boolean certificateAlone = recipe.bound() == Inequality.CERTIFICATE && recipe.law() == Recipe.Law.GAUSSIAN;
         var posterior = new Posterior(
@@ -89,7 +109,7 @@ public final class BoundTrainer implements Trainer {
                 certificateAlone ? null : learned.claim(),
                 job.block(),
                 Trivial.best(model.target(), job.loss(), forPrior));
-        return scored(posterior, covered, learned.provenance().with("cause", job.cause()));
+        return scored(posterior, covered, learned.provenance().with("cause", job.cause()), progress);
     }
 
     /** A view, as a copy might not fit the heap. */
@@ -108,13 +128,14 @@ public final class BoundTrainer implements Trainer {
         };
     }
 
-    private static Candidate scored(Posterior posterior, List<Example> covered, Provenance provenance) {
+    private static Candidate scored(Posterior posterior, List<Example> covered, Provenance provenance, Progress progress) {
         Certificate certificate = posterior.newCertificate();
         Evidence evidence = posterior.newEvidence();
         var scorer = new Scorer(posterior);
         for (Example example : covered) {
             Scorer.Scores scores = scorer.score(example);
             evidence.add(scores);
+progress.at("Scoring", evidence.n(), covered.size());
             if (posterior.certifiesTrainingSamples()) {
                 certificate.add(scores.losses());
             }

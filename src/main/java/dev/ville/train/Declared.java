@@ -1,5 +1,7 @@
 package dev.ville.train;
 
+import dev.ville.model.posterior.FeatureEncoder;
+
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.DeclaredClaim;
 import dev.ville.bounds.DeclaredInequality.EmpiricalFlatMinima;
@@ -130,8 +132,8 @@ final class Declared {
         Recipe recipe = task.recipe();
         if (recipe.has(RecipeKey.DATA_POINCARE)
                 && task.model().encoder().columns().stream()
-                        .anyMatch(column -> !column.categories().isEmpty())) {
-            return List.of("categories, which have no Poincaré constant, behave like numbers that have one");
+                        .anyMatch(column -> !column.categories().isEmpty() || hasTwoValues(column, task))) {
+return List.of("categories and flags, which have no Poincaré constant, behave like numbers that have one");
         }
         return recipe.text(RecipeKey.BOUND).equals(EmpiricalFlatMinima.LABEL) && recipe.has(RecipeKey.SMOOTHNESS)
                 ? List.of("the loss behaves as if its gradient were " + figure(recipe, RecipeKey.SMOOTHNESS)
@@ -139,7 +141,11 @@ final class Declared {
                 : List.of();
     }
 
-    private static String figure(Recipe recipe, RecipeKey key) {
+    private static boolean hasTwoValues(FeatureEncoder.Column column, Task task) {
+return task.covered().stream().map(example -> example.features().get(column.name())).distinct().limit(3).count() == 2;
+}
+
+private static String figure(Recipe recipe, RecipeKey key) {
         return Figures.exact(recipe.number(key));
     }
 }

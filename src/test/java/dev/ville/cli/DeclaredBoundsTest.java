@@ -136,7 +136,7 @@ class DeclaredBoundsTest {
         Path file = write("names.csv", "a,label", random -> random.nextBoolean() ? "red,0" : "blue,1");
         JsonNode result = certify(file, "--loss brier --bound poincare-data --data-poincare 1");
         assertThat(result.path("guarantee").asText()).isEqualTo("estimate");
-        assertThat(result.path("assumes").toString()).contains("categories, which have no Poincaré constant");
+        assertThat(result.path("assumes").toString()).contains("categories and flags, which have no Poincaré constant");
     }
 
     @ParameterizedTest

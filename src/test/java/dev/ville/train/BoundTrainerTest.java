@@ -1,5 +1,8 @@
 package dev.ville.train;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.time.Instant;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -67,7 +70,19 @@ class BoundTrainerTest {
                 .containsExactly("huge", "region", "tiny");
     }
 
-    @Test
+    /** On this clock a step takes a second, so the job would take a day. */
+@Test
+void aJobThatWouldHoldUpTheOthersIsSkippedAsSoonAsItsPaceShows() {
+var seconds = new AtomicLong();
+var slow = new BoundTrainer(() -> Instant.ofEpochSecond(seconds.incrementAndGet()));
+var job = new Job("m", 3, 1, 400, 50_000, ZERO_ONE, 0.05, Recipe.parse(List.of("prior-steps=20", "steps=86400")), 1000, "schedule");
+
+assertThatThrownBy(() -> slow.train(job, binary(400, 1)))
+.isInstanceOfSatisfying(Trainer.Unfit.class, unfit -> assertThat(unfit.limit()).isEqualTo(Trainer.Limit.TIME))
+.hasMessageContaining("Posterior had done 31 of 86,400 steps");
+}
+
+@Test
     void itLearnsSeveralClasses() throws Trainer.Skipped {
         List<Example> examples =
                 examples(6000, 2, (x, y) -> Math.atan2(y, x), angle -> "q" + (int) Math.floor(angle / Math.PI * 2));

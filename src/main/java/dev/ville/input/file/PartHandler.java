@@ -94,6 +94,11 @@ final class PartHandler implements RowHandler {
             this.of = of;
         }
 
+@Override
+public @Nullable String respelledFrom(int column) {
+return of.fromPath().get(column) == null ? row.respelledFrom(column) : null;
+}
+
         @Override
         public List<String> names() {
             return of.names();

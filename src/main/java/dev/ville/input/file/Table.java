@@ -1,5 +1,7 @@
 package dev.ville.input.file;
 
+import org.jspecify.annotations.Nullable;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.ville.config.Role;
@@ -165,6 +167,12 @@ final class Table {
         }
 
         @Override
+public @Nullable String respelledFrom(int column) {
+String cell = line.cell(kept[column]);
+return value(column).asText().equals(cell) ? null : cell;
+}
+
+@Override
         public JsonNode time(int column) {
             JsonNode cell = value(column);
             return daySerials.get(column) && Times.isDaySerial(cell.asText())

@@ -1,5 +1,7 @@
 package dev.ville.input.row;
 
+import org.jspecify.annotations.Nullable;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.Sample;
 import java.util.List;
@@ -19,4 +21,10 @@ public interface Row {
     default Sample.Kind kind() {
         return Sample.Kind.PLAIN;
     }
+
+
+/** The text that stood in a table's cell, if {@link #value} spells it otherwise; else null. */
+default @Nullable String respelledFrom(int column) {
+return null;
+}
 }

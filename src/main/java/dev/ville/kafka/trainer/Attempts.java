@@ -10,7 +10,10 @@ import java.util.stream.Collectors;
  * the group's offset, and so outlives a trainer that the job kills.
  */
 final class Attempts {
-    private static final Pattern ENTRY = Pattern.compile("([0-9a-f]{1,8})=([0-9]{1,4})");
+    /** One or two unfinished attempts may be no fault of the job's. */
+static final int MOST = 3;
+
+private static final Pattern ENTRY = Pattern.compile("([0-9a-f]{1,8})=([0-9]{1,4})");
 
     /** A broker takes 4,096 characters by default. For the same reason, monitors go by their names' hashes. */
     private static final int MOST_MONITORS = 200;
@@ -29,13 +32,14 @@ final class Attempts {
     /** A copy in which one more job of the monitor has begun. */
     Attempts begun(String monitor) {
         var more = new Attempts(text());
-        more.ended(monitor);
+        more.counts.remove(key(monitor));
         more.counts.put(key(monitor), of(monitor) + 1);
         return more;
     }
 
-    void ended(String monitor) {
-        counts.remove(key(monitor));
+    /** After a job that was skipped for its attempts, the monitor's next job has only one. */
+void ended(String monitor) {
+counts.computeIfPresent(key(monitor), (key, count) -> count >= MOST ? MOST - 1 : null);
     }
 
     String text() {

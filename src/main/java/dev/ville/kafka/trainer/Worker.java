@@ -22,8 +22,7 @@ import org.slf4j.LoggerFactory;
 final class Worker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TrainerLoop.class);
 
-    /** One or two unfinished attempts may be no fault of the job's. */
-    private static final int MOST_ATTEMPTS = 3;
+    
 
     private final Trainer trainer;
     private final TrainerMeters meters;
@@ -61,10 +60,10 @@ final class Worker implements AutoCloseable {
     }
 
     private Result train(Backlog.Pending pending) throws Trainer.Skipped, Fault {
-        if (pending.attempts() >= MOST_ATTEMPTS) {
+        if (pending.attempts() >= Attempts.MOST) {
             throw new Trainer.Unfit(
                     Trainer.Limit.ATTEMPTS,
-                    "a trainer began this monitor's job " + MOST_ATTEMPTS + " times and never ended it: it was killed,"
+                    "a trainer began this monitor's job " + Attempts.MOST + " times and never ended it: it was killed,"
                             + " or took over " + TrainerLoop.LONGEST_JOB.toMinutes() + " minutes. Give its container"
                             + " more memory, or lower the trainer's history, width or steps");
         }
