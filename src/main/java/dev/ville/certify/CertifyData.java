@@ -40,7 +40,7 @@ public final class CertifyData {
     private final Set<String> columns = new LinkedHashSet<>();
     private final Set<String> trainingFeatures = new LinkedHashSet<>();
     private final @Nullable GroupField group;
-private final Respellings respellings = new Respellings();
+    private final Respellings respellings = new Respellings();
     private Set<String> trainingGroups = Set.of();
 
     /** One file as it was read. */
@@ -67,11 +67,11 @@ private final Respellings respellings = new Respellings();
     }
 
     /** Those of all the files that were read. */
-public Respellings respellings() {
-return respellings;
-}
+    public Respellings respellings() {
+        return respellings;
+    }
 
-public static DataSet.Kind kindOf(String file) {
+    public static DataSet.Kind kindOf(String file) {
         return file.equals(FileSource.STANDARD_INPUT) ? DataSet.Kind.SAMPLES : DataSet.kindOf(Path.of(file));
     }
 
@@ -183,7 +183,7 @@ public static DataSet.Kind kindOf(String file) {
                 intake.hear(value);
             }
             Sample sample = reader.read(row, null);
-respellings.note(row, sample.features());
+            respellings.note(row, sample.features());
             String joinedBy = sample.label() == null ? sample.id() : null;
             String label = joinedBy == null ? sample.label() : labels.byId().get(joinedBy);
             if (label == null) {

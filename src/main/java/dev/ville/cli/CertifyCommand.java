@@ -141,10 +141,11 @@ final class CertifyCommand implements Runnable {
         Configuration configuration = ConfigurationOptions.read(command, base(), recipeFlags());
         Certifier certifier = certifier(
                 configuration.monitor(files.monitor(Names.DEFAULT_MONITOR)).settings());
-        var data = new CertifyData(configuration, files, dropped, group, command.commandLine().getErr());
-Certified result;
-try {
-result = certify(data, certifier);
+        var data = new CertifyData(
+                configuration, files, dropped, group, command.commandLine().getErr());
+        Certified result;
+        try {
+            result = certify(data, certifier);
         } catch (OutOfMemoryError e) {
             throw new Failure("the data and the model do not fit in memory; give Java more, as in JAVA_OPTS=-Xmx8g", e);
         }
@@ -172,7 +173,7 @@ result = certify(data, certifier);
 
     private Certified certify(CertifyData data, Certifier certifier) {
         PrintWriter err = command.commandLine().getErr();
-        
+
         Labelled rows = data.training(file, labels);
         Labelled testRows = test == null ? Labelled.NONE : data.test(test, testLabels);
         Wiring.startBackend();

@@ -1,7 +1,5 @@
 package dev.ville.onnx;
 
-import java.util.stream.Collectors;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
@@ -11,6 +9,7 @@ import dev.ville.report.result.Certified;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What an ONNX file says of itself. Above all, it says which of its figures are about the weights that it holds. */
@@ -56,8 +55,12 @@ final class Metadata {
                                 : " This file holds the posterior's mean weights. 'bound', 'train_risk' and 'test_risk' are about"
                                         + RANDOMISED
                                         + " Only 'deployed_test_risk' is about its weights: their mean loss on the test rows, if any.")
-+ result.claim().assumes().stream().map(assumption -> " It assumes that " + assumption + ".").collect(Collectors.joining())
-+ result.caveats().warnings().stream().map(warning -> " Warning: " + warning).collect(Collectors.joining()));
+                        + result.claim().assumes().stream()
+                                .map(assumption -> " It assumes that " + assumption + ".")
+                                .collect(Collectors.joining())
+                        + result.caveats().warnings().stream()
+                                .map(warning -> " Warning: " + warning)
+                                .collect(Collectors.joining()));
     }
 
     static Map<String, String> of(ObjectNode record, About about, Signature signature, List<String> warnings) {
@@ -78,7 +81,7 @@ final class Metadata {
         metadata.put("ville.inputs", inputs.toString());
         ArrayNode texts = Json.MAPPER.createArrayNode();
         record.path("warnings").forEach(texts::add);
-warnings.forEach(texts::add);
+        warnings.forEach(texts::add);
         metadata.put("ville.warnings", texts.toString());
         return metadata;
     }

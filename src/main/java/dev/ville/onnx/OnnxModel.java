@@ -1,7 +1,5 @@
 package dev.ville.onnx;
 
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.CertifiedFormat;
 import dev.ville.codec.ExportFormat;
@@ -13,6 +11,7 @@ import dev.ville.report.PosteriorReport;
 import dev.ville.report.result.Certified;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import onnx.Onnx.ModelProto;
 import onnx.Onnx.TensorProto.DataType;
 import org.jspecify.annotations.Nullable;
@@ -41,22 +40,33 @@ public final class OnnxModel {
                 candidate.posterior().model(),
                 candidate.posterior().weights(),
                 ExportFormat.tree(candidate, live),
-                Metadata.about(candidate.posterior().weights(), live), List.of(), doubles);
+                Metadata.about(candidate.posterior().weights(), live),
+                List.of(),
+                doubles);
     }
 
     /** What {@code certify} trained, with the sentence that states its bound, and warnings about how its file was read. */
-public static OnnxModel of(Certified result, String sentence, List<String> ofReading, boolean doubles) {
+    public static OnnxModel of(Certified result, String sentence, List<String> ofReading, boolean doubles) {
         return new OnnxModel(
                 result.model(),
                 result.weights(),
                 CertifiedFormat.tree(result, sentence),
-                Metadata.about(result, sentence), ofReading, doubles);
+                Metadata.about(result, sentence),
+                ofReading,
+                doubles);
     }
 
-    OnnxModel(Model model, Weights weights, ObjectNode record, Metadata.About about, List<String> ofReading, boolean doubles) {
+    OnnxModel(
+            Model model,
+            Weights weights,
+            ObjectNode record,
+            Metadata.About about,
+            List<String> ofReading,
+            boolean doubles) {
         DataType numberType = doubles ? DataType.DOUBLE : DataType.FLOAT;
         var signature = new Signature(model);
-        warnings = Stream.concat(ofReading.stream(), signature.warnings(doubles).stream()).toList();
+        warnings = Stream.concat(ofReading.stream(), signature.warnings(doubles).stream())
+                .toList();
         var graph =
                 new Graph(signature.inputs().stream().map(Signature.Input::name).toList());
         String outputs =

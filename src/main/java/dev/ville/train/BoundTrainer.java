@@ -1,7 +1,5 @@
 package dev.ville.train;
 
-import java.time.InstantSource;
-
 import dev.ville.bounds.Certificate;
 import dev.ville.bounds.Inequality;
 import dev.ville.engine.training.Candidate;
@@ -20,6 +18,7 @@ import dev.ville.model.posterior.Seeds;
 import dev.ville.model.posterior.ServedInputs;
 import dev.ville.model.posterior.Split;
 import dev.ville.model.posterior.Trivial;
+import java.time.InstantSource;
 import java.util.AbstractList;
 import java.util.List;
 
@@ -39,24 +38,24 @@ public final class BoundTrainer implements Trainer {
 
     private final InstantSource clock;
 
-public BoundTrainer() {
-this(InstantSource.system());
-}
+    public BoundTrainer() {
+        this(InstantSource.system());
+    }
 
-BoundTrainer(InstantSource clock) {
-this.clock = clock;
-}
+    BoundTrainer(InstantSource clock) {
+        this.clock = clock;
+    }
 
-@Override
-public Candidate train(Job job, List<Example> sent) throws Skipped {
-try {
-return train(job, sent, new Deadline(clock));
-} catch (Deadline.Missed e) {
-throw new Unfit(Limit.TIME, String.valueOf(e.getMessage()));
-}
-}
+    @Override
+    public Candidate train(Job job, List<Example> sent) throws Skipped {
+        try {
+            return train(job, sent, new Deadline(clock));
+        } catch (Deadline.Missed e) {
+            throw new Unfit(Limit.TIME, String.valueOf(e.getMessage()));
+        }
+    }
 
-private static Candidate train(Job job, List<Example> sent, Progress progress) throws Skipped {
+    private static Candidate train(Job job, List<Example> sent, Progress progress) throws Skipped {
         // Samples from before use-served was turned off still hold the served output.
         List<Example> examples = job.recipe().usesServed() ? sent : withoutServed(sent);
         if (examples.isEmpty()) {
@@ -128,14 +127,15 @@ private static Candidate train(Job job, List<Example> sent, Progress progress) t
         };
     }
 
-    private static Candidate scored(Posterior posterior, List<Example> covered, Provenance provenance, Progress progress) {
+    private static Candidate scored(
+            Posterior posterior, List<Example> covered, Provenance provenance, Progress progress) {
         Certificate certificate = posterior.newCertificate();
         Evidence evidence = posterior.newEvidence();
         var scorer = new Scorer(posterior);
         for (Example example : covered) {
             Scorer.Scores scores = scorer.score(example);
             evidence.add(scores);
-progress.at("Scoring", evidence.n(), covered.size());
+            progress.at("Scoring", evidence.n(), covered.size());
             if (posterior.certifiesTrainingSamples()) {
                 certificate.add(scores.losses());
             }

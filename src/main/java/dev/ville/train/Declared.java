@@ -1,13 +1,12 @@
 package dev.ville.train;
 
-import dev.ville.model.posterior.FeatureEncoder;
-
 import dev.ville.bounds.Claim;
 import dev.ville.bounds.DeclaredClaim;
 import dev.ville.bounds.DeclaredInequality.EmpiricalFlatMinima;
 import dev.ville.bounds.DeclaredInequality.PoincareData;
 import dev.ville.bounds.DeclaredInequality.Subgaussian;
 import dev.ville.bounds.RiskClaim;
+import dev.ville.model.posterior.FeatureEncoder;
 import dev.ville.model.posterior.Lipschitz;
 import dev.ville.model.posterior.Model;
 import dev.ville.model.posterior.Recipe;
@@ -133,7 +132,7 @@ final class Declared {
         if (recipe.has(RecipeKey.DATA_POINCARE)
                 && task.model().encoder().columns().stream()
                         .anyMatch(column -> !column.categories().isEmpty() || hasTwoValues(column, task))) {
-return List.of("categories and flags, which have no Poincaré constant, behave like numbers that have one");
+            return List.of("categories and flags, which have no Poincaré constant, behave like numbers that have one");
         }
         return recipe.text(RecipeKey.BOUND).equals(EmpiricalFlatMinima.LABEL) && recipe.has(RecipeKey.SMOOTHNESS)
                 ? List.of("the loss behaves as if its gradient were " + figure(recipe, RecipeKey.SMOOTHNESS)
@@ -142,10 +141,15 @@ return List.of("categories and flags, which have no Poincaré constant, behave l
     }
 
     private static boolean hasTwoValues(FeatureEncoder.Column column, Task task) {
-return task.covered().stream().map(example -> example.features().get(column.name())).distinct().limit(3).count() == 2;
-}
+        return task.covered().stream()
+                        .map(example -> example.features().get(column.name()))
+                        .distinct()
+                        .limit(3)
+                        .count()
+                == 2;
+    }
 
-private static String figure(Recipe recipe, RecipeKey key) {
+    private static String figure(Recipe recipe, RecipeKey key) {
         return Figures.exact(recipe.number(key));
     }
 }

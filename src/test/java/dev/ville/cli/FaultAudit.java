@@ -135,7 +135,14 @@ final class FaultAudit implements AutoCloseable {
 
     /** Without what depends on when a posterior happened to arrive. */
     private static JsonNode untrained(JsonNode record) {
-        return record.<ObjectNode>deepCopy().without(OF_TRAINING);
+        ObjectNode rest = record.<ObjectNode>deepCopy().without(OF_TRAINING);
+        return rest.has("message")
+                ? rest.put(
+                        "message",
+                        rest.get("message")
+                                .asText()
+                                .replaceFirst(" (No retrained model|Posterior \\d+) is recommended.*", ""))
+                : rest;
     }
 
     private static long digest(JsonNode record) {

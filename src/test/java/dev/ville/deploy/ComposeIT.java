@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,10 +43,11 @@ import org.junit.jupiter.api.io.TempDir;
 @DisabledOnOs(OS.WINDOWS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ComposeIT {
-    /** A monitor with all that the demo's configuration leaves out. */
+    /** Monitors with all that the demo's configuration leaves out. */
     private static final String SHOP =
             "  shop: {loss: zero-one, threshold: 0.6, metrics: {recall: 0.65, precision: 0.5},"
-                    + " segment-by: [tier], outlook: true, fields: {model-version: release}}\n";
+                    + " segment-by: [tier], outlook: true, fields: {model-version: release}}\n"
+                    + "  tuned: {loss: zero-one, metrics: {recall: 0.5}, trainer: {every: 400}}\n";
 
     private static final boolean ALERTING =
             Program.isInstalled("prometheus") && Program.isInstalled(Program.ALERTMANAGER);
@@ -95,6 +97,7 @@ class ComposeIT {
         RUNNING.forEach((service, program) -> program.awaitOk(compose.healthCheck(service)));
         try (var demo = images.start(compose.image("demo"), demo(14_000), Map.of())) {
             sendWhatTheDemoLacks();
+            sendToTuned(400);
             assertThat(demo.exitStatus()).as(demo.log()).isZero();
         }
         RUNNING.get("monitor")
@@ -103,6 +106,7 @@ class ComposeIT {
                         .contains(
                                 "ville_samples_total{monitor=\"demo\"} 14000.0",
                                 "ville_posterior_certificate{age=\"0\",monitor=\"demo\"}",
+                                "ville_posterior_certificate{age=\"0\",monitor=\"tuned\"}",
                                 "ville_samples_total{monitor=\"late\"} 200.0",
                                 "ville_samples_total{monitor=\"plain\"} 1.0",
                                 "ville_samples_total{monitor=\"shop\"} 1000.0",
@@ -140,11 +144,23 @@ class ComposeIT {
             rows.add("{\"monitor\": \"shop\", \"tier\": \"a\", \"release\": \"v" + (1 + i / 500) + "\", \"label\": "
                     + i % 2 + ", \"probability\": " + ((i % 2 == 1) == wrong ? 0.1 : 0.9) + "}");
         }
+        rows.add("not JSON");
+        send("late", rows);
+    }
+
+    private static void sendToTuned(int samples) throws IOException {
+        send(
+                "tuned",
+                IntStream.range(0, samples)
+                        .mapToObj(i -> "{\"features\": [%1$d], \"prediction\": %1$d, \"label\": %1$d}".formatted(i % 2))
+                        .toList());
+    }
+
+    private static void send(String key, List<String> rows) throws IOException {
         try (var cluster = Cluster.connect(
                         Configurations.of("kafka: {bootstrap.servers: '" + compose.moved("127.0.0.1:9092") + "'}"));
                 var sender = new Sender(cluster)) {
-            rows.forEach(row -> sender.send("ville.samples", "late", row.getBytes(UTF_8)));
-            sender.send("ville.samples", "late", "not JSON".getBytes(UTF_8));
+            rows.forEach(row -> sender.send("ville.samples", key, row.getBytes(UTF_8)));
         }
     }
 
@@ -189,7 +205,7 @@ class ComposeIT {
                 .awaiting()
                 .untilAsserted(() -> assertThat(values(ranked, ".+"))
                         .extracting(value -> names.at("/" + value + "/text").asText())
-                        .containsExactly("breached", "breached", "warming up", "warming up"));
+                        .containsExactly("breached", "breached", "warming up", "warming up", "certified"));
     }
 
     /** Last, because it ends the drift. */
@@ -256,6 +272,7 @@ class ComposeIT {
         assumeTrue(ALERTING, "Prometheus and Alertmanager are not installed");
         // The mean weights get their bound from samples that come after the posterior.
         Run.of(demo(100).toArray()).succeeded();
+        sendToTuned(10);
         for (JsonNode panel : Documents.panels()) {
             for (String query : panel.get("targets").findValuesAsText("expr")) {
                 RUNNING.get("prometheus")
@@ -263,7 +280,8 @@ class ComposeIT {
                         .pollDelay(Duration.ZERO)
                         .untilAsserted(() -> assertThat(values(query, "demo").size()
                                         + values(query, "late").size()
-                                        + values(query, "shop").size())
+                                        + values(query, "shop").size()
+                                        + values(query, "tuned").size())
                                 .as("%s: %s", panel.get("title"), query)
                                 .isPositive());
             }

@@ -86,19 +86,25 @@ class CertifiedOnnxTest {
         });
     }
 
+    @Test
+    void cellsThatTheFileWouldReadOtherwiseGetAWarningInItToo() throws Exception {
+        Path file = folder.resolve("model.onnx");
+        Stream<String> rows = IntStream.range(0, 300)
+                .mapToObj(row -> "0," + (10 + row % 80) + ";" + (row % 2 == 0 ? "0" : "9") + (1000 + row) + ";"
+                        + row % 7 + ";" + row % 2);
+        Path data = Files.write(
+                folder.resolve("a.csv"),
+                Stream.concat(Stream.of("share;zip;plain;label"), rows).toList());
 
-@Test
-void cellsThatTheFileWouldReadOtherwiseGetAWarningInItToo() throws Exception {
-Path file = folder.resolve("model.onnx");
-Stream<String> rows = IntStream.range(0, 300).mapToObj(row -> "0," + (10 + row % 80) + ";" + (row % 2 == 0 ? "0" : "9") + (1000 + row) + ";" + row % 7 + ";" + row % 2);
-Path data = Files.write(folder.resolve("a.csv"), Stream.concat(Stream.of("share;zip;plain;label"), rows).toList());
+        Run run = Run.of("certify", data, "--steps=5", "--prior-steps=5", "--scale=standard", "--output", file)
+                .succeeded();
 
-Run run = Run.of("certify", data, "--steps=5", "--prior-steps=5", "--scale=standard", "--output", file).succeeded();
-
-try (var deployed = new Deployed(Files.readAllBytes(file))) {
-for (String text : List.of(run.err(), deployed.text("warnings"))) {
-assertThat(text).contains("'share', Ville read '0,10' as '0.10'", "'zip', Ville took codes such as '01000'").doesNotContain("'plain'");
-}
-}
-}
+        try (var deployed = new Deployed(Files.readAllBytes(file))) {
+            for (String text : List.of(run.err(), deployed.text("warnings"))) {
+                assertThat(text)
+                        .contains("'share', Ville read '0,10' as '0.10'", "'zip', Ville took codes such as '01000'")
+                        .doesNotContain("'plain'");
+            }
+        }
+    }
 }

@@ -47,7 +47,8 @@ class OnnxModelTest {
     }
 
     private static OnnxModel write(Model model, Weights weights, boolean doubles) {
-        return new OnnxModel(model, weights, Json.MAPPER.createObjectNode(), new Metadata.About(true, ""), List.of(), doubles);
+        return new OnnxModel(
+                model, weights, Json.MAPPER.createObjectNode(), new Metadata.About(true, ""), List.of(), doubles);
     }
 
     private static List<String> check(

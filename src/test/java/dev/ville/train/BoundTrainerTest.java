@@ -1,8 +1,5 @@
 package dev.ville.train;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Instant;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,10 +12,12 @@ import dev.ville.model.Feature;
 import dev.ville.model.loss.LossSettings;
 import dev.ville.model.posterior.Recipe;
 import dev.ville.model.posterior.Split;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -71,18 +70,29 @@ class BoundTrainerTest {
     }
 
     /** On this clock a step takes a second, so the job would take a day. */
-@Test
-void aJobThatWouldHoldUpTheOthersIsSkippedAsSoonAsItsPaceShows() {
-var seconds = new AtomicLong();
-var slow = new BoundTrainer(() -> Instant.ofEpochSecond(seconds.incrementAndGet()));
-var job = new Job("m", 3, 1, 400, 50_000, ZERO_ONE, 0.05, Recipe.parse(List.of("prior-steps=20", "steps=86400")), 1000, "schedule");
+    @Test
+    void aJobThatWouldHoldUpTheOthersIsSkippedAsSoonAsItsPaceShows() {
+        var seconds = new AtomicLong();
+        var slow = new BoundTrainer(() -> Instant.ofEpochSecond(seconds.incrementAndGet()));
+        var job = new Job(
+                "m",
+                3,
+                1,
+                400,
+                50_000,
+                ZERO_ONE,
+                0.05,
+                Recipe.parse(List.of("prior-steps=20", "steps=86400")),
+                1000,
+                "schedule");
 
-assertThatThrownBy(() -> slow.train(job, binary(400, 1)))
-.isInstanceOfSatisfying(Trainer.Unfit.class, unfit -> assertThat(unfit.limit()).isEqualTo(Trainer.Limit.TIME))
-.hasMessageContaining("Posterior had done 31 of 86,400 steps");
-}
+        assertThatThrownBy(() -> slow.train(job, binary(400, 1)))
+                .isInstanceOfSatisfying(
+                        Trainer.Unfit.class, unfit -> assertThat(unfit.limit()).isEqualTo(Trainer.Limit.TIME))
+                .hasMessageContaining("Posterior had done 31 of 86,400 steps");
+    }
 
-@Test
+    @Test
     void itLearnsSeveralClasses() throws Trainer.Skipped {
         List<Example> examples =
                 examples(6000, 2, (x, y) -> Math.atan2(y, x), angle -> "q" + (int) Math.floor(angle / Math.PI * 2));

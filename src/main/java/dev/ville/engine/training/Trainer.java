@@ -30,7 +30,7 @@ public interface Trainer {
         DISK,
         /** What Kafka or the monitor takes of a result. */
         RECORD,
-TIME,
+        TIME,
         /** Whatever has kept the job from ending several times, such as a container's memory. */
         ATTEMPTS;
 

@@ -94,10 +94,10 @@ final class PartHandler implements RowHandler {
             this.of = of;
         }
 
-@Override
-public @Nullable String respelledFrom(int column) {
-return of.fromPath().get(column) == null ? row.respelledFrom(column) : null;
-}
+        @Override
+        public @Nullable Respelling respelling(int column) {
+            return of.fromPath().get(column) == null ? row.respelling(column) : null;
+        }
 
         @Override
         public List<String> names() {

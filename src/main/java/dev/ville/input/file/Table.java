@@ -1,7 +1,5 @@
 package dev.ville.input.file;
 
-import org.jspecify.annotations.Nullable;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.ville.config.Role;
@@ -18,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the lines below a header into rows, for text and for workbooks. Spellings are judged from the first lines. */
 final class Table {
@@ -167,12 +166,13 @@ final class Table {
         }
 
         @Override
-public @Nullable String respelledFrom(int column) {
-String cell = line.cell(kept[column]);
-return value(column).asText().equals(cell) ? null : cell;
-}
+        public @Nullable Respelling respelling(int column) {
+            String cell = line.cell(kept[column]);
+            String read = value(column).asText();
+            return read.equals(cell) ? null : new Respelling(cell, read);
+        }
 
-@Override
+        @Override
         public JsonNode time(int column) {
             JsonNode cell = value(column);
             return daySerials.get(column) && Times.isDaySerial(cell.asText())

@@ -1,10 +1,9 @@
 package dev.ville.input.row;
 
-import org.jspecify.annotations.Nullable;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.model.Sample;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A line of a table or a JSON object: named values in order. */
 public interface Row {
@@ -22,9 +21,11 @@ public interface Row {
         return Sample.Kind.PLAIN;
     }
 
+    /** A table's cell as it was written, and as {@link #value} gives it. */
+    record Respelling(String written, String read) {}
 
-/** The text that stood in a table's cell, if {@link #value} spells it otherwise; else null. */
-default @Nullable String respelledFrom(int column) {
-return null;
-}
+    /** Null if the cell is read as it was written. */
+    default @Nullable Respelling respelling(int column) {
+        return null;
+    }
 }

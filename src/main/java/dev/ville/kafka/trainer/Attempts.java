@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
  */
 final class Attempts {
     /** One or two unfinished attempts may be no fault of the job's. */
-static final int MOST = 3;
+    static final int MOST = 3;
 
-private static final Pattern ENTRY = Pattern.compile("([0-9a-f]{1,8})=([0-9]{1,4})");
+    private static final Pattern ENTRY = Pattern.compile("([0-9a-f]{1,8})=([0-9]{1,4})");
 
     /** A broker takes 4,096 characters by default. For the same reason, monitors go by their names' hashes. */
     private static final int MOST_MONITORS = 200;
@@ -38,8 +38,8 @@ private static final Pattern ENTRY = Pattern.compile("([0-9a-f]{1,8})=([0-9]{1,4
     }
 
     /** After a job that was skipped for its attempts, the monitor's next job has only one. */
-void ended(String monitor) {
-counts.computeIfPresent(key(monitor), (key, count) -> count >= MOST ? MOST - 1 : null);
+    void ended(String monitor) {
+        counts.computeIfPresent(key(monitor), (key, count) -> count >= MOST ? MOST - 1 : null);
     }
 
     String text() {

@@ -22,8 +22,6 @@ import org.slf4j.LoggerFactory;
 final class Worker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TrainerLoop.class);
 
-    
-
     private final Trainer trainer;
     private final TrainerMeters meters;
     private final Sender sender;
