@@ -1,3 +1,5 @@
+templates: [ville.tmpl]
+
 route:
   receiver: ticket
   # All of a model's segments come in one notification. Each metric and each version has its own, since a pager that

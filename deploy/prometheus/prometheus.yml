@@ -4,6 +4,8 @@ global:
   external_labels:
     # Where the alerts' runbook links lead. Under Compose, Prometheus itself serves the docs folder.
     ville_docs: http://localhost:9090/user
+    # Where their links to a monitor lead.
+    ville_page: http://localhost:9464
 
 rule_files:
   - rules.yml

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of {@link Keys}, each on its own. What several must satisfy together is in {@link MonitorSettings}. */
 final class Parsers {
@@ -227,15 +228,32 @@ final class Parsers {
     }
 
     static Registry registry(Setting section) {
-        Setting url =
-                section.only(List.of("url", "user-info")).get("url").orElseThrow(() -> section.error("needs a url"));
+        Setting url = section.only(List.of("url", "user-info", "token", "ca-file"))
+                .get("url")
+                .orElseThrow(() -> section.error("needs a url"));
+        Function<String, @Nullable String> text =
+                key -> section.get(key).map(Setting::asText).orElse(null);
+        String token = text.apply("token");
+        if (token != null && text.apply("user-info") != null) {
+            throw section.error("takes user-info or token, not both");
+        }
+        if (token != null && !token.strip().matches("[!-~]+")) {
+            throw section.error("has a token that is empty, or holds spaces or other characters than ASCII");
+        }
+        // A comma may also be part of a password.
+        List<String> addresses =
+                url.isList() ? url.asTexts() : List.of(url.asText().split("(?i)\\s*,\\s*(?=https?://)", -1));
+        String userInfo = text.apply("user-info");
+        String caFile = text.apply("ca-file");
         try {
             return new Registry(
-                    URI.create(url.asText()),
-                    section.get("user-info").map(Setting::asText).orElse(null));
+                    addresses.stream().map(URI::create).toList(),
+                    userInfo,
+                    token == null ? null : token.strip(),
+                    caFile);
         } catch (IllegalArgumentException e) {
             // The text may hold a password.
-            throw url.error("must be an address such as https://registry:8081");
+            throw url.error("must be an address such as https://registry:8081, or a list of them");
         }
     }
 

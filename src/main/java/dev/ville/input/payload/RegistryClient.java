@@ -1,50 +1,33 @@
 package dev.ville.input.payload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ville.config.Registry;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Base64;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the registry one question, and tries again briefly if it gets no answer. */
+/** Asks the registry one question, at each of its addresses in turn, and tries again briefly if it gets no answer. */
 final class RegistryClient {
     private static final int ATTEMPTS = 3;
     private static final Duration PAUSE = Duration.ofMillis(200);
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(PATIENCE)
-            .build();
     private final ObjectMapper mapper = new ObjectMapper();
+    private final List<RegistryAddress> addresses;
 
-    /** Without any login, so that it can be shown. */
-    private final String address;
-
-    private final @Nullable String authorization;
+    /** The place of the one that answered last. */
+    private volatile int current;
 
     RegistryClient(Registry registry) {
-        URI url = registry.url();
-        address = url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort())
-                + url.getRawPath().replaceFirst("/+$", "");
-        String login = registry.userInfo() == null ? url.getUserInfo() : registry.userInfo();
-        authorization = login == null ? null : "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
+        addresses = registry.urls().stream()
+                .map(url -> new RegistryAddress(registry, url))
+                .toList();
     }
 
     String address() {
-        return address;
+        return addresses.get(current).shown;
     }
 
     /** An object with a {@code schema}, or null if the registry has nothing at this path. */
@@ -53,7 +36,7 @@ final class RegistryClient {
         try {
             for (int attempt = 1; ; attempt++) {
                 try {
-                    return ask(path);
+                    return askEach(path);
                 } catch (RegistryUnavailable e) {
                     if (attempt == ATTEMPTS) {
                         throw e;
@@ -63,22 +46,34 @@ final class RegistryClient {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw unavailable("had not answered when the wait was interrupted");
+            throw addresses.get(current).unavailable("had not answered when the wait was interrupted");
         }
     }
 
-    private @Nullable JsonNode ask(String path) throws InterruptedException {
-        HttpResponse<byte[]> response = send(path);
-        int status = response.statusCode();
+    private @Nullable JsonNode askEach(String path) throws InterruptedException {
+        List<String> problems = new ArrayList<>();
+        for (int first = current; problems.size() < addresses.size(); ) {
+            int place = (first + problems.size()) % addresses.size();
+            try {
+                JsonNode answer = ask(addresses.get(place), path);
+                current = place;
+                return answer;
+            } catch (RegistryUnavailable e) {
+                problems.add(String.valueOf(e.getMessage()));
+            }
+        }
+        throw new RegistryUnavailable(String.join(". Also, ", problems));
+    }
+
+    private @Nullable JsonNode ask(RegistryAddress address, String path) throws InterruptedException {
+        RegistryAddress.Answer response = address.get(path);
+        int status = response.status();
         if (status == 404 && isRegistrysOwn(response.body())) {
             return null;
         }
-        if (status == 401 || status == 403) {
-            throw unavailable((authorization == null ? "wants a login" : "refuses the login") + " (HTTP " + status
-                    + "); set schema-registry.user-info to a user:password that may read schemas");
-        }
+
         if (status != 200) {
-            throw unavailable("answers HTTP " + status + "; check its health, and schema-registry.url");
+            throw address.unavailable("answers HTTP " + status + "; check its health, and schema-registry.url");
         }
         try {
             JsonNode answer = mapper.readTree(response.body());
@@ -86,9 +81,9 @@ final class RegistryClient {
                 return answer;
             }
         } catch (IOException e) {
-            throw unavailable("does not answer in JSON; check schema-registry.url");
+            throw address.unavailable("does not answer in JSON; check schema-registry.url");
         }
-        throw unavailable("answers without a schema; check schema-registry.url");
+        throw address.unavailable("answers without a schema; check schema-registry.url");
     }
 
     /**
@@ -101,30 +96,5 @@ final class RegistryClient {
         } catch (IOException e) {
             return false;
         }
-    }
-
-    private HttpResponse<byte[]> send(String path) throws InterruptedException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(address + path))
-                .header("Accept", "application/vnd.schemaregistry.v1+json, application/json");
-        if (authorization != null) {
-            request.header("Authorization", authorization);
-        }
-        // A request's own timeout ends with the headers, and would let a stalled body hang the monitor.
-        var response = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-        try {
-            return response.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-            throw unavailable("does not answer within " + PATIENCE.toSeconds() + " s; check its health");
-        } catch (ExecutionException e) {
-            throw unavailable("cannot be reached ("
-                    + Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName()
-                    + "); check that it is running, and schema-registry.url");
-        } finally {
-            response.cancel(true);
-        }
-    }
-
-    private RegistryUnavailable unavailable(String problem) {
-        return new RegistryUnavailable("the schema registry at " + address + " " + problem);
     }
 }

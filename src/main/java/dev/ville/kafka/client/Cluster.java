@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cluster implements AutoCloseable {
     public static final String BOOTSTRAP_SERVERS = CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG;
 
+    private static final String NEEDS_JAR = " If that class is a plugin's, name its jar in VILLE_CLASSPATH.";
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private final Configuration configuration;
@@ -166,8 +167,16 @@ public final class Cluster implements AutoCloseable {
             throw new InputException("the Kafka settings cannot be used: "
                     + (jaas
                             ? "sasl.jaas.config is not valid; check its quotes and its closing semicolon"
-                            : describe(root)));
+                            : describe(root) + (isMissingClass(e) ? NEEDS_JAR : "")));
         }
+    }
+
+    /** Kafka's configuration and Java's login each report that in words of their own, and drop the cause. */
+    private static boolean isMissingClass(KafkaException e) {
+        return ExceptionUtils.getThrowableList(e).stream()
+                .anyMatch(each -> each instanceof ClassNotFoundException
+                        || String.valueOf(each.getMessage())
+                                .matches("(?s).*(Class .* could not be found|No LoginModule found).*"));
     }
 
     private static String describe(Throwable root) {

@@ -2,24 +2,36 @@ package dev.ville.kafka.client;
 
 import dev.ville.config.Configuration;
 import dev.ville.error.InputException;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import java.util.concurrent.Future;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes sure that the cluster has what Ville needs, or names what it lacks. */
 public final class TopicSetup {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
     private static final int USUAL_REPLICATION = 3;
+    private static final int CHECK_MILLIS = 10_000;
 
     private final Cluster cluster;
     private final Configuration configuration;
@@ -102,51 +114,89 @@ public final class TopicSetup {
     }
 
     private void create(Map<String, Map<String, String>> topics) {
+        Map<String, Map<String, String>> wanted = new TreeMap<>(topics);
+        SortedMap<String, KafkaFailure> failures = attempt(wanted);
+        // Hosted services fix the size of segments, or set a least one, and each refuses in its own way.
+        Map<String, Map<String, String>> plainer = new TreeMap<>();
+        failures.forEach((topic, failure) -> {
+            Map<String, String> settings = new TreeMap<>(topics.getOrDefault(topic, Map.of()));
+            if (isRefusal(failure) && settings.remove(TopicConfig.SEGMENT_BYTES_CONFIG) != null) {
+                plainer.put(topic, settings);
+            }
+        });
+        failures.keySet().removeAll(plainer.keySet());
+        failures.putAll(attempt(plainer));
+        wanted.putAll(plainer);
+        if (!failures.isEmpty()) {
+            wanted.keySet().retainAll(failures.keySet());
+            var list = new StringBuilder();
+            wanted.forEach((topic, settings) -> {
+                list.append("\n  ").append(topic);
+                new TreeMap<>(settings)
+                        .entrySet()
+                        .forEach(setting -> list.append(' ').append(setting));
+            });
+            throw new KafkaFailure(Objects.requireNonNull(failures.get(failures.lastKey()))
+                            .getMessage() + "\nLet Ville create these topics, or create them with "
+                    + configuration.partitions() + " partitions each:" + list);
+        }
+    }
+
+    private static boolean isRefusal(KafkaFailure failure) {
+        return failure.getCause() instanceof PolicyViolationException
+                || failure.getCause() instanceof InvalidRequestException
+                || (failure.getCause() instanceof InvalidConfigurationException
+                        && !(failure.getCause() instanceof AuthorizationException));
+    }
+
+    /** Returns why each topic that still does not exist could not be made. */
+    private SortedMap<String, KafkaFailure> attempt(Map<String, Map<String, String>> topics) {
         List<NewTopic> wanted = topics.entrySet().stream()
                 .map(entry -> new NewTopic(entry.getKey(), configuration.partitions(), (short) replicationFactor())
                         .configs(entry.getValue()))
                 .toList();
-        var results = cluster.admin().createTopics(wanted).values();
-        List<String> missing = new ArrayList<>();
-        String why = "";
-        for (var result : new TreeMap<>(results).entrySet()) {
+        SortedMap<String, KafkaFailure> failures = new TreeMap<>();
+        cluster.admin().createTopics(wanted).values().forEach((topic, result) -> {
             try {
-                Cluster.await("create topics", result.getValue());
+                Cluster.await("create topics", result);
             } catch (KafkaFailure e) {
                 if (!(e.getCause() instanceof TopicExistsException)) {
-                    why = String.valueOf(e.getMessage());
-                    missing.add(new TreeMap<>(topics.getOrDefault(result.getKey(), Map.of()))
-                            .entrySet().stream()
-                                    .map(setting -> " " + setting)
-                                    .collect(Collectors.joining("", "\n  " + result.getKey(), "")));
+                    failures.put(topic, e);
                 }
             }
-        }
-        if (!missing.isEmpty()) {
-            throw new KafkaFailure(why + "\nLet Ville create these topics, or create them with "
-                    + configuration.partitions() + " partitions each:" + String.join("", missing));
-        }
+        });
+        return failures;
     }
 
     /** A small cluster with Kafka's defaults cannot create its transaction log, and clients then wait without a word. */
     private void requireTransactions() {
         var broker =
                 new ConfigResource(ConfigResource.Type.BROKER, brokers.get(0).idString());
+        requireTransactions(cluster.admin()
+                .describeConfigs(List.of(broker), new DescribeConfigsOptions().timeoutMs(CHECK_MILLIS))
+                .all());
+    }
+
+    /** The check is a courtesy, and hosted services and logins without the right decline it with many kinds of error. */
+    void requireTransactions(Future<Map<ConfigResource, Config>> answer) {
+        Collection<Config> settings;
         try {
-            var settings = Cluster.await(
-                    "read the broker's settings",
-                    cluster.admin().describeConfigs(List.of(broker)).all());
-            for (String key : List.of("transaction.state.log.replication.factor", "offsets.topic.replication.factor")) {
-                ConfigEntry entry = settings.values().iterator().next().get(key);
-                if (entry != null && Integer.parseInt(entry.value()) > brokers.size() && !hasTransactionLog()) {
-                    throw new KafkaFailure("Kafka has " + brokers.size() + " broker(s), too few for its " + key + " of "
-                            + entry.value() + ", so it cannot run transactions. Lower that setting and"
-                            + " transaction.state.log.min.isr on the brokers, or add brokers.");
-                }
-            }
+            settings = Cluster.await("read the broker's settings", answer).values();
         } catch (KafkaFailure e) {
-            if (!(e.getCause() instanceof AuthorizationException)) {
-                throw e;
+            LOG.debug("Not checking that the brokers can run transactions: {}", e.getMessage());
+            return;
+        }
+        for (String key : List.of("transaction.state.log.replication.factor", "offsets.topic.replication.factor")) {
+            int replicas = settings.stream()
+                    .map(each -> each.get(key))
+                    .filter(Objects::nonNull)
+                    .mapToInt(entry -> NumberUtils.toInt(entry.value()))
+                    .max()
+                    .orElse(0);
+            if (replicas > brokers.size() && !hasTransactionLog()) {
+                throw new KafkaFailure("Kafka has " + brokers.size() + " broker(s), too few for its " + key + " of "
+                        + replicas + ", so it cannot run transactions. Lower that setting and"
+                        + " transaction.state.log.min.isr on the brokers, or add brokers.");
             }
         }
     }

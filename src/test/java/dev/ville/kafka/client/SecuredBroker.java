@@ -3,6 +3,7 @@ package dev.ville.kafka.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.Configurations;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
@@ -22,8 +23,9 @@ public final class SecuredBroker implements AutoCloseable {
     private final Path keys;
     private final EmbeddedBroker broker;
 
-    public SecuredBroker(Path folder, List<String> users) throws Exception {
-        keys = folder.resolve("keys.p12");
+    /** Makes a key store with a certificate for 127.0.0.1. */
+    public static Path selfSigned(Path folder) throws IOException, InterruptedException {
+        Path keys = folder.resolve("keys.p12");
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
                                 .toString(),
@@ -40,6 +42,11 @@ public final class SecuredBroker implements AutoCloseable {
                         SECRET)
                 .start();
         assertThat(keytool.waitFor()).isZero();
+        return keys;
+    }
+
+    public SecuredBroker(Path folder, List<String> users) throws Exception {
+        keys = selfSigned(folder);
         Map<String, String> settings = new HashMap<>();
         settings.put("listener.security.protocol.map", "CLIENT:SASL_SSL,CONTROLLER:PLAINTEXT");
         settings.put("sasl.enabled.mechanisms", "PLAIN");
