@@ -429,6 +429,16 @@ groups:
           description: The brokers are away, or a partition that Ville reads has no leader.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villekafkaunreachable'
 
+      - alert: VilleStalled
+        expr: max without (instance, pod) (ville_stream_stalled) == 1
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: Records are waiting for Ville, and it has stopped making progress.
+          description: The bounds of some monitors stand still. Ville's log names the record and the monitor.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villestalled'
+
       # The trainer is optional: with no such job this stays silent.
       - alert: VilleTrainerDown
         expr: max without (instance, pod) (up{job="ville-trainer"}) == 0

@@ -145,6 +145,23 @@ tests:
               description: The brokers are away, or a partition that Ville reads has no leader.
               runbook_url: docs/alerts.md#villekafkaunreachable
 
+  - name: a stall pages when any instance sees it
+    interval: 1m
+    input_series:
+      - {series: 'ville_stream_stalled{instance="a"}', values: 0x20}
+      - {series: 'ville_stream_stalled{instance="b"}', values: 0x4 1x4 0x10}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: VilleStalled, exp_alerts: []}
+      - eval_time: 6m
+        alertname: VilleStalled
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Records are waiting for Ville, and it has stopped making progress.
+              description: The bounds of some monitors stand still. Ville's log names the record and the monitor.
+              runbook_url: docs/alerts.md#villestalled
+      - {eval_time: 10m, alertname: VilleStalled, exp_alerts: []}
+
   - name: the last trainer down warns
     interval: 1m
     input_series:

@@ -51,7 +51,7 @@ class ArchitectureTest {
             onnx             onnx org.nd4j.shade.protobuf com.fasterxml
             input.payload.tree com.fasterxml org.apache.avro
             input.payload.serving com.fasterxml de.siegmar
-            input.payload    com.fasterxml org.apache.avro
+            input.payload    com.fasterxml org.apache.avro javax.net.ssl
             input.row        com.fasterxml
             input.source     org.apache.commons
             input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet org.dhatim
@@ -59,6 +59,9 @@ class ArchitectureTest {
             observe.page     com.fasterxml org.slf4j org.apache.commons
             observe          com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons
             kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml
+            kafka.revision   org.apache.kafka org.slf4j org.apache.commons
+            kafka.pace       org.apache.kafka org.slf4j
+            kafka.patch      org.apache.kafka org.slf4j org.apache.commons
             kafka.stream     org.apache.kafka org.rocksdb org.slf4j org.apache.commons com.fasterxml
             kafka.trainer    org.apache.kafka org.slf4j
             replay           org.apache.kafka.common.utils

@@ -1,6 +1,7 @@
 package dev.ville;
 
 import dev.ville.config.Configuration;
+import dev.ville.config.Setting;
 import dev.ville.input.file.ConfigurationFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,10 +18,18 @@ public final class Configurations {
     }
 
     public static Configuration of(String yaml, Map<String, String> environment) {
+        return Configuration.read(settings(yaml, environment));
+    }
+
+    public static Setting settings(String yaml) {
+        return settings(yaml, Map.of());
+    }
+
+    private static Setting settings(String yaml, Map<String, String> environment) {
         try {
             Path file = Files.writeString(Files.createTempFile("ville", ".yaml"), yaml);
             try {
-                return Configuration.read(ConfigurationFile.read(file, environment));
+                return ConfigurationFile.read(file, environment);
             } finally {
                 Files.delete(file);
             }

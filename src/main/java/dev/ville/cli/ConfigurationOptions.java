@@ -82,6 +82,10 @@ final class ConfigurationOptions {
                 System.getenv().keySet().stream().collect(Collectors.toMap(name -> name, name -> "${" + name + "}")));
     }
 
+    static boolean hasFile(CommandSpec command) {
+        return value(command, CONFIG) != null;
+    }
+
     /** What the flags of keys were given. */
     static Stream<String> flagValues(CommandSpec command) {
         return FLAGS.stream()

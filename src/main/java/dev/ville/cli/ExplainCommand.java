@@ -5,8 +5,10 @@ import dev.ville.cli.text.StatusText;
 import dev.ville.codec.ExplanationFormat;
 import dev.ville.config.Configuration;
 import dev.ville.config.Fields;
+import dev.ville.config.MonitorConfiguration;
 import dev.ville.config.MonitorSettings;
 import dev.ville.config.Names;
+import dev.ville.config.Revision;
 import dev.ville.config.Setting;
 import dev.ville.error.InputException;
 import dev.ville.explain.Explainer;
@@ -14,6 +16,7 @@ import dev.ville.explain.Point;
 import dev.ville.explain.Question;
 import dev.ville.input.file.Rows;
 import dev.ville.kafka.client.Statuses;
+import dev.ville.kafka.revision.RevisionLog;
 import dev.ville.kafka.stream.HeldInputs;
 import dev.ville.model.UnusableRecord;
 import dev.ville.reference.Headers;
@@ -100,12 +103,17 @@ final class ExplainCommand implements Callable<Integer> {
     public Integer call() {
         requireSense();
         var log = new ReplayInput(command, reading, order, files, labelFiles, asOf);
-        Setting flags = ConfigurationOptions.given(command, Setting.nothing());
-        Setting given = ConfigurationOptions.base(labelFiles).overlaid(flags);
-        Configuration asGiven = Configuration.read(given);
+        String monitor = reading.namesMonitor() ? reading.monitor(Names.DEFAULT_MONITOR) : null;
+        Setting typed = ConfigurationOptions.given(command, Setting.nothing());
+        Setting given = ConfigurationOptions.base(labelFiles).overlaid(typed);
+        Configuration own = Configuration.read(given);
+        Revision running = files.isEmpty() ? running(own, Objects.requireNonNull(monitor)) : null;
+        Configuration asGiven = running == null ? own : own.with(running);
+        Setting flags = running == null
+                ? typed
+                : running.running().asFileOf(Objects.requireNonNull(monitor)).overlaid(typed);
         Point first = point("--from", from, asGiven);
         Point last = point("--to", to, asGiven);
-        String monitor = reading.namesMonitor() ? reading.monitor(Names.DEFAULT_MONITOR) : null;
         Explanation explanation;
         try (var explainer = new Explainer()) {
             Reference found = referenceFiles.isEmpty() ? null : readReference(flags, explainer);
@@ -148,6 +156,22 @@ final class ExplainCommand implements Callable<Integer> {
         ReplayInput.requireOneStandardInput(Stream.of(files, labelFiles, referenceFiles, referenceLabelFiles)
                 .flatMap(List::stream)
                 .toList());
+    }
+
+    /** What the live monitor runs under. Null if its service has shared no configuration. */
+    private @Nullable Revision running(Configuration own, String monitor) {
+        try (var cluster = broker.connect(own);
+                var log = new RevisionLog(cluster)) {
+            Revision running = cluster.topicNames().contains(cluster.topics().control()) ? log.catchUp() : null;
+            MonitorConfiguration given = own.monitor(monitor);
+            if (running != null
+                    && !given.given().byName().isEmpty()
+                    && !given.saysTheSame(running.running().monitor(monitor))) {
+                err().println(
+                                "Note: the live samples are read under the running configuration, which differs from the one given.");
+            }
+            return running;
+        }
     }
 
     private static Fields.DateOrder dateOrder(Configuration configuration) {
@@ -224,7 +248,7 @@ final class ExplainCommand implements Callable<Integer> {
                     .flatMap(status -> status.ofAllSamples().stream())
                     .noneMatch(series -> series.bound().series().n() > 0)) {
                 throw new InputException("the topics hold no labelled sample of " + UnusableRecord.quote(monitor)
-                        + ". Either Kafka has deleted them, or this is not the --config that 'ville serve' has.");
+                        + ". Kafka may have deleted them.");
             }
             return alerts;
         }

@@ -43,10 +43,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SendCommand.class,
             StatusCommand.class,
             CheckCommand.class,
+            ApplyCommand.class,
             PlanCommand.class,
             CertifyCommand.class,
             ExportCommand.class,
-            ResetCommand.class
+            ResetCommand.class,
+            DeleteCommand.class
         })
 public final class Main {
     static final int DONE = 0;

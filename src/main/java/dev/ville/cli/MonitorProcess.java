@@ -17,6 +17,9 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 /** The monitor with its routes and, if no Kafka is configured, a broker. The parts stop in reverse order. */
 final class MonitorProcess implements AutoCloseable {
@@ -29,7 +32,13 @@ final class MonitorProcess implements AutoCloseable {
 
     MonitorProcess(Configuration configuration, Path folder, int kafkaPort, HttpRoutes routes) {
         fleet = new Fleet(routes.registry());
-        var page = new FleetPage(name -> configuration.monitor(name).settings(), InstantSource.system());
+        var running = new AtomicReference<Supplier<Configuration>>(() -> configuration);
+        var page = new FleetPage(
+                name -> Objects.requireNonNull(running.get())
+                        .get()
+                        .monitor(name)
+                        .settings(),
+                InstantSource.system());
         routes.show(page);
         try {
             cluster = Cluster.connect(
@@ -37,18 +46,20 @@ final class MonitorProcess implements AutoCloseable {
                             ? configuration
                             : withEmbeddedBroker(configuration, folder, kafkaPort));
             closers.push(cluster::close);
+            running.set(cluster::configuration);
             service = new MonitorService(cluster, folder, fleet);
             closers.push(service::close);
             fleet.readBacklogsFrom(service::backlog);
             page.readBacklogsFrom(service::backlog);
             closers.push(new PageFeed(cluster, page)::close);
             closers.push(new Watchdog(cluster)::close);
-            closers.push(new PipelineWatch(cluster, service::state, new PipelineMeters(routes.registry()))::close);
+            closers.push(new PipelineWatch(
+                    cluster, service::state, service::isStalled, new PipelineMeters(routes.registry()))::close);
         } catch (RuntimeException e) {
             close();
             throw e;
         }
-        routes.readyWhen(service::isRunning);
+        routes.readyWhen(service::isReady);
     }
 
     private Configuration withEmbeddedBroker(Configuration configuration, Path folder, int port) {

@@ -21,7 +21,7 @@ public final class ControlFormat {
         });
     }
 
-    /** Makes a configured monitor exist before its first sample, so that its silence is noticed. */
+    /** Makes a monitor exist before its first sample. The first release sends one for each that is configured. */
     public static byte[] announce() {
         return Json.record(FORMAT, out -> out.name("type").value(ANNOUNCE));
     }

@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Layout, big-endian: format (1 byte), partition (4), offset (8), timestamp (8), size (4), then topic, key and value,
  * each as a length (4, or −1 for null) and its bytes, then the number of headers (1) and the name and the value of each.
- * If the topic's id is known, it follows (8), with whether the topic is new (1). A reader that knows nothing of these two
- * stops before them, so instances of different releases can share the topic.
+ * If any is known, the topic's id (8), whether the topic is new (1) and the revision (4) follow. A reader that knows
+ * nothing of these stops before them, so instances of different releases can share the topic.
  *
  * @param size the length of the value as it arrived, or −1 for a tombstone; one past the limit travels cut short, and is then rejected
+ * @param revision of the configuration by which it was routed; 0 if that is not known
  */
 @SuppressWarnings("ArrayRecordComponent") // It is passed along once, and never compared.
 public record Envelope(
@@ -35,7 +36,8 @@ public record Envelope(
         int size,
         Map<String, String> headers,
         long topicId,
-        boolean topicIsNew)
+        boolean topicIsNew,
+        int revision)
         implements Origin {
     /** In base64, with the other fields, a value this long still fits Kafka's default limit of 1 MiB. */
     public static final int LARGEST_VALUE = 750_000;
@@ -63,12 +65,23 @@ public record Envelope(
                 value == null ? -1 : value.length,
                 headers,
                 NO_ID,
-                false);
+                false,
+                0);
     }
 
     /** The same, from the topic with this id. */
     public Envelope from(long id, boolean isNew) {
-        return new Envelope(topic, partition, offset, timestamp, key, value, size, headers, id, isNew);
+        return new Envelope(topic, partition, offset, timestamp, key, value, size, headers, id, isNew, revision);
+    }
+
+    public Envelope routedBy(int number) {
+        return new Envelope(
+                topic, partition, offset, timestamp, key, value, size, headers, topicId, topicIsNew, number);
+    }
+
+    /** For a log: where the record lies, and whose it is. */
+    public String words(String monitor) {
+        return topic + "-" + partition + "@" + offset + " of the monitor " + UnusableRecord.quote(monitor);
     }
 
     /** The value as it may be decoded: null for a tombstone. */
@@ -89,7 +102,7 @@ public record Envelope(
     public byte[] write() {
         int keyLength = key == null ? 0 : key.length;
         // Topic names are ASCII.
-        int room = 38 + (topicId == NO_ID ? 0 : 9) + topic.length() + keyLength + value.length;
+        int room = 51 + topic.length() + keyLength + value.length;
         for (Map.Entry<String, String> header : headers.entrySet()) {
             room += 8 + 3 * (header.getKey().length() + header.getValue().length());
         }
@@ -107,8 +120,8 @@ public record Envelope(
             putText(out, name);
             putText(out, text);
         });
-        if (topicId != NO_ID) {
-            out.putLong(topicId).put((byte) (topicIsNew ? 1 : 0));
+        if (topicId != NO_ID || revision != 0) {
+            out.putLong(topicId).put((byte) (topicIsNew ? 1 : 0)).putInt(revision);
         }
         return cut(out.array(), out.position());
     }
@@ -140,7 +153,8 @@ public record Envelope(
                 size,
                 headers,
                 topicId,
-                topicIsNew);
+                topicIsNew,
+                in.hasRemaining() ? in.getInt() : 0);
     }
 
     /** The record for the topic of rejected records. */

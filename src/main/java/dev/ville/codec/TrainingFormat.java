@@ -29,11 +29,24 @@ public final class TrainingFormat {
     private TrainingFormat() {}
 
     public static String key(String monitor, Example example, int history) {
-        return monitor + SEPARATOR + example.index() % history;
+        return slotKey(monitor, example.index() % history);
+    }
+
+    public static String slotKey(String monitor, long slot) {
+        return monitor + SEPARATOR + slot;
     }
 
     public static String key(Job job) {
-        return job.monitor() + SEPARATOR + "job";
+        return jobKey(job.monitor());
+    }
+
+    /** A tombstone under this key says that the monitor was deleted. */
+    public static String jobKey(String monitor) {
+        return monitor + SEPARATOR + "job";
+    }
+
+    public static boolean isJobKey(String key) {
+        return key.endsWith(jobKey(""));
     }
 
     public static String monitorOf(String key) {

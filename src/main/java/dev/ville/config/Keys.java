@@ -130,7 +130,7 @@ public final class Keys {
             add(Key.of("trainer.every", IN_PLACE, Parsers.whole("every", 100, Integer.MAX_VALUE))
                     .orElse(5000)
                     .flag("--train-every", "N", "Retrain every N labelled samples"));
-    static final Key<Integer> TRAIN_HISTORY =
+    public static final Key<Integer> TRAIN_HISTORY =
             add(Key.of("trainer.history", IN_PLACE, Parsers.whole("history", 400, 10_000_000))
                     .orElse(50_000)
                     .flag("--train-history", "N", "Train on the last N at most"));

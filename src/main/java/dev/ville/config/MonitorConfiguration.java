@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param given the keys that were set, for it or under {@code defaults}
  * @param topic null for Ville's own topic of samples
  * @param labelTopic null unless a topic holds labels alone
+ * @param source what all of it was read from
  */
 public record MonitorConfiguration(
         Choices given,
@@ -23,12 +24,16 @@ public record MonitorConfiguration(
         Fields fields,
         @Nullable String topic,
         Fields labelFields,
-        @Nullable String labelTopic) {
+        @Nullable String labelTopic,
+        Source source) {
+    /** A monitor's own section, and the defaults of the file that it came in. */
+    public record Source(Setting defaults, Setting own) {}
+
     private static final List<String> LIMITS =
             Stream.of(Keys.MAX_LOSS, Keys.CLIP, Keys.RMS_LIMIT).map(Key::name).toList();
 
     /** Reads a monitor's own section, laid over the defaults. */
-    static MonitorConfiguration read(Setting defaults, Setting own) {
+    public static MonitorConfiguration read(Setting defaults, Setting own) {
         Setting section = MetricKeys.overlaid(inherited(defaults, own), own, List.of(Keys.METRICS.name()));
         Choices given = Choices.ofMonitor(section);
         requirePlainLimits(own, given);
@@ -47,7 +52,8 @@ public record MonitorConfiguration(
                     fields,
                     topic,
                     fields.forLabels(given.each(Keys.LABEL_FIELDS)),
-                    Objects.equals(topic, labelTopic) ? null : labelTopic);
+                    Objects.equals(topic, labelTopic) ? null : labelTopic,
+                    new Source(defaults, own));
         } catch (Conflict e) {
             // The defaults are sound by themselves, so a monitor's own key is blamed first.
             throw Stream.of(own, section)
@@ -88,6 +94,11 @@ public record MonitorConfiguration(
                     Keys.LOSS);
         }
         return settings;
+    }
+
+    /** Whether the same keys have the same values, however they were written. */
+    public boolean saysTheSame(@Nullable MonitorConfiguration other) {
+        return other != null && given.equals(other.given);
     }
 
     public Spelling spelling() {

@@ -103,6 +103,11 @@ public final class Setting {
         return items != null;
     }
 
+    /** Empty unless it is a list. */
+    public List<Setting> items() {
+        return items == null ? List.of() : items;
+    }
+
     String place() {
         return place;
     }

@@ -7,24 +7,22 @@ import dev.ville.engine.training.Candidate;
 import dev.ville.model.Sample;
 import dev.ville.model.SampleSink;
 import dev.ville.model.UnusableRecord;
+import dev.ville.report.Epoch;
 import dev.ville.state.Entries;
-import dev.ville.state.FormatOne;
-import dev.ville.state.Section;
-import dev.ville.state.Sections;
-import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
-import dev.ville.state.Tally;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +32,9 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>{@link #restore}, once for each stored entry. Nothing is written or sent, which Kafka does not allow yet.
  *   <li>{@link #start}.
- *   <li>Any number of {@link #deliver} and {@link #tick}. A restored monitor first takes today's settings, at its first
- *       record or within some ticks. Each call saves what it changed before it returns: no hook runs before a commit, so
+ *   <li>Any number of {@link #adopt}, {@link #deliver} and {@link #tick}. A monitor takes today's settings, or is
+ *       deleted, at its next record or within some ticks.
+ *       Each call saves what it changed before it returns: no hook runs before a commit, so
  *       any later write could lose samples silently.
  *   <li>{@link #endInput}, if the source has an end.
  * </ol>
@@ -55,17 +54,20 @@ public final class Host {
     /** After a start, samples that queued up get this long to show that a monitor was not silent. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
-    private final Configuration configuration;
-    private final int room;
+    private Configuration configuration;
+    private int room;
     private final Surroundings around;
     private final StateWriter writer = new StateWriter();
     private final Map<String, Monitor> monitors = new HashMap<>();
 
-    /** Restored monitors whose settings or stored form are not today's. */
+    /** The monitors in the order of their next ticks, and deleted ones until their turn comes. */
+    private final Deque<Monitor> round = new ArrayDeque<>();
+
+    /** Monitors that are to be deleted, or whose settings or stored form are not today's. */
     private final Set<Monitor> outdated = new LinkedHashSet<>();
 
-    private final Tally<UnusableRecord.Reason> strays = new Tally<>(UnusableRecord.Reason.class);
-    private final Sections storedStrays = new Sections().with(Section.REJECTED, strays);
+    private final Ownerless ownerless;
+    private final Graves graves;
 
     /** How many of the monitors were first seen in the data. */
     private int unnamed;
@@ -78,6 +80,8 @@ public final class Host {
         this.configuration = configuration;
         this.room = room;
         this.around = around;
+        ownerless = new Ownerless(around.states(), writer);
+        graves = new Graves(around, writer);
     }
 
     /** Takes an entry of the store of states. */
@@ -86,9 +90,10 @@ public final class Host {
             throw new IllegalStateException("the host has started");
         }
         if (key.equals(NOBODY)) {
-            var unused = StateReader.entry(
-                    "count of rejected records", bytes, FormatOne::rejected, in -> in.into(storedStrays));
-        } else if (!Store.isOfAPart(key)) {
+            ownerless.restore(bytes);
+        } else if (Store.isOfAPart(key)) {
+            graves.restore(key, bytes);
+        } else {
             MonitorSettings today = settings(key);
             var entries = new Entries(key, true);
             Monitor monitor = entries.restore(Objects.requireNonNull(around.states()), bytes, in -> {
@@ -98,7 +103,7 @@ public final class Host {
                 return restored;
             });
             hold(monitor);
-            if (entries.hasChanges() || !monitor.settings().equals(today)) {
+            if (entries.hasChanges() || isOutdated(monitor)) {
                 outdated.add(monitor);
             }
         }
@@ -106,6 +111,42 @@ public final class Host {
 
     public void start(Instant now) {
         started = now;
+    }
+
+    /** What is stored may have been saved under this revision, so an earlier one must not be adopted. */
+    public int storedRevision() {
+        return ownerless.revision();
+    }
+
+    /** Takes a later revision of the configuration. Nothing is written or sent. */
+    public void adopt(Configuration next, int nextRoom) {
+        configuration = next;
+        room = nextRoom;
+        unnamed = (int) monitors.keySet().stream()
+                .filter(name -> !next.monitors().containsKey(name))
+                .count();
+        monitors.values().stream().filter(this::isOutdated).forEach(outdated::add);
+    }
+
+    /** Whether every monitor has taken today's settings. */
+    public boolean isUpToDate() {
+        return outdated.isEmpty();
+    }
+
+    /** Whether the monitor exists, and is not about to be deleted. */
+    public boolean holds(String name) {
+        Monitor monitor = monitors.get(name);
+        return monitor != null && !isDeleted(monitor);
+    }
+
+    private boolean isOutdated(Monitor monitor) {
+        return isDeleted(monitor) || !monitor.settings().equals(settings(monitor.name()));
+    }
+
+    private boolean isDeleted(Monitor monitor) {
+        return configuration
+                .revision()
+                .hasDeletedSince(monitor.name(), monitor.birth().revision());
     }
 
     private Instant requireStarted() {
@@ -123,14 +164,15 @@ public final class Host {
      */
     public boolean deliver(String name, @Nullable Origin origin, Instant now, Consumer<Turn> record) {
         requireStarted();
-        var turn = new Turn(name, origin, now);
-        if (turn.monitor != null) {
-            update(turn.monitor, now);
-            if (origin != null && turn.monitor.positions.covers(origin)) {
+        ownerless.reach(configuration.revision().number());
+        Monitor held = monitors.get(name);
+        var turn = new Turn(name, held != null && update(held, now) ? held : null, origin, now);
+        if (origin != null && hasHad(turn, origin)) {
+            if (turn.monitor != null) {
                 turn.monitor.countReread();
                 save(turn.monitor);
-                return false;
             }
+            return false;
         }
         try {
             record.accept(turn);
@@ -142,6 +184,14 @@ public final class Host {
         return true;
     }
 
+    private boolean hasHad(Turn turn, Origin origin) {
+        if (turn.monitor != null) {
+            return turn.monitor.positions.covers(origin);
+        }
+        Grave grave = graves.find(turn.name);
+        return grave != null && grave.positions.covers(origin);
+    }
+
     /** What one record may do to its monitor. */
     public final class Turn implements SampleSink {
         private final String name;
@@ -149,21 +199,17 @@ public final class Host {
         private final Instant now;
         private @Nullable Monitor monitor;
 
-        private Turn(String name, @Nullable Origin origin, Instant now) {
+        private Turn(String name, @Nullable Monitor monitor, @Nullable Origin origin, Instant now) {
             this.name = name;
             this.origin = origin;
             this.now = now;
-            monitor = monitors.get(name);
+            this.monitor = monitor;
         }
 
         /** Makes the monitor exist, or throws if there is no room for it. */
         public Monitor admit() {
             if (monitor == null) {
-                configuration.admit(name, unnamed, room);
-                var entries = new Entries(name, !around.finite());
-                Monitor made = new Monitor(name, Setup.start(entries, settings(name)), entries, around, writer, now);
-                hold(made);
-                monitor = made;
+                monitor = make(name, now);
             }
             return monitor;
         }
@@ -203,11 +249,8 @@ public final class Host {
         public void countRejected(UnusableRecord.Reason reason) {
             if (monitor != null) {
                 monitor.rejected.add(reason);
-                return;
-            }
-            strays.add(reason);
-            if (around.states() != null) {
-                around.states().put(NOBODY, writer.entry(storedStrays::save));
+            } else {
+                ownerless.count(reason);
             }
         }
 
@@ -241,14 +284,25 @@ public final class Host {
      * @param caughtUp whether records come without a backlog
      */
     public void tick(Instant now, boolean caughtUp) {
+        tick(now, caughtUp, () -> true);
+    }
+
+    /** The same, but it stops soon after the time is up, and the next tick goes on with the next monitor. */
+    public void tick(Instant now, boolean caughtUp, BooleanSupplier inTime) {
         Duration running = Duration.between(requireStarted(), now);
+        ownerless.reach(configuration.revision().number());
         for (Monitor monitor : outdated.stream().limit(MOST_PER_TICK).toList()) {
-            update(monitor, now);
-            save(monitor);
+            if (update(monitor, now)) {
+                save(monitor);
+            }
         }
         int left = STEPS_PER_TICK;
-        for (Iterator<Monitor> each = monitors.values().iterator(); left > 0 && each.hasNext(); ) {
-            Monitor monitor = each.next();
+        for (int turns = round.size(); left > 0 && turns > 0; turns--) {
+            Monitor monitor = round.remove();
+            if (!monitor.equals(monitors.get(monitor.name()))) {
+                continue;
+            }
+            round.add(monitor);
             boolean heardOut = running.compareTo(GRACE) > 0
                     || running.compareTo(monitor.settings().get(Keys.STALE_AFTER)) > 0;
             int steps = outdated.contains(monitor)
@@ -257,21 +311,24 @@ public final class Host {
                             moment(monitor.name(), now),
                             caughtUp && heardOut,
                             around.backlogs().apply(monitor.name()),
-                            left);
+                            left,
+                            inTime);
             if (steps > 0) {
                 save(monitor);
-                left -= Math.max(steps, STEPS_PER_TICK / MOST_PER_TICK);
+                left = inTime.getAsBoolean() ? left - Math.max(steps, STEPS_PER_TICK / MOST_PER_TICK) : 0;
             }
         }
+        graves.sweep(name -> holds(name) && settings(name).trainer() != null, STEPS_PER_TICK, inTime);
     }
 
     /** No further label will come. They were exported at {@code asOf}, if that is known. */
     public void endInput(@Nullable Instant asOf, Instant now) {
         requireStarted();
         for (Monitor monitor : monitors()) {
-            update(monitor, now);
-            monitor.endInput(asOf, now);
-            save(monitor);
+            if (update(monitor, now)) {
+                monitor.endInput(asOf, now);
+                save(monitor);
+            }
         }
     }
 
@@ -284,18 +341,45 @@ public final class Host {
 
     /** The rejected records that belong to no monitor. */
     public Map<UnusableRecord.Reason, Long> strays() {
-        return strays.counts();
+        return ownerless.strays();
+    }
+
+    private Monitor make(String name, Instant now) {
+        configuration.admit(name, unnamed, room);
+        Grave grave = graves.find(name);
+        var entries = new Entries(name, !around.finite());
+        Setup setup = Setup.start(
+                entries,
+                settings(name),
+                new Setup.Birth(configuration.revision().number(), grave == null ? 0 : grave.lives),
+                grave == null ? Epoch.FIRST : grave.nextEpoch());
+        var made = new Monitor(name, setup, entries, around, writer, now);
+        if (grave != null) {
+            made.succeed(grave);
+        }
+        hold(made);
+        return made;
     }
 
     private void hold(Monitor monitor) {
+        round.add(monitor);
         monitors.put(monitor.name(), monitor);
         unnamed += configuration.monitors().containsKey(monitor.name()) ? 0 : 1;
     }
 
-    private void update(Monitor monitor, Instant now) {
-        if (!outdated.isEmpty() && outdated.remove(monitor)) {
-            monitor.configure(settings(monitor.name()), now);
+    /** Returns false if the monitor is gone. */
+    private boolean update(Monitor monitor, Instant now) {
+        if (outdated.isEmpty() || !outdated.remove(monitor)) {
+            return true;
         }
+        if (isDeleted(monitor)) {
+            monitors.remove(monitor.name());
+            unnamed -= configuration.monitors().containsKey(monitor.name()) ? 0 : 1;
+            graves.bury(monitor, now);
+            return false;
+        }
+        monitor.configure(settings(monitor.name()), now);
+        return true;
     }
 
     private void save(Monitor monitor) {

@@ -6,6 +6,7 @@ import dev.ville.engine.fit.InputWatch;
 import dev.ville.engine.join.WaitQueue;
 import dev.ville.engine.series.WatchedSeries;
 import dev.ville.engine.training.Candidate;
+import dev.ville.engine.training.Training;
 import dev.ville.model.Sample;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Alert;
@@ -24,6 +25,7 @@ import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +53,15 @@ public final class Monitor {
         this.entries = entries;
         silence = new Silence(now);
         board = new Scoreboard(name, setup, entries, around, counts, this::hasSettled);
-        intake =
-                new Intake(setup, board, silence, counts, rejected, around.ids().of(name), writer, around.finite());
+        intake = new Intake(
+                setup,
+                board,
+                silence,
+                counts,
+                rejected,
+                around.ids().of(Grave.space(name, setup.birth().life())),
+                writer,
+                around.finite());
         queue = intake.join.queue;
         head.with(Section.SILENCE, silence)
                 .with(Section.COUNTS, counts)
@@ -118,11 +127,17 @@ public final class Monitor {
      * @param caughtUp whether its silence is probably not just a backlog
      * @param backlog null if it has none
      * @param budget about the most steps to take
+     * @param inTime whether there is time for more; a step may score a large network
      */
-    int tick(Moment moment, boolean caughtUp, @Nullable Backlog backlog, int budget) {
+    int tick(Moment moment, boolean caughtUp, @Nullable Backlog backlog, int budget, BooleanSupplier inTime) {
         Instant now = moment.now();
         board.tracks.releases.advanceTo(now);
-        int steps = queue.advanceWhenIdle(moment.read(), budget, intake.due(now));
+        int steps = 0;
+        int taken;
+        do {
+            taken = queue.advanceWhenIdle(moment.read(), Math.min(WORK_PER_RECORD, budget - steps), intake.due(now));
+            steps += taken;
+        } while (taken >= WORK_PER_RECORD && steps < budget && inTime.getAsBoolean());
         steps += board.caveats.noteBacklog(backlog != null && backlog.isLong(now) ? backlog : null, now) ? 1 : 0;
         steps += caughtUp ? board.tracks.releases.tick() : 0;
         return steps + (caughtUp && now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
@@ -173,6 +188,31 @@ public final class Monitor {
     private void leavePendingBehind() {
         queue.startEpoch();
         board.tracks.forEach(track -> track.caveats.held.clear());
+    }
+
+    Setup.Birth birth() {
+        return setup.birth();
+    }
+
+    /** Closes its incidents, and returns all that a later monitor of its name must know. */
+    Grave end(@Nullable Grave earlier, Instant now) {
+        board.tracks.end(now, "the monitor was deleted");
+        Training.Numbering numbering = board.training.numbering();
+        boolean trained = settings().trainer() != null || numbering.jobs() > 0;
+        return new Grave(
+                name,
+                earlier,
+                setup.birth().life() + 1,
+                setup.epoch().number(),
+                numbering,
+                trained ? Math.min(numbering.index() + 1, settings().get(Keys.TRAIN_HISTORY)) : 0,
+                positions);
+    }
+
+    /** So that nothing of a deleted monitor, be it a record read again or a late posterior, is credited to this one. */
+    void succeed(Grave grave) {
+        positions.succeed(grave.positions);
+        board.training.succeed(grave.numbering);
     }
 
     public String name() {

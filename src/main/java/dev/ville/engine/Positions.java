@@ -148,4 +148,9 @@ final class Positions implements Stored {
             return this;
         });
     }
+
+    /** Takes over the marks of a deleted monitor of the same name. */
+    void succeed(Positions last) {
+        marks.putAll(last.marks);
+    }
 }

@@ -32,7 +32,7 @@ final class Scoreboard {
 
     final Caveats caveats;
     private final Setup setup;
-    private final Training training;
+    final Training training;
 
     Scoreboard(
             String monitor,

@@ -8,6 +8,7 @@ import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
 import dev.ville.state.StoredSettings;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /** What a monitor's series were begun under. It seldom changes, and is stored apart from their sums. */
@@ -16,13 +17,25 @@ final class Setup implements Stored {
     private MonitorSettings settings;
     private Epoch epoch = Epoch.FIRST;
 
+    private Birth birth = new Birth(0, 0);
+
+    /**
+     * When the monitor was made.
+     *
+     * @param revision of the shared configuration
+     * @param life how many monitors of its name were deleted before
+     */
+    record Birth(int revision, int life) {}
+
     private Setup(Entries entries, MonitorSettings settings) {
         this.entries = entries;
         this.settings = settings;
     }
 
-    static Setup start(Entries entries, MonitorSettings settings) {
+    static Setup start(Entries entries, MonitorSettings settings, Birth birth, Epoch epoch) {
         var setup = new Setup(entries, settings);
+        setup.birth = birth;
+        setup.epoch = epoch;
         entries.changed(Entries.SETUP, setup);
         return setup;
     }
@@ -36,6 +49,10 @@ final class Setup implements Stored {
 
     MonitorSettings settings() {
         return settings;
+    }
+
+    Birth birth() {
+        return birth;
     }
 
     Epoch epoch() {
@@ -56,6 +73,9 @@ final class Setup implements Stored {
                         to -> to.whole(epoch.number())
                                 .text(epoch.reason())
                                 .text(epoch.subject().name()));
+        if (birth.revision() > 0) {
+            out.section(Section.BIRTH, to -> to.whole(birth.revision()).whole(birth.life()));
+        }
     }
 
     @Override
@@ -63,5 +83,7 @@ final class Setup implements Stored {
         epoch = in.section(
                 Section.EPOCH,
                 from -> new Epoch(from.smallWhole(), from.optionalText(), from.constant(Epoch.Subject.class)));
+        birth = Objects.requireNonNullElse(
+                in.optional(Section.BIRTH, from -> new Birth(from.smallWhole(), from.smallWhole())), birth);
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param readUpTo for a monitor, the time by which all that was sent to it has been delivered
  * @param backlogs for a monitor, what is still queued; null if nothing is
  * @param changed is told of a monitor after each event that may have changed it
+ * @param deleted is told of a monitor that is gone
  */
 public record Surroundings(
         @Nullable Store states,
@@ -24,11 +25,13 @@ public record Surroundings(
         Output output,
         Function<String, Instant> readUpTo,
         Function<String, @Nullable Backlog> backlogs,
-        Consumer<Monitor> changed) {
+        Consumer<Monitor> changed,
+        Consumer<Monitor> deleted) {
     /** For a source that has no queue, and is read once. */
     public static Surroundings unsaved(Store ids, Output output) {
         Instant all = Instant.ofEpochMilli(Long.MAX_VALUE);
-        return new Surroundings(null, ids, PosteriorStore.NONE, output, monitor -> all, monitor -> null, monitor -> {});
+        return new Surroundings(
+                null, ids, PosteriorStore.NONE, output, monitor -> all, monitor -> null, monitor -> {}, monitor -> {});
     }
 
     /** Whether the source has an end and no wall clock. Only such a one is not saved. */

@@ -16,10 +16,12 @@ public final class PipelineMeters {
 
     private final Readings stream;
     private final Readings kafka;
+    private final Readings progress;
 
     public PipelineMeters(MeterRegistry registry) {
         stream = new Readings(registry);
         kafka = new Readings(registry);
+        progress = new Readings(registry);
     }
 
     public synchronized void stream(StreamState current) {
@@ -31,6 +33,21 @@ public final class PipelineMeters {
                         Tags.of("state", state.name().toLowerCase(Locale.ROOT)),
                         state == current);
             }
+        });
+    }
+
+    public synchronized void progress(boolean stalled, int revision) {
+        progress.update(out -> {
+            out.flag(
+                    "stream.stalled",
+                    "Whether a partition of any instance has had records, and no commit, for a minute.",
+                    Tags.empty(),
+                    stalled);
+            out.gauge(
+                    "configuration.revision",
+                    "The revision of the shared configuration that this instance runs.",
+                    Tags.empty(),
+                    (double) revision);
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.ville.state;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,5 +19,14 @@ public record HeapStore(Map<String, byte[]> entries) implements Store {
     @Override
     public void delete(String key) {
         entries.remove(key);
+    }
+
+    @Override
+    public List<String> keysOf(String monitor, @Nullable String after, int most) {
+        return entries.keySet().stream()
+                .filter(key -> key.startsWith(monitor + SEPARATOR) && (after == null || key.compareTo(after) > 0))
+                .sorted()
+                .limit(most)
+                .toList();
     }
 }

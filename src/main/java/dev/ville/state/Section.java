@@ -91,7 +91,18 @@ public enum Section {
     // An active posterior's trial.
     TRIAL(64),
     AGAINST_SERVED(65),
-    AGAINST_TRIVIAL(66);
+    AGAINST_TRIVIAL(66),
+
+    // The shared configuration: the revision that a partition runs, and that in which a monitor was made.
+    REVISION(67),
+    BIRTH(68),
+
+    // What is left of a deleted monitor.
+    GRAVE(69),
+
+    // Records that wait for a slow monitor: their line, and each of them.
+    LINE(70),
+    DEFERRED(71);
 
     final byte tag;
 

@@ -1,5 +1,6 @@
 package dev.ville.state;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is too large for the heap, or for the state written after every sample: ids, waiting predictions, segments. */
@@ -12,6 +13,16 @@ public interface Store {
     void put(String key, byte[] value);
 
     void delete(String key);
+
+    /** In order, up to {@code most} keys of one monitor's part that come after this one. Only a saved store can tell. */
+    default List<String> keysOf(String monitor, @Nullable String after, int most) {
+        throw new UnsupportedOperationException("this store cannot list its keys");
+    }
+
+    /** Deletes one monitor's part. */
+    default void clear(String monitor) {
+        keysOf(monitor, null, Integer.MAX_VALUE).forEach(this::delete);
+    }
 
     /** False for a store that ends before any id would be forgotten, which spares the notes on when to do so. */
     default boolean forgets() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.Configurations;
 import dev.ville.Run;
 import dev.ville.codec.OutputFormat;
+import dev.ville.config.Configuration;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.TopicReader;
 import java.io.IOException;
@@ -83,6 +84,10 @@ final class Deployment {
                     .untilAsserted(() ->
                             admin.deleteConsumerGroups(List.of(prefix)).all().get());
         }
+    }
+
+    Configuration configuration(String settings) {
+        return Configurations.of(head + settings);
     }
 
     Cluster connect() {

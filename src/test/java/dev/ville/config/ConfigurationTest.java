@@ -41,7 +41,10 @@ class ConfigurationTest {
         assertThat(configuration.monitor("churn").settings().series().range()).isEqualTo(new LossRange.Binary());
         assertThat(configuration.monitor("churn").settings().trainer())
                 .isEqualTo(new TrainerSettings(1000, 50_000, Recipe.parse(List.of("model=linear"))));
-        assertThat(configuration.monitor("bare")).isEqualTo(configuration.monitor("first seen in the data"));
+        assertThat(configuration.monitor("bare"))
+                .usingRecursiveComparison()
+                .ignoringFields("source")
+                .isEqualTo(configuration.monitor("first seen in the data"));
         assertThat(configuration.monitor("bare").settings().series().range()).isEqualTo(new LossRange.Bounded(5));
     }
 

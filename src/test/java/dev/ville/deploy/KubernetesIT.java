@@ -22,9 +22,14 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -88,7 +93,8 @@ class KubernetesIT {
 
     @BeforeAll
     static void prepareTheCluster() throws Exception {
-        broker = new SecuredBroker(folder, List.of("serve", "train", "send", "status", "export", "reset", "check"));
+        broker = new SecuredBroker(
+                folder, List.of("serve", "train", "send", "status", "export", "reset", "check", "apply", "delete"));
         admin = broker.admin();
         admin.createAcls(ACLS).all().get();
         admin.createTopics(List.of(new NewTopic(OWN_TOPIC, 1, (short) 1))).all().get();
@@ -133,8 +139,12 @@ class KubernetesIT {
 
     /** As the user of that command. */
     private static Run run(String command, Object... args) throws IOException {
+        return runWith(MONITORS, command, args);
+    }
+
+    private static Run runWith(String monitors, String command, Object... args) throws IOException {
         Path file = Files.writeString(
-                folder.resolve(command + ".yaml"), broker.configuration(SecuredBroker.login(command)) + MONITORS);
+                folder.resolve(command + ".yaml"), broker.configuration(SecuredBroker.login(command)) + monitors);
         return Run.of(Stream.concat(Stream.of(command, "--config", file), Stream.of(args))
                         .toArray())
                 .succeeded();
@@ -176,6 +186,18 @@ class KubernetesIT {
         assertThat(run("status").out()).contains("fraud", "m7");
         assertThat(run("export", "fraud").json().has("weights")).isTrue();
         assertThat(run("reset", "fraud", "--reason=a test").out()).contains("epoch 1");
+
+        // A topic that serve may see and may not read holds up no other.
+        admin.createTopics(List.of(new NewTopic("closed", 1, (short) 1))).all().get();
+        var sight = new AccessControlEntry("User:serve", "*", AclOperation.DESCRIBE, AclPermissionType.ALLOW);
+        admin.createAcls(List.of(
+                        new AclBinding(new ResourcePattern(ResourceType.TOPIC, "closed", PatternType.LITERAL), sight)))
+                .all()
+                .get();
+        assertThat(runWith("monitors: {closed: {topic: closed}}", "apply").out())
+                .contains("closed: added", "is in effect");
+        first.program().awaiting().until(() -> first.program().log().contains("may not read the topic closed"));
+        assertThat(run("delete", "closed").out()).contains("is in effect");
         var queue = new TopicPartition("ville-by-monitor-repartition", 0);
         await("processed records are purged")
                 .atMost(Program.PATIENCE)

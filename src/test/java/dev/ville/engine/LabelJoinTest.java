@@ -220,7 +220,7 @@ class LabelJoinTest {
     void aTickDoesNoMoreThanItsBudget() {
         var rig = new Rig("labels: {wait: 1h}");
         IntStream.range(0, 100).forEach(id -> rig.send(prediction(id, 1)));
-        rig.monitor.tick(new Moment(Rig.START.plus(HOUR.multipliedBy(2)), rig.readUpTo), true, null, 30);
+        rig.monitor.tick(new Moment(Rig.START.plus(HOUR.multipliedBy(2)), rig.readUpTo), true, null, 30, () -> true);
 
         assertThat(rig.count(Count.WAITING)).isEqualTo(70);
     }

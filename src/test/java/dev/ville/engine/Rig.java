@@ -88,7 +88,8 @@ public final class Rig implements Output, PosteriorStore {
                         this,
                         unused -> readUpTo,
                         unused -> backlog,
-                        unused -> changed = true));
+                        unused -> changed = true,
+                        unused -> monitor = null));
         Map.copyOf(states).forEach(host::restore);
         host.start(START);
         monitor = host.monitors().stream().findFirst().orElse(null);

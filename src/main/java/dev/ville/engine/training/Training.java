@@ -171,6 +171,21 @@ public final class Training implements Stored {
         retireBeyond(0);
     }
 
+    /** How many samples and jobs have been numbered under the monitor's name. */
+    public record Numbering(long index, long jobs) {}
+
+    public Numbering numbering() {
+        return new Numbering(index, nextVersion);
+    }
+
+    /** Goes on after a deleted monitor of the same name. The gap in the indexes keeps its samples out of every job. */
+    public void succeed(Numbering last) {
+        index = last.index() + 1;
+        firstUseful = index + 1;
+        nextVersion = last.jobs();
+        firstOpenVersion = nextVersion;
+    }
+
     private void retireBeyond(int keep) {
         while (newestFirst.size() > keep) {
             ActivePosterior retired = newestFirst.remove(keep);

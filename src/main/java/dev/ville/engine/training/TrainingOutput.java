@@ -8,4 +8,10 @@ public interface TrainingOutput {
     void example(String monitor, Example example, int history);
 
     void job(Job job);
+
+    /** The monitor was deleted, so its samples and its open job are of no more use. */
+    default void dropJob(String monitor) {}
+
+    /** Frees one place of a deleted monitor's history. */
+    default void dropExample(String monitor, long slot) {}
 }

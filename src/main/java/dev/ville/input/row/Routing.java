@@ -25,7 +25,11 @@ public final class Routing {
     private final PayloadDecoder decoder;
 
     public Routing(Configuration configuration, PayloadDecoder decoder) {
-        this.monitorsByTopic = configuration.monitorsByTopic();
+        this(configuration.monitorsByTopic(), decoder);
+    }
+
+    public Routing(Map<String, List<String>> monitorsByTopic, PayloadDecoder decoder) {
+        this.monitorsByTopic = monitorsByTopic;
         this.decoder = decoder;
     }
 

@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the backlogs once, from outside the stream, which may be stopped or stuck. */
@@ -36,36 +35,19 @@ final class BacklogSurvey {
     }
 
     private static Function<String, @Nullable Backlog> measure(Cluster cluster) {
-        Collection<MemberDescription> members = members(cluster);
+        Collection<MemberDescription> members = Group.members(cluster);
         Set<String> further = cluster.configuration().monitorsByTopic().isEmpty() ? topics(cluster, members) : Set.of();
         try (var probe = new QueueProbe(cluster)) {
             Instant started = Instant.now();
             var backlogs = new Backlogs(cluster.configuration(), started, Duration.ZERO);
             while (true) {
                 Instant now = Instant.now();
-                backlogs.take(probe.look(new InputOffsets(cluster, further), now), now);
+                backlogs.take(probe.look(new InputOffsets(cluster, cluster.configuration(), further), now), now);
                 if (members.isEmpty() || backlogs.hasPassedStart() || now.isAfter(started.plus(PATIENCE))) {
                     return monitor -> backlogs.of(monitor, now);
                 }
                 LockSupport.parkNanos(PAUSE.toNanos());
             }
-        }
-    }
-
-    private static Collection<MemberDescription> members(Cluster cluster) {
-        var described =
-                cluster.admin().describeConsumerGroups(List.of(cluster.topics().prefix()));
-        try {
-            return Cluster.await(InputOffsets.ACTION, described.all())
-                    .values()
-                    .iterator()
-                    .next()
-                    .members();
-        } catch (KafkaFailure e) {
-            if (e.getCause() instanceof GroupIdNotFoundException) {
-                return List.of();
-            }
-            throw e;
         }
     }
 

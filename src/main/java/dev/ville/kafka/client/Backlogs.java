@@ -1,20 +1,20 @@
 package dev.ville.kafka.client;
 
 import dev.ville.config.Configuration;
+import dev.ville.config.MonitorConfiguration;
 import dev.ville.report.Backlog;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,9 +79,14 @@ public final class Backlogs {
     }
 
     private final Topics topics;
-    private final Map<String, List<String>> inputsByMonitor = new HashMap<>();
     private final Instant started;
-    private final Instant graceEnds;
+    private final Duration grace;
+
+    /** When each topic was added that a running instance was told to read. */
+    private final Map<String, Instant> added = new HashMap<>();
+
+    private final Set<String> lookedFor = new HashSet<>();
+    private volatile Configuration configuration;
     private final Map<TopicPartition, Track> tracks = new HashMap<>();
     private volatile @Nullable View view;
 
@@ -89,15 +94,18 @@ public final class Backlogs {
     public Backlogs(Configuration configuration, Instant started, Duration grace) {
         this.topics = new Topics(configuration.prefix());
         this.started = started;
-        graceEnds = started.plus(grace);
-        configuration
-                .monitors()
-                .forEach((name, monitor) -> inputsByMonitor.put(
-                        name,
-                        Stream.of(topics.samples(), topics.control(), monitor.topic(), monitor.labelTopic())
-                                .filter(Objects::nonNull)
-                                .distinct()
-                                .toList()));
+        this.grace = grace;
+        this.configuration = configuration;
+        lookedFor.addAll(configuration.monitorsByTopic().keySet());
+    }
+
+    /** Call it before the look that is the first to have the configuration's topics. */
+    public void follow(Configuration next, Instant now) {
+        Set<String> wanted = next.monitorsByTopic().keySet();
+        wanted.stream().filter(topic -> !lookedFor.contains(topic)).forEach(topic -> added.put(topic, now));
+        added.keySet().retainAll(wanted);
+        lookedFor.retainAll(wanted);
+        configuration = next;
     }
 
     /** Takes a look that began at this time. */
@@ -109,7 +117,7 @@ public final class Backlogs {
         queues.forEach((partition, queued) -> {
             // A posterior that waits leaves no sample out of the figures.
             if (!isRouted(partition) && !partition.topic().equals(topics.posteriors())) {
-                Stage stage = track(partition).advance(queued, present, sent(queued, now));
+                Stage stage = track(partition).advance(queued, present, sent(partition, queued, now));
                 records.merge(partition.topic(), stage.records(), Long::sum);
                 routedUpTo.merge(partition.topic(), stage.done().time(), Backlogs::earlier);
             }
@@ -118,27 +126,31 @@ public final class Backlogs {
         Map<Integer, Stage> routed = new HashMap<>();
         queues.forEach((partition, queued) -> {
             if (isRouted(partition)) {
-                routed.put(partition.partition(), track(partition).advance(queued, inputs, sent(queued, now)));
+                routed.put(
+                        partition.partition(), track(partition).advance(queued, inputs, sent(partition, queued, now)));
             }
         });
         view = new View(inputs, records, routed);
+        lookedFor.addAll(added.keySet());
     }
 
     private boolean isRouted(TopicPartition partition) {
         return partition.topic().equals(topics.repartition());
     }
 
-    /** A partition that the last look did not find has been filled since. */
+    /** A partition that the last look was for, and did not find, has been filled since. */
     private Track track(TopicPartition partition) {
         View last = view;
-        return tracks.computeIfAbsent(partition, unused -> new Track(last == null ? null : last.inputs()));
+        boolean isNew = added.containsKey(partition.topic()) && !lookedFor.contains(partition.topic());
+        return tracks.computeIfAbsent(partition, unused -> new Track(last == null || isNew ? null : last.inputs()));
     }
 
-    private Instant sent(Queued queued, Instant now) {
+    private Instant sent(TopicPartition partition, Queued queued, Instant now) {
+        Instant since = added.getOrDefault(partition.topic(), started);
         if (queued.sent() != null) {
-            return earlier(queued.sent(), started);
+            return earlier(queued.sent(), since);
         }
-        return now.isBefore(graceEnds) || queued.first() >= queued.readable() ? started : Instant.EPOCH;
+        return now.isBefore(since.plus(grace)) || queued.first() >= queued.readable() ? since : Instant.EPOCH;
     }
 
     /** Null if the monitor is caught up. */
@@ -147,17 +159,24 @@ public final class Backlogs {
         if (last == null) {
             return new Backlog(0, started);
         }
-        Stage routed =
-                last.routed().getOrDefault(partition(monitor, last.routed().size()), new Stage(0, last.inputs()));
+        Stage routed = last.routed()
+                .getOrDefault(Topics.partitionOf(monitor, last.routed().size()), new Stage(0, last.inputs()));
         long records = routed.records();
         Instant asOf = routed.done().time();
         // A record on any input may name a monitor that is first seen in the data.
-        Collection<String> own = inputsByMonitor.get(monitor);
-        for (String topic : own == null ? last.recordsByTopic().keySet() : own) {
+        MonitorConfiguration own = configuration.monitors().get(monitor);
+        for (String topic : own == null ? last.recordsByTopic().keySet() : inputs(own)) {
             records += last.recordsByTopic().getOrDefault(topic, 0L);
-            asOf = earlier(asOf, routed.done().of(topic));
+            asOf = earlier(asOf, earlier(routed.done().of(topic), last.inputs().of(topic)));
         }
         return records == 0 && now.isBefore(last.inputs().time().plus(SILENCE)) ? null : new Backlog(records, asOf);
+    }
+
+    private List<String> inputs(MonitorConfiguration monitor) {
+        return Stream.of(topics.samples(), topics.control(), monitor.topic(), monitor.labelTopic())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 
     /** Whether all that was queued at the first look has been processed, so that no timestamp matters any more. */
@@ -167,10 +186,6 @@ public final class Backlogs {
                 && tracks.values().stream()
                         .allMatch(track -> track.passed != null
                                 && track.passed.byTopic().values().stream().noneMatch(time -> time.isBefore(started)));
-    }
-
-    private static int partition(String monitor, int partitions) {
-        return Utils.toPositive(Utils.murmur2(monitor.getBytes(StandardCharsets.UTF_8))) % Math.max(1, partitions);
     }
 
     private static Instant earlier(Instant one, Instant other) {

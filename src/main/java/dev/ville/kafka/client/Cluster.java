@@ -1,12 +1,14 @@
 package dev.ville.kafka.client;
 
 import dev.ville.config.Configuration;
+import dev.ville.config.Revision;
 import dev.ville.error.InputException;
 import dev.ville.report.Backlog;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
@@ -36,7 +38,7 @@ public final class Cluster implements AutoCloseable {
     private static final String NEEDS_JAR = " If that class is a plugin's, name its jar in VILLE_CLASSPATH.";
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-    private final Configuration configuration;
+    private volatile Configuration configuration;
     private final Topics topics;
     private final Admin admin;
 
@@ -78,8 +80,15 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    /** Its monitors may change while it is connected, so do not keep it. */
     public Configuration configuration() {
         return configuration;
+    }
+
+    /** From now on the monitors are those of the revision. One thread at a time may call it. */
+    public void follow(Revision revision) {
+        Configuration before = configuration;
+        configuration = before.with(revision);
     }
 
     public Topics topics() {
@@ -96,6 +105,11 @@ public final class Cluster implements AutoCloseable {
 
     public Admin admin() {
         return admin;
+    }
+
+    /** Those that this login may see. */
+    public Set<String> topicNames() {
+        return await("list the topics", admin.listTopics().names());
     }
 
     public String id() {

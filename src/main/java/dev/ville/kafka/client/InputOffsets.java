@@ -1,5 +1,6 @@
 package dev.ville.kafka.client;
 
+import dev.ville.config.Configuration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,14 +25,14 @@ public final class InputOffsets {
     private final Map<TopicPartition, Long> starts;
 
     public InputOffsets(Cluster cluster) {
-        this(cluster, Set.of());
+        this(cluster, cluster.configuration(), Set.of());
     }
 
     /** With further topics than the configuration names. */
-    InputOffsets(Cluster cluster, Set<String> further) {
+    public InputOffsets(Cluster cluster, Configuration configuration, Set<String> further) {
         admin = cluster.admin();
         committed = committed(cluster);
-        Set<String> topics = inputs(cluster);
+        Set<String> topics = inputs(configuration);
         topics.addAll(further);
         topics.retainAll(Cluster.await(ACTION, admin.listTopics().names()));
         partitions = Cluster.await(ACTION, admin.describeTopics(topics).allTopicNames()).values().stream()
@@ -56,15 +57,16 @@ public final class InputOffsets {
     public static Set<String> unread(Cluster cluster) {
         Set<String> read =
                 committed(cluster).keySet().stream().map(TopicPartition::topic).collect(Collectors.toSet());
-        Set<String> unread = inputs(cluster);
+        Set<String> unread = inputs(cluster.configuration());
         unread.removeAll(read);
         return read.contains(cluster.topics().repartition()) ? unread : Set.of();
     }
 
-    private static Set<String> inputs(Cluster cluster) {
-        Topics own = cluster.topics();
-        Set<String> topics = new HashSet<>(List.of(own.samples(), own.posteriors(), own.control(), own.repartition()));
-        topics.addAll(cluster.configuration().monitorsByTopic().keySet());
+    private static Set<String> inputs(Configuration configuration) {
+        var own = new Topics(configuration.prefix());
+        Set<String> topics = new HashSet<>(own.ownInputs());
+        topics.add(own.repartition());
+        topics.addAll(configuration.monitorsByTopic().keySet());
         return topics;
     }
 

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.slf4j.Logger;
@@ -27,10 +28,16 @@ public final class PipelineWatch implements AutoCloseable {
     private final PipelineMeters meters;
     private boolean failing;
 
-    public PipelineWatch(Cluster cluster, Supplier<KafkaStreams.State> state, PipelineMeters meters) {
+    public PipelineWatch(
+            Cluster cluster, Supplier<KafkaStreams.State> state, BooleanSupplier stalled, PipelineMeters meters) {
         this.cluster = cluster;
         this.meters = meters;
         every(STATE_PERIOD, () -> meters.stream(simplified(state.get())));
+        every(
+                STATE_PERIOD,
+                () -> meters.progress(
+                        stalled.getAsBoolean(),
+                        cluster.configuration().revision().number()));
         every(LAG_PERIOD, this::measure);
     }
 

@@ -48,11 +48,7 @@ public final class QueueProbe implements AutoCloseable {
         Map<TopicPartition, Queued> queues = new HashMap<>();
         ends.forEach((partition, end) -> queues.put(
                 partition,
-                new Queued(
-                        offsets.next(partition, end),
-                        Math.min(end, readable.getOrDefault(partition, end)),
-                        end,
-                        null)));
+                new Queued(offsets.next(partition, end), Math.min(end, readable.getOrDefault(partition, end)), end)));
         try {
             read(queues, now);
         } finally {
@@ -77,7 +73,11 @@ public final class QueueProbe implements AutoCloseable {
                     long first = Math.min(
                             queued.readable(),
                             records.isEmpty() ? next.offset() : records.get(0).offset());
-                    queues.put(partition, queued.from(first, first == queued.readable() ? null : oldest(records, now)));
+                    queues.put(
+                            partition,
+                            first == queued.readable() || records.isEmpty()
+                                    ? queued.from(first, null, null)
+                                    : queued.from(first, oldest(records, now), words(records.get(0))));
                     if (!records.isEmpty() || first == queued.readable()) {
                         consumer.pause(List.of(partition));
                     }
@@ -91,12 +91,19 @@ public final class QueueProbe implements AutoCloseable {
                         queues.put(
                                 partition,
                                 queued.first() + 1 == queued.readable()
-                                        ? queued.from(queued.readable(), null)
-                                        : queued);
+                                        ? queued.from(queued.readable(), null, null)
+                                        : queued.asRefused());
                     }
                 });
             }
         }
+    }
+
+    private String words(ConsumerRecord<String, byte[]> record) {
+        if (!record.topic().equals(repartition)) {
+            return record.topic() + "-" + record.partition() + "@" + record.offset();
+        }
+        return Envelope.read(record.value()).words(record.key());
     }
 
     private @Nullable Instant oldest(List<ConsumerRecord<String, byte[]>> records, Instant now) {

@@ -60,7 +60,7 @@ public final class Statuses implements AutoCloseable {
         return OutputReader.bound(record(monitor));
     }
 
-    private List<String> names() {
+    public List<String> names() {
         return latest.keySet().stream()
                 .filter(key -> !OutputFormat.isKeyOfPart(key))
                 .toList();
@@ -69,12 +69,17 @@ public final class Statuses implements AutoCloseable {
     private byte[] record(String monitor) {
         byte[] bytes = latest.get(monitor);
         if (bytes == null) {
-            throw new InputException("there is no monitor " + UnusableRecord.quote(monitor) + ". "
-                    + (latest.isEmpty()
-                            ? "None has had a sample yet."
-                            : "Did you mean '" + Names.nearest(monitor, names()) + "'?"));
+            throw unknown(monitor);
         }
         return bytes;
+    }
+
+    /** The refusal of a name that no monitor has. */
+    public InputException unknown(String monitor) {
+        return new InputException("there is no monitor " + UnusableRecord.quote(monitor) + ". "
+                + (latest.isEmpty()
+                        ? "None has had a sample yet."
+                        : "Did you mean '" + Names.nearest(monitor, names()) + "'?"));
     }
 
     @Override

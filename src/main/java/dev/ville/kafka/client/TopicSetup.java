@@ -52,20 +52,9 @@ public final class TopicSetup {
     /** All that the monitor needs. Returns the names of the cluster's topics before this. */
     public Set<String> prepareMonitor() {
         Map<String, Map<String, String>> all = cluster.topics().all();
-        configuration.monitorsByTopic().forEach((topic, monitors) -> {
-            if (all.containsKey(topic)) {
-                throw new InputException(
-                        "the monitor " + monitors.get(0) + " cannot read " + topic + ", which Ville writes");
-            }
-        });
-        configuration.monitors().forEach((name, monitor) -> {
-            if (cluster.topics().samples().equals(monitor.labelTopic())) {
-                throw new InputException("the monitor " + name + " needs no topic under labels to find them on "
-                        + monitor.labelTopic() + "; remove it");
-            }
-        });
+        cluster.topics().requireReadable(configuration);
         requireTransactions();
-        Set<String> existing = existing();
+        Set<String> existing = cluster.topicNames();
         requirePartitions(all.keySet().stream()
                 .filter(topic -> existing.contains(topic) && cluster.topics().isPinned(topic))
                 .toList());
@@ -77,13 +66,9 @@ public final class TopicSetup {
 
     /** Creates one topic if it is missing: Ville's own as Ville would, another with the broker's retention. */
     void prepare(String topic) {
-        if (!existing().contains(topic)) {
+        if (!cluster.topicNames().contains(topic)) {
             create(Map.of(topic, cluster.topics().all().getOrDefault(topic, Map.of())));
         }
-    }
-
-    private Set<String> existing() {
-        return Cluster.await("list the topics", cluster.admin().listTopics().names());
     }
 
     /** The stores refer to each other. Without any offsets, it is a first start that another instance has begun. */

@@ -1,10 +1,16 @@
 package dev.ville.kafka.client;
 
 import dev.ville.config.Configuration;
+import dev.ville.error.InputException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.utils.Utils;
 
 /** The names and settings of Ville's own topics. Stored state is found under these names, so they never change. */
 public record Topics(String prefix) {
@@ -92,6 +98,40 @@ public record Topics(String prefix) {
         all.put(changelog(POSTERIOR_STORE), COMPACTED);
         all.put(changelog(ENTRY_STORE), COMPACTED);
         return all;
+    }
+
+    /** Where Kafka's producer puts a record that is keyed by the monitor. */
+    public static int partitionOf(String monitor, int partitions) {
+        return Utils.toPositive(Utils.murmur2(monitor.getBytes(StandardCharsets.UTF_8))) % Math.max(1, partitions);
+    }
+
+    /** The topics that the stream reads without being told to. */
+    public List<String> ownInputs() {
+        return List.of(samples(), posteriors(), control());
+    }
+
+    /** Ville's own, and the name by which Streams knows the repartition topic before it adds the prefix. */
+    public Set<String> reserved() {
+        Set<String> names = new LinkedHashSet<>(all().keySet());
+        names.add(REPARTITION + "-repartition");
+        return names;
+    }
+
+    /** Refuses monitors that would read Ville's own topics. */
+    public void requireReadable(Configuration configuration) {
+        Set<String> own = reserved();
+        configuration.monitorsByTopic().forEach((topic, monitors) -> {
+            if (own.contains(topic)) {
+                throw new InputException(
+                        "the monitor " + monitors.get(0) + " cannot read " + topic + ", which Ville writes");
+            }
+        });
+        configuration.monitors().forEach((name, monitor) -> {
+            if (samples().equals(monitor.labelTopic())) {
+                throw new InputException("the monitor " + name + " needs no topic under labels to find them on "
+                        + monitor.labelTopic() + "; remove it");
+            }
+        });
     }
 
     private static Map<String, String> keptFor(int days) {

@@ -138,7 +138,7 @@ public final class HeldInputs {
     private void take(ConsumerRecord<byte[], byte[]> record, BiFunction<SampleReader, Row, SampleSink> sinks) {
         Envelope envelope = Peek.envelope(record);
         SampleReader reader = readers.forTopic(monitor, record.topic());
-        Instant sent = PartitionMonitors.sent(envelope, Instant.now());
+        Instant sent = Deliveries.sent(envelope, Instant.now());
         List<JsonRow> rows = rows(envelope);
         for (int number = 0; number < rows.size(); number++) {
             JsonRow row = rows.get(number);

@@ -2,47 +2,63 @@ package dev.ville.kafka.stream;
 
 import dev.ville.codec.Envelope;
 import dev.ville.engine.Origin;
+import dev.ville.kafka.patch.LenientConsumer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The stream's consumer. It gives every input record its topic's id as a header, and reads a topic that was made again
- * from its start: Kafka's own consumer keeps its position by name, and would skip as many records as it had read.
+ * from its start: Kafka's own consumer keeps its position by name, and would skip as many records as it had read. It
+ * subscribes to the topics of the latest revision, so a change of them costs a rebalance and no restart.
  */
-final class InputConsumer extends KafkaConsumer<byte[], byte[]> {
+final class InputConsumer extends LenientConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(InputConsumer.class);
     private static final String HEADER = "ville.topic";
 
+    /** How long a topic that may not be read is left alone. */
+    private static final Duration REFUSAL = Duration.ofSeconds(10);
+
     private final TopicIds ids;
+    private final Instance instance;
     private final String repartition;
     private final Set<String> unread;
+    private final Map<String, Instant> refusedUntil = new HashMap<>();
+    private Set<String> subscribed = Set.of();
+    private @Nullable ConsumerRebalanceListener rebalances;
 
     /** The id of the topic to which each position belongs. */
     private final Map<TopicPartition, Long> reading = new HashMap<>();
 
     /** @param unread the topics that the group has not read, though it has read others */
-    InputConsumer(Map<String, Object> settings, TopicIds ids, String repartition, Set<String> unread) {
-        super(settings, new ByteArrayDeserializer(), new Listener(ids));
+    InputConsumer(
+            Map<String, Object> settings, TopicIds ids, Instance instance, String repartition, Set<String> unread) {
+        super(settings, new Listener(ids));
         this.ids = ids;
+        this.instance = instance;
         this.repartition = repartition;
         this.unread = new HashSet<>(unread);
     }
@@ -62,8 +78,61 @@ final class InputConsumer extends KafkaConsumer<byte[], byte[]> {
     }
 
     @Override
+    public void subscribe(Pattern anyTopic, ConsumerRebalanceListener listener) {
+        rebalances = instance.lostPartitions().after(listener);
+        subscribeToInputs(rebalances);
+    }
+
+    private void subscribeToInputs(ConsumerRebalanceListener listener) {
+        subscribed = instance.edition().inputs();
+        super.subscribe(
+                Pattern.compile(Stream.concat(subscribed.stream(), Stream.of(repartition))
+                        .map(Pattern::quote)
+                        .collect(Collectors.joining("|"))),
+                listener);
+    }
+
+    /** One user's topic that this login may see and may not read must not stop the others. */
+    private ConsumerRecords<byte[], byte[]> pollReadable(Duration timeout) {
+        if (!refusedUntil.isEmpty()) {
+            Instant now = Instant.now();
+            for (TopicPartition partition : assignment()) {
+                Instant until = refusedUntil.get(partition.topic());
+                if (until != null && now.isBefore(until)) {
+                    pause(List.of(partition));
+                } else if (until != null && until.isAfter(Instant.EPOCH)) {
+                    resume(List.of(partition));
+                }
+            }
+            refusedUntil.replaceAll((topic, until) -> now.isBefore(until) ? until : Instant.EPOCH);
+        }
+        try {
+            return super.poll(timeout);
+        } catch (TopicAuthorizationException e) {
+            Map<String, List<String>> monitors =
+                    instance.edition().configuration().monitorsByTopic();
+            if (e.unauthorizedTopics().isEmpty() || !monitors.keySet().containsAll(e.unauthorizedTopics())) {
+                throw e;
+            }
+            for (String topic : e.unauthorizedTopics()) {
+                if (refusedUntil.put(topic, Instant.now().plus(REFUSAL)) == null) {
+                    LOG.warn(
+                            "This login may not read the topic {} of {}; waiting until it may.",
+                            topic,
+                            monitors.get(topic));
+                }
+            }
+            return ConsumerRecords.empty();
+        }
+    }
+
+    @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-        ConsumerRecords<byte[], byte[]> polled = super.poll(timeout);
+        Set<String> wanted = instance.edition().inputs();
+        if (rebalances != null && !subscribed.equals(wanted)) {
+            subscribeToInputs(rebalances);
+        }
+        ConsumerRecords<byte[], byte[]> polled = pollReadable(timeout);
         Set<TopicPartition> inputs = new HashSet<>(assignment());
         inputs.removeIf(partition -> partition.topic().equals(repartition));
         Map<String, Long> known =

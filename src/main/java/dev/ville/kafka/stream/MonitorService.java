@@ -1,26 +1,34 @@
 package dev.ville.kafka.stream;
 
-import dev.ville.codec.ControlFormat;
 import dev.ville.config.Configuration;
+import dev.ville.config.Names;
 import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.Group;
 import dev.ville.kafka.client.InputOffsets;
 import dev.ville.kafka.client.KafkaFailure;
-import dev.ville.kafka.client.Sender;
 import dev.ville.kafka.client.TopicSetup;
+import dev.ville.kafka.pace.Stalls;
+import dev.ville.kafka.revision.Follower;
 import dev.ville.observe.Fleet;
 import dev.ville.report.Backlog;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.ThreadMetadata;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,15 +39,23 @@ public final class MonitorService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MonitorService.class);
     private static final Duration CLOSING = Duration.ofSeconds(20);
 
+    private final Cluster cluster;
+    private final Follower follower;
+    private final Instance instance;
+    private final Stalls stalls = new Stalls(this::own, this::hint);
     private final KafkaStreams streams;
     private final Watermark watermark;
     private volatile @Nullable Throwable failure;
 
     /** Creates what topics are missing, and starts. Local copies of the state go under {@code folder}. */
     public MonitorService(Cluster cluster, Path folder, Fleet fleet) {
-        Configuration configuration = cluster.configuration();
+        this.cluster = cluster;
         var setup = new TopicSetup(cluster);
         Set<String> existing = setup.prepareMonitor();
+        // Local state belongs to one cluster's changelogs.
+        Path stateFolder = folder.resolve("state").resolve(cluster.id());
+        follower = new Follower(cluster, stateFolder.resolve(cluster.topics().prefix() + "~monitors.json"));
+        Configuration configuration = cluster.configuration();
         configuration.monitorsByTopic().forEach((topic, monitors) -> {
             if (!existing.contains(topic)) {
                 LOG.warn("The topic {} of {} does not exist, or may not be read; waiting for it.", topic, monitors);
@@ -53,26 +69,22 @@ public final class MonitorService implements AutoCloseable {
                             count,
                             topic));
         }
-        try (var sender = new Sender(cluster)) {
-            configuration
-                    .monitors()
-                    .keySet()
-                    .forEach(name -> sender.send(cluster.topics().control(), name, ControlFormat.announce()));
-        }
-        // Local state belongs to one cluster's changelogs.
-        Properties settings = settings(configuration, folder.resolve("state").resolve(cluster.id()));
+        Properties settings = settings(configuration, stateFolder);
         settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, setup.replicationFactor());
-        var clients = new StreamClients(cluster, InputOffsets.unread(cluster));
-        watermark = new Watermark(cluster, InstantSource.system());
-        streams = Cluster.client(() -> new KafkaStreams(
-                MonitorTopology.build(configuration, settings, fleet, watermark::reached, watermark::backlog),
-                settings,
-                clients));
+        watermark = new Watermark(cluster, InstantSource.system(), stalls::take);
+        instance = new Instance(
+                configuration, fleet, watermark::reached, watermark::backlog, follower::reach, System::nanoTime);
+        var clients = new StreamClients(cluster, instance, InputOffsets.unread(cluster));
+        streams = Cluster.client(() -> new KafkaStreams(MonitorTopology.build(instance, settings), settings, clients));
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
         watermark.start();
+        follower.start(next -> {
+            watermark.follow();
+            instance.adopt(next);
+        });
         streams.start();
     }
 
@@ -109,7 +121,7 @@ public final class MonitorService implements AutoCloseable {
 
     /** Null if the monitor is caught up. It asks no broker, and any thread may call it. */
     public @Nullable Backlog backlog(String monitor) {
-        return watermark.backlog(monitor);
+        return instance.backlog(monitor);
     }
 
     public KafkaStreams.State state() {
@@ -118,6 +130,40 @@ public final class MonitorService implements AutoCloseable {
 
     public boolean isRunning() {
         return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    /** Whether the stream runs, and commits what it is given. */
+    public boolean isReady() {
+        return isRunning() && !stalls.isHere();
+    }
+
+    /** Whether any instance's partition has records and commits none. */
+    public boolean isStalled() {
+        return stalls.isAnywhere();
+    }
+
+    /** An instance whose own partitions flow stays ready, so that it goes on taking requests. */
+    private Set<TopicPartition> own(Set<TopicPartition> partitions) {
+        Set<String> threads = streams.metadataForLocalThreads().stream()
+                .map(ThreadMetadata::consumerClientId)
+                .collect(Collectors.toSet());
+        Set<TopicPartition> rest = new HashSet<>(partitions);
+        Group.members(cluster).stream()
+                .filter(member -> !threads.contains(member.clientId()))
+                .forEach(member -> rest.removeAll(member.assignment().topicPartitions()));
+        return rest;
+    }
+
+    private String hint(TopicPartition partition) {
+        String state = "This instance's stream is " + streams.state().name().toLowerCase(Locale.ROOT) + ".";
+        if (partition.topic().equals(cluster.topics().repartition())) {
+            return state
+                    + instance.lastTaken(partition.partition())
+                            .map(last -> " The last record that it took up there is " + last + ".")
+                            .orElse("");
+        }
+        List<String> monitors = cluster.configuration().monitorsByTopic().get(partition.topic());
+        return state + (monitors == null ? "" : " The topic is that of " + Names.listed(monitors) + ".");
     }
 
     /** Throws if the stream has died. Nothing uncommitted survives that, so a restart goes on exactly. */
@@ -129,6 +175,7 @@ public final class MonitorService implements AutoCloseable {
 
     @Override
     public void close() {
+        follower.close();
         watermark.close();
         streams.close(CloseOptions.timeout(CLOSING)
                 .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

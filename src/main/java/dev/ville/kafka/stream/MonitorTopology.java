@@ -4,12 +4,6 @@ import dev.ville.codec.Envelope;
 import dev.ville.codec.TrainingFormat;
 import dev.ville.config.Configuration;
 import dev.ville.kafka.client.Topics;
-import dev.ville.observe.Fleet;
-import dev.ville.report.Backlog;
-import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -17,10 +11,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
@@ -44,26 +36,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>All that changes a monitor, its posteriors included, passes through one partition in order. The inputs are read by
  * a pattern through one stateless source, so a new monitor changes no store and a missing topic stops no other monitor.
+ * The pattern admits any topic but the outputs; the {@link InputConsumer} subscribes to those of the latest revision.
  */
 final class MonitorTopology {
     private MonitorTopology() {}
 
-    static Topology build(
-            Configuration configuration,
-            Properties settings,
-            Fleet fleet,
-            Function<String, Instant> readUpTo,
-            Function<String, @Nullable Backlog> backlogs) {
+    static Topology build(Instance instance, Properties settings) {
+        Configuration configuration = instance.edition().configuration();
         var topics = new Topics(configuration.prefix());
-        Map<String, List<String>> monitorsByTopic = configuration.monitorsByTopic();
-        String inputs = Stream.concat(
-                        Stream.of(topics.samples(), topics.posteriors(), topics.control()),
-                        monitorsByTopic.keySet().stream().sorted())
+        String inputs = topics.reserved().stream()
+                .filter(topic -> !topics.ownInputs().contains(topic))
                 .map(Pattern::quote)
-                .collect(Collectors.joining("|"));
+                .collect(Collectors.joining("|", "(?!(?:", ")$).+"));
         Serde<Outgoing> outgoing = Serdes.serdeFrom((topic, data) -> data.value(), Outgoing::new);
 
-        var payloads = new Payloads(configuration);
         var builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(settings)));
         builder.addStateStore(store(Topics.STATE_STORE).withCachingEnabled());
         // An id is seldom read twice, so a cache would only fill the heap.
@@ -74,13 +60,12 @@ final class MonitorTopology {
                         Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
                                 .withTimestampExtractor((record, previous) -> Math.max(0, record.timestamp()))
                                 .withName("inputs"))
-                .process(() -> new Router(payloads), Named.as("route"))
+                .process(() -> new Router(instance, topics.control()), Named.as("route"))
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(configuration.partitions()))
                 .process(
-                        () -> new Monitors(context ->
-                                new PartitionMonitors(context, configuration, payloads, fleet, readUpTo, backlogs)),
+                        () -> new Monitors(context -> new PartitionMonitors(context, instance)),
                         Named.as("monitor"),
                         Topics.STATE_STORE,
                         Topics.ENTRY_STORE,
@@ -101,10 +86,8 @@ final class MonitorTopology {
     /** The training topic's keys say more than the monitor, and must still land in the monitor's partition. */
     @SuppressWarnings("removal") // The interface's one abstract method is the deprecated one.
     private static StreamPartitioner<String, Outgoing> byMonitor() {
-        return (topic, key, value, partitions) -> {
-            byte[] monitor = TrainingFormat.monitorOf(key).getBytes(StandardCharsets.UTF_8);
-            return Optional.of(Set.of(Utils.toPositive(Utils.murmur2(monitor)) % partitions));
-        };
+        return (topic, key, value, partitions) ->
+                Optional.of(Set.of(Topics.partitionOf(TrainingFormat.monitorOf(key), partitions)));
     }
 
     /** Streams reuses a processor after an aborted transaction, so all that it holds is built anew from the stores. */

@@ -50,9 +50,18 @@ final class Payloads {
     }
 
     Payloads(Configuration configuration, Duration patience) {
-        decoder = JsonRow.decoder(configuration);
-        routing = new Routing(configuration, decoder);
+        this(JsonRow.decoder(configuration), configuration.monitorsByTopic(), patience);
+    }
+
+    private Payloads(PayloadDecoder decoder, Map<String, List<String>> monitorsByTopic, Duration patience) {
+        this.decoder = decoder;
+        routing = new Routing(monitorsByTopic, decoder);
         this.patience = patience;
+    }
+
+    /** With the same memory of schemas. */
+    Payloads routing(Map<String, List<String>> monitorsByTopic) {
+        return new Payloads(decoder, monitorsByTopic, patience);
     }
 
     /** Those of a record's headers that decoding reads. */

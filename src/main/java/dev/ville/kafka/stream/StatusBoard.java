@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +26,11 @@ final class StatusBoard {
 
     /** By monitor: the last status, and whether it has been sent since this instance took the partition. */
     private final Map<String, Shown> shown = new HashMap<>();
+
+    private @Nullable Runnable pending;
+
+    /** How many statuses come before the pending action. */
+    private long ahead;
 
     private record Shown(MonitorStatus status, boolean sent) {}
 
@@ -45,12 +51,34 @@ final class StatusBoard {
         unpublished.add(monitor);
     }
 
+    /** Withdraws all that was published of it. */
+    void deleted(Monitor monitor) {
+        unpublished.remove(monitor);
+        Shown last = shown.remove(monitor.name());
+        if (last != null) {
+            last.status().parts().forEach(part -> output.status(part.bound().name(), null));
+            output.status(last.status().bound().name(), null);
+        }
+        fleet.remove(monitor.name());
+    }
+
+    /** Runs the action once all that has changed so far is published, in place of any earlier such action. */
+    void afterwards(Runnable action) {
+        pending = action;
+        ahead = unpublished.size();
+    }
+
     void publish() {
         Iterator<Monitor> waiting = unpublished.iterator();
         for (int sent = 0; sent < MOST_PER_TICK && waiting.hasNext(); ) {
             MonitorStatus status = waiting.next().status();
             waiting.remove();
             sent += publish(status);
+            ahead--;
+        }
+        if (pending != null && (ahead <= 0 || unpublished.isEmpty())) {
+            pending.run();
+            pending = null;
         }
     }
 

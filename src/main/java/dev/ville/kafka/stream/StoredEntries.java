@@ -1,6 +1,8 @@
 package dev.ville.kafka.stream;
 
 import dev.ville.state.Store;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -20,5 +22,17 @@ record StoredEntries(KeyValueStore<String, byte[]> store) implements Store {
     @Override
     public void delete(String key) {
         store.put(key, null);
+    }
+
+    @Override
+    public List<String> keysOf(String monitor, @Nullable String after, int most) {
+        List<String> keys = new ArrayList<>();
+        try (var range =
+                store.range(after == null ? monitor + SEPARATOR : after + '\0', monitor + (char) (SEPARATOR + 1))) {
+            while (keys.size() < most && range.hasNext()) {
+                keys.add(range.next().key);
+            }
+        }
+        return keys;
     }
 }

@@ -1,23 +1,23 @@
 package dev.ville.kafka.stream;
 
 import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.patch.CommittingProducer;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
-/** Kafka's usual clients, but for an {@link InputConsumer}. */
-record StreamClients(Cluster cluster, Set<String> unread) implements KafkaClientSupplier {
+/** Kafka's usual clients, but for an {@link InputConsumer} and a {@link CommittingProducer}. */
+record StreamClients(Cluster cluster, Instance instance, Set<String> unread) implements KafkaClientSupplier {
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
         var ids = new TopicIds(topics -> cluster.admin().describeTopics(topics).topicNameValues());
-        return new InputConsumer(settings, ids, cluster.topics().repartition(), unread);
+        return new InputConsumer(settings, ids, instance, cluster.topics().repartition(), unread);
     }
 
     @Override
@@ -27,7 +27,8 @@ record StreamClients(Cluster cluster, Set<String> unread) implements KafkaClient
 
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        return new CommittingProducer(
+                settings, cluster.admin(), Predicate.not(cluster.topics().reserved()::contains));
     }
 
     @Override

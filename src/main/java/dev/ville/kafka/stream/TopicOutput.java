@@ -2,7 +2,9 @@ package dev.ville.kafka.stream;
 
 import dev.ville.codec.Envelope;
 import dev.ville.codec.OutputFormat;
+import dev.ville.codec.RevisionFormat;
 import dev.ville.codec.TrainingFormat;
+import dev.ville.config.Configuration;
 import dev.ville.engine.Host;
 import dev.ville.engine.Output;
 import dev.ville.engine.training.Job;
@@ -56,6 +58,24 @@ final class TopicOutput implements Output {
     @Override
     public void job(Job job) {
         send(training, TrainingFormat.key(job), TrainingFormat.write(job));
+    }
+
+    @Override
+    public void dropJob(String monitor) {
+        send(training, TrainingFormat.jobKey(monitor), null);
+    }
+
+    @Override
+    public void dropExample(String monitor, long slot) {
+        send(training, TrainingFormat.slotKey(monitor, slot), null);
+    }
+
+    void adopted(Configuration configuration) {
+        send(
+                topics.control(),
+                RevisionFormat.KEY,
+                RevisionFormat.adopted(
+                        configuration.revision().number(), context.taskId().partition(), configuration.partitions()));
     }
 
     /** Null withdraws the status of a series that has ended. */

@@ -1,5 +1,6 @@
 package dev.ville.kafka.stream;
 
+import dev.ville.config.Configuration;
 import dev.ville.kafka.client.Backlogs;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.InputOffsets;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -51,11 +53,14 @@ final class Watermark implements AutoCloseable {
     private final InstantSource clock;
     private final QueueProbe probe;
     private final Backlogs backlogs;
+    private final BiConsumer<Map<TopicPartition, Queued>, Instant> looks;
     private @Nullable Goal goal;
     private volatile Goal reached = new Goal(Instant.EPOCH, Map.of(), true, Set.of());
     private Instant quietUntil;
 
-    Watermark(Cluster cluster, InstantSource clock) {
+    /** {@code looks} is given each look at the queues. */
+    Watermark(Cluster cluster, InstantSource clock, BiConsumer<Map<TopicPartition, Queued>, Instant> looks) {
+        this.looks = looks;
         this.cluster = cluster;
         this.clock = clock;
         probe = new QueueProbe(cluster);
@@ -81,7 +86,12 @@ final class Watermark implements AutoCloseable {
                 timer.scheduleWithFixedDelay(this::look, PERIOD.toMillis(), PERIOD.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private void look() {
+    /** Looks at the topics of a new revision, so that their monitors' backlogs are known before their first record. */
+    void follow() {
+        look();
+    }
+
+    private synchronized void look() {
         try {
             advance();
         } catch (RuntimeException e) {
@@ -103,12 +113,16 @@ final class Watermark implements AutoCloseable {
 
     void advance() {
         Instant now = clock.instant();
-        Map<TopicPartition, Queued> queues = probe.look(new InputOffsets(cluster), now);
+        Configuration configuration = cluster.configuration();
+        backlogs.follow(configuration, now);
+        Map<TopicPartition, Queued> queues = probe.look(new InputOffsets(cluster, configuration, Set.of()), now);
         backlogs.take(queues, now);
+        looks.accept(queues, now);
+        queues.values().removeIf(Queued::refused);
         // With open transactions: one whose offsets are committed may still lack its markers.
         Map<TopicPartition, Long> ends = new HashMap<>();
         queues.forEach((partition, queued) -> ends.put(partition, queued.end()));
-        var fresh = new Goal(now, only(ends, false), false, blind(ends));
+        var fresh = new Goal(now, only(ends, false), false, blind(configuration, ends));
         Goal next = goal == null ? fresh : goal;
         next.blind().addAll(fresh.blind());
         if (!next.routed() && isPassed(next, queues)) {
@@ -121,8 +135,8 @@ final class Watermark implements AutoCloseable {
         goal = next;
     }
 
-    private Set<String> blind(Map<TopicPartition, Long> ends) {
-        Map<String, List<String>> unseen = cluster.configuration().monitorsByTopic();
+    private static Set<String> blind(Configuration configuration, Map<TopicPartition, Long> ends) {
+        Map<String, List<String>> unseen = configuration.monitorsByTopic();
         ends.keySet().forEach(partition -> unseen.remove(partition.topic()));
         return unseen.values().stream().flatMap(List::stream).collect(Collectors.toCollection(HashSet::new));
     }

@@ -46,6 +46,12 @@ final class Backlog {
     }
 
     void add(ConsumerRecord<String, byte[]> record) {
+        if (record.value() == null && record.key() != null) {
+            if (TrainingFormat.isJobKey(record.key())) {
+                forget(TrainingFormat.monitorOf(record.key()));
+            }
+            return;
+        }
         TrainingFormat.Item item;
         try {
             item = TrainingFormat.read(record.value() == null ? new byte[0] : record.value());
@@ -83,6 +89,14 @@ final class Backlog {
                             begun,
                             history(job.monitor()).openJob(job)));
         }
+    }
+
+    /** The monitor was deleted. */
+    private void forget(String monitor) {
+        pending.remove(monitor);
+        attempts.ended(monitor);
+        meters.forget(monitor);
+        Optional.ofNullable(histories.remove(monitor)).ifPresent(History::close);
     }
 
     Optional<Pending> longestWaiting() {

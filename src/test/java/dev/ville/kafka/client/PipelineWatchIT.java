@@ -50,7 +50,7 @@ class PipelineWatchIT {
                         .all()
                         .get();
                 assertThat(new InputOffsets(cluster).expired()).isEqualTo(Map.of("scored", 3L));
-                watch = new PipelineWatch(cluster, state::get, new PipelineMeters(registry));
+                watch = new PipelineWatch(cluster, state::get, () -> false, new PipelineMeters(registry));
                 awaitMetrics(
                         "ville_consumer_lag_records{topic=\"scored\"} 4.0",
                         "ville_kafka_reachable 1.0",

@@ -118,7 +118,7 @@ class BacklogIT {
         String routed = cluster.topics().repartition();
         var expected = new Backlog(5, hourAgo);
         send(input, hourAgo.toEpochMilli(), SAMPLE, 5);
-        try (var watermark = new Watermark(cluster, () -> now)) {
+        try (var watermark = new Watermark(cluster, () -> now, (queues, time) -> {})) {
             assertThat(after(Duration.ZERO, watermark)).isEqualTo(expected);
             assertThat(cluster.backlogs().apply("m")).isEqualTo(expected);
             assertThat(watermark.backlog("other")).isNull();
@@ -146,7 +146,7 @@ class BacklogIT {
 
     @Test
     void whileItRunsTheAgeOfABacklogOwesNothingToTimestamps() throws Exception {
-        try (var watermark = new Watermark(cluster, () -> now)) {
+        try (var watermark = new Watermark(cluster, () -> now, (queues, time) -> {})) {
             assertThat(after(Duration.ZERO, watermark)).isNull();
             int sent = 0;
             for (long timestamp : List.of(
@@ -173,7 +173,7 @@ class BacklogIT {
             commit(input, ++done);
             send(input, timestamp, SAMPLE, 1);
             assertThat(cluster.backlogs().apply("m")).isEqualTo(new Backlog(1, Instant.EPOCH));
-            try (var watermark = new Watermark(cluster, () -> now)) {
+            try (var watermark = new Watermark(cluster, () -> now, (queues, time) -> {})) {
                 assertThat(after(Duration.ZERO, watermark).isLong(now)).isFalse();
                 assertThat(after(Duration.ofMinutes(1), watermark).isLong(now)).isTrue();
             }

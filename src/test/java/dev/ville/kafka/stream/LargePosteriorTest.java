@@ -52,7 +52,14 @@ class LargePosteriorTest {
         Properties settings = MonitorService.settings(configuration, folder);
         driver = new TopologyTestDriver(
                 MonitorTopology.build(
-                        configuration, settings, new Fleet(registry), monitor -> Instant.now(), monitor -> null),
+                        new Instance(
+                                configuration,
+                                new Fleet(registry),
+                                monitor -> Instant.now(),
+                                monitor -> null,
+                                revision -> {},
+                                () -> 0),
+                        settings),
                 settings);
     }
 

@@ -46,6 +46,7 @@ class MonitorTopologyTest {
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private Instant readUpTo = Instant.ofEpochMilli(Long.MAX_VALUE);
+    private Instance instance;
     private Topology topology;
     private TopologyTestDriver driver;
 
@@ -68,8 +69,9 @@ class MonitorTopologyTest {
                 max-monitors: 12
                 """);
         Properties settings = MonitorService.settings(configuration, folder);
-        topology = MonitorTopology.build(
-                configuration, settings, new Fleet(registry), monitor -> readUpTo, monitor -> null);
+        instance = new Instance(
+                configuration, new Fleet(registry), monitor -> readUpTo, monitor -> null, revision -> {}, () -> 0);
+        topology = MonitorTopology.build(instance, settings);
         driver = new TopologyTestDriver(topology, settings);
     }
 

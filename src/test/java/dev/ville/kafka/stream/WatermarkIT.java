@@ -32,7 +32,7 @@ class WatermarkIT {
                 var cluster = Cluster.connect(Configurations.of(
                         "partitions: 1\nmonitors: {blind: {labels: {topic: absent}}}\nkafka: {bootstrap.servers: '"
                                 + broker.bootstrapServers() + "'}"));
-                var watermark = new Watermark(cluster, InstantSource.system());
+                var watermark = new Watermark(cluster, InstantSource.system(), (queues, time) -> {});
                 var producer = new KafkaProducer<>(
                         Map.of("bootstrap.servers", broker.bootstrapServers(), "transactional.id", "test"),
                         new StringSerializer(),
