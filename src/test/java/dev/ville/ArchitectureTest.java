@@ -36,6 +36,7 @@ class ArchitectureTest {
             model.posterior  org.apache.commons.rng org.apache.commons.numbers
             report
             report.result
+            report.steps
             config           org.apache.commons.text
             state
             engine.fit

@@ -22,6 +22,7 @@ import dev.ville.observe.TrainerMeters;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Notation;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -104,13 +105,14 @@ final class DemoCommand implements Runnable {
             out.println("Other commands reach it with --bootstrap-servers "
                     + monitor.cluster().configuration().kafka().get(Cluster.BOOTSTRAP_SERVERS));
             if (file == null) {
-                out.println("A model's true error rate is " + Figures.plain(DemoStream.risk(1)) + ", until the data"
-                        + " drifts after " + Figures.count(DemoStream.DRIFT_START, "sample") + ".\n");
+                out.println("A model's true error rate is " + Notation.PERCENT.plain(DemoStream.risk(1))
+                        + ", until the data" + " drifts after " + Figures.count(DemoStream.DRIFT_START, "sample")
+                        + ".\n");
             }
             out.flush();
             show(monitor, routes, stop);
             out.println();
-            monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(status)));
+            monitor.fleet().statuses().forEach(status -> out.println(StatusText.detail(status, null, false)));
             out.flush();
         }
     }

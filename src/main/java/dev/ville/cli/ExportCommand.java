@@ -11,6 +11,7 @@ import dev.ville.kafka.client.Statuses;
 import dev.ville.kafka.client.TopicReader;
 import dev.ville.onnx.OnnxModel;
 import dev.ville.report.Advice;
+import dev.ville.report.BoundRecord;
 import dev.ville.report.PosteriorReport;
 import dev.ville.state.HeapStore;
 import java.nio.charset.StandardCharsets;
@@ -51,7 +52,8 @@ final class ExportCommand implements Runnable {
         output.check();
         try (var cluster = broker.connect(ConfigurationOptions.read(command));
                 var statuses = new Statuses(cluster)) {
-            Optional<PosteriorReport> live = statuses.bound(monitor).posteriors().stream()
+            BoundRecord record = statuses.bound(monitor);
+            Optional<PosteriorReport> live = record.posteriors().stream()
                     .filter(posterior -> version == null || posterior.version() == version)
                     .findFirst();
             long wanted = live.map(PosteriorReport::version)
@@ -60,7 +62,9 @@ final class ExportCommand implements Runnable {
                             + " monitor's configuration, a running 'ville train', and enough labelled samples."));
             write(find(cluster, wanted, live), live.orElse(null));
             live.filter(posterior -> !posterior.trial().recommended())
-                    .ifPresent(posterior -> command.commandLine().getErr().println("Warning: " + Advice.of(posterior)));
+                    .ifPresent(posterior -> command.commandLine()
+                            .getErr()
+                            .println("Warning: " + Advice.of(posterior, record.lossName())));
         }
     }
 

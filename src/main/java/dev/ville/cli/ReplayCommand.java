@@ -22,6 +22,7 @@ import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
 import dev.ville.report.result.Explanation;
 import dev.ville.report.result.ReplayOutcome;
+import dev.ville.report.steps.Commands;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -86,6 +87,9 @@ final class ReplayCommand implements Callable<Integer> {
 
     @Option(names = "--strict", description = "Exit with 2 if any row is rejected, or any model's output.")
     private boolean strict;
+
+    @Mixin
+    private DetailsOption details;
 
     @Mixin
     private Gate gate;
@@ -171,8 +175,9 @@ final class ReplayCommand implements Callable<Integer> {
         }
         rows.rejectOrphans(outcome.count(Count.ORPHANED));
         var text = new ReplayText(outcome, rows);
+        Commands commands = FollowUp.ofFiles(command, files, outcome.statuses().size() > 1);
         switch (format) {
-            case TEXT -> text.printSummary(out, reference == null ? null : explanation);
+            case TEXT -> text.printSummary(out, reference == null ? null : explanation, commands, details.isWanted());
             case JSON -> out.println(ReplayFormat.write(outcome, explanation, rows.rejected(), rows.ignored()));
             case JSONL -> err.println(text.counts());
         }
@@ -186,7 +191,7 @@ final class ReplayCommand implements Callable<Integer> {
                     text.counts(),
                     rows.rejectedByReason(),
                     rows.firstRejected());
-            reportFile.write(report.html(read, outcome, explanation));
+            reportFile.write(report.html(read, outcome, explanation, commands));
             err.println("The report is in " + reportPath);
         }
         if (strict && rows.rejected() > 0) {

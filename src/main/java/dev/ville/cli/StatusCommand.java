@@ -38,6 +38,9 @@ final class StatusCommand implements Callable<Integer> {
     private Format format = Format.TEXT;
 
     @Mixin
+    private DetailsOption details;
+
+    @Mixin
     private Gate gate;
 
     @Mixin
@@ -84,7 +87,7 @@ final class StatusCommand implements Callable<Integer> {
             return StatusText.overview(monitors, Instant.now());
         }
         MonitorStatus status = monitors.get(0);
-        return StatusText.detail(status) + "\n  Over all epochs: " + CountsText.of(status::count) + ", "
-                + Figures.count(status.rejectedInAll()) + " rejected.\n";
+        return StatusText.detail(status, FollowUp.live(command), details.isWanted()) + "\n  Over all epochs: "
+                + CountsText.of(status::count) + ", " + Figures.count(status.rejectedInAll()) + " rejected.\n";
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.report.Goal;
+import dev.ville.report.Notation;
 import dev.ville.report.Wording;
 import dev.ville.report.result.Contrast;
 import dev.ville.report.result.ReferenceReport;
@@ -43,6 +44,7 @@ public final class ContrastFormat {
             series.add(fields(contrast, units)
                     .put("monitor", contrast.name().monitor())
                     .put("name", Wording.risk(contrast.after().figures()))
+                    .put("percent", contrast.notation() == Notation.PERCENT)
                     .put("text", contrast.sentence() + " " + contrast.limits())
                     .set("now", RecordTrees.object(out -> {
                         out.name("n").value(contrast.after().figures().series().n());

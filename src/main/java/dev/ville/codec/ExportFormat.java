@@ -2,6 +2,7 @@ package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.engine.training.Candidate;
+import dev.ville.report.Advice;
 import dev.ville.report.PosteriorReport;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,13 @@ public final class ExportFormat {
     public static ObjectNode tree(Candidate candidate, @Nullable PosteriorReport live) {
         ObjectNode export = PosteriorFormat.tree(candidate);
         export.set(
-                "live", live == null ? null : RecordTrees.object(out -> PosteriorReportFormat.write(out, live, true)));
+                "live",
+                live == null
+                        ? null
+                        : RecordTrees.object(out -> PosteriorReportFormat.write(
+                                out,
+                                live,
+                                Advice.of(live, candidate.posterior().loss().name()))));
         return export;
     }
 }

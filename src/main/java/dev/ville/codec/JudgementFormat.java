@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Judgement;
+import dev.ville.report.Onset;
 import dev.ville.report.Verdict;
+import dev.ville.report.Wording;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,11 @@ final class JudgementFormat {
         out.name("holes").value(judgement.holes());
         out.name("since").value(judgement.since());
         out.name("since_n").value(judgement.sinceN());
+        Onset onset = judgement.onset();
+        if (onset != null) {
+            out.name("onset").value(onset.n());
+            out.name("onset_time").value(onset.time());
+        }
         out.name("recent_from").value(judgement.recentFrom());
         out.name("message").value(judgement.message());
     }
@@ -40,7 +47,7 @@ final class JudgementFormat {
     /** Either of two fields tells a record with a verdict from the first release's, so that the loss of one is noticed. */
     static Judgement read(JsonNode record, BoundRecord bound) {
         if (!record.has("verdict") && !record.has("reasons")) {
-            return Judgement.ofStateAlone(bound);
+            return Judgement.ofStateAlone(bound, record.path("message").asText(Wording.state(bound)));
         }
         return new Judgement(
                 read(record, "verdict"),
@@ -49,6 +56,11 @@ final class JudgementFormat {
                 Json.timeOrNull(record, "since"),
                 Json.isNull(record, "since_n") ? null : Json.whole(record, "since_n"),
                 Json.timeOrNull(record, "recent_from"),
+                record.has("onset") || record.has("onset_time")
+                        ? Onset.of(
+                                Json.timeOrNull(record, "onset_time"),
+                                Json.isNull(record, "onset") ? null : Json.whole(record, "onset"))
+                        : null,
                 record.has("own_verdict") ? read(record, "own_verdict") : null);
     }
 

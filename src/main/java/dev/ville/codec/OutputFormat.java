@@ -2,6 +2,7 @@ package dev.ville.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.bounds.SeriesReport;
+import dev.ville.report.Advice;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
@@ -151,7 +152,8 @@ public final class OutputFormat {
         }
         out.name("posteriors").beginArray();
         for (PosteriorReport posterior : record.posteriors()) {
-            PosteriorReportFormat.write(out.beginObject(), posterior, withAdvice);
+            PosteriorReportFormat.write(
+                    out.beginObject(), posterior, withAdvice ? Advice.of(posterior, record.lossName()) : null);
             out.endObject();
         }
         out.endArray();

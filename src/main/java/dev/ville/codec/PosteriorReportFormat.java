@@ -3,15 +3,15 @@ package dev.ville.codec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.bounds.DeclaredInequality;
 import dev.ville.bounds.Guarantee;
-import dev.ville.report.Advice;
 import dev.ville.report.PosteriorReport;
+import org.jspecify.annotations.Nullable;
 
 /** An active posterior's figures, as a bound record lists them. */
 final class PosteriorReportFormat {
     private PosteriorReportFormat() {}
 
     /** A bound record is written for every sample, so it goes without the sentence of {@code advice}. */
-    static void write(JsonWriter out, PosteriorReport posterior, boolean withAdvice) {
+    static void write(JsonWriter out, PosteriorReport posterior, @Nullable String advice) {
         out.name("version").value(posterior.version());
         out.name("n").value(posterior.n());
         out.name("kl").value(posterior.kl());
@@ -29,8 +29,8 @@ final class PosteriorReportFormat {
             out.name("clip").value(posterior.clip());
         }
         TrialFormat.write(out, posterior.trial());
-        if (withAdvice) {
-            out.name("advice").value(Advice.of(posterior));
+        if (advice != null) {
+            out.name("advice").value(advice);
         }
         PosteriorReport.Objective objective = posterior.objective();
         if (objective != null) {

@@ -5,7 +5,9 @@ import dev.ville.bounds.State;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Figures;
+import dev.ville.report.Notation;
 import dev.ville.report.PosteriorReport;
+import dev.ville.report.Units;
 import dev.ville.report.Verdict;
 import java.io.PrintWriter;
 import java.util.HashMap;
@@ -31,12 +33,13 @@ public final class Narrator {
         BoundRecord before = previous.put(record.monitor(), record);
         SeriesReport series = record.series();
         long n = series.n();
+        Units units = Units.of(record);
         if (knownTruth && n > 1 && DemoStream.risk(n) != DemoStream.risk(n - 1)) {
             say(
                     record,
                     "(drift)",
-                    "the true error rate goes from " + Figures.plain(DemoStream.risk(n - 1)) + " to "
-                            + Figures.plain(DemoStream.risk(n)) + "; Ville is not told");
+                    "the true error rate goes from " + Notation.PERCENT.plain(DemoStream.risk(n - 1)) + " to "
+                            + Notation.PERCENT.plain(DemoStream.risk(n)) + "; Ville is not told");
         }
         boolean spike = series.spike();
         if (spike != (before != null && before.series().spike())) {
@@ -54,8 +57,7 @@ public final class Narrator {
                     byBurn
                             ? "a burn: the losses are proven to exceed the threshold's budget by "
                                     + Figures.lower(record.overspend())
-                            : "true recent risk " + Figures.recentInterval(series) + ", threshold "
-                                    + Figures.plain(record.threshold()));
+                            : "true recent " + units.name() + " " + units.recentInterval() + ", " + units.threshold());
         }
         PosteriorReport newest = record.newestPosterior();
         PosteriorReport last = before == null ? null : before.newestPosterior();
@@ -63,8 +65,9 @@ public final class Narrator {
             say(
                     record,
                     "retrained",
-                    "posterior " + newest.version() + ", certificate " + Figures.upper(newest.certificate())
-                            + " (randomised predictor, " + Figures.count(newest.n()) + " covered samples)");
+                    "posterior " + newest.version() + ", certificate "
+                            + Units.ofLoss(record).notation().upper(newest.certificate()) + " (randomised predictor, "
+                            + Figures.count(newest.n()) + " covered samples)");
         }
         boolean wasAny = before != null && before.recommendedPosterior().isPresent();
         record.recommendedPosterior()

@@ -55,7 +55,12 @@ public final class Explainer implements AutoCloseable {
                 .ofMetric(series.name().metric())
                 .orElseThrow()
                 .series();
-        Split split = new Splitter(recording.samples(series), before(series), settings, live != null)
+        Split split = new Splitter(
+                        recording.samples(series),
+                        before(series),
+                        settings,
+                        Units.ofLoss(series.bound()).notation(),
+                        live != null)
                 .split(question.from(), question.to(), of(series, alerts));
         return new Slicing(spool, split, new Exclusions(monitor, question.ignored()), settings.delta())
                 .explanation(series.bound());

@@ -127,6 +127,7 @@ final class Slicing {
         return new Explanation(
                 series.monitor(),
                 Units.ofLoss(series).name(),
+                Units.ofLoss(series).notation(),
                 series.goal() == null ? null : series.goal().name(),
                 finding,
                 split.before().period(),

@@ -6,6 +6,7 @@ import dev.ville.bounds.SeriesSettings;
 import dev.ville.error.InputException;
 import dev.ville.report.Alert;
 import dev.ville.report.Figures;
+import dev.ville.report.Notation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,14 +32,16 @@ final class Splitter {
     private final Stretch samples;
     private final @Nullable Stretch reference;
     private final SeriesSettings settings;
+    private final Notation notation;
     private final boolean live;
     private final List<String> notes = new ArrayList<>();
 
     /** With {@code live}, the samples' numbers are not the monitor's, since its topics may have lost their start. */
-    Splitter(Stretch samples, @Nullable Stretch reference, SeriesSettings settings, boolean live) {
+    Splitter(Stretch samples, @Nullable Stretch reference, SeriesSettings settings, Notation notation, boolean live) {
         this.samples = samples;
         this.reference = reference;
         this.settings = settings;
+        this.notation = notation;
         this.live = live;
     }
 
@@ -65,7 +68,7 @@ final class Splitter {
         throw new InputException("there is no onset to explain: "
                 + (threshold == null
                         ? "no threshold is set, and no stretch of the samples is clearly worse than the whole. "
-                        : "the monitor has had no spike, burn or breach at the threshold " + Figures.exact(threshold)
+                        : "the monitor has had no spike, burn or breach at the threshold " + notation.exact(threshold)
                                 + ". ")
                 + BY_HAND);
     }
@@ -110,7 +113,7 @@ final class Splitter {
             // The risk is at an end of the loss's range, so nothing can rise above it.
             return List.of();
         }
-        notes.add("No threshold is set, so this is the longest incident above " + Figures.plain(threshold)
+        notes.add("No threshold is set, so this is the longest incident above " + notation.plain(threshold)
                 + ", which is a tenth over the upper bound on "
                 + (reference == null ? "all samples." : "the reference."));
         return Incident.under(standIn, samples);
@@ -146,7 +149,7 @@ final class Splitter {
         }
         if (reference != null && (onset > 1 || end < count)) {
             notes.add("Only the incident is compared with the reference. Over all samples the mean is "
-                    + Figures.plain(samples.losses().getAverage()) + (live ? "." : "; --from 1 compares them all."));
+                    + notation.plain(samples.losses().getAverage()) + (live ? "." : "; --from 1 compares them all."));
         }
         if (reference == null && shift < 0) {
             notes.add("The topics still hold " + Figures.count(onset - 1) + " of the "

@@ -9,6 +9,8 @@ import dev.ville.report.BoundRecord;
 import dev.ville.report.Count;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Notation;
+import dev.ville.report.Units;
 import dev.ville.report.Wording;
 import dev.ville.report.result.Contrast;
 import java.math.BigDecimal;
@@ -134,16 +136,17 @@ final class Fitness {
                         && threshold != null
                         && guessing > 0
                         && guessing < threshold
-                ? Optional.of(
-                        "A model that always gave the commonest label would err on about " + Figures.plain(guessing)
-                                + " of the reference, and so would pass the threshold " + Figures.exact(threshold)
-                                + ". To notice a model that stops finding the rare class, watch --metric recall too.")
+                ? Optional.of("A model that always gave the commonest label would err on about "
+                        + Notation.PERCENT.plain(guessing)
+                        + " of the reference, and so would pass the threshold " + Notation.PERCENT.exact(threshold)
+                        + ". To notice a model that stops finding the rare class, watch --metric recall too.")
                 : Optional.empty();
     }
 
     private String tooLoose() {
         String loose = "its " + Wording.risk(figures) + " is " + observed() + ", but is only proven to be "
-                + Contrast.noWorseThan(figures) + ", and a threshold from that would let a far worse model pass. ";
+                + Units.of(figures).noWorseThan(series.upper())
+                + ", and a threshold from that would let a far worse model pass. ";
         double variance = series.quadraticVariation() / (double) series.n();
         double known = (double) (series.n() - figures.missing());
         if (figures.missing() > 0
@@ -206,7 +209,7 @@ final class Fitness {
                 .ifPresent(
                         best -> warnings.add(
                                 "The reference is not steady. Its " + risk + " is " + observed() + " in all, but "
-                                        + Figures.plain(subject.value(best.mean())) + " over samples "
+                                        + Units.of(figures).plain(best.mean()) + " over samples "
                                         + Figures.count(best.first()) + " to " + Figures.count(best.last())
                                         + ". If that is how the model does when it is healthy, the threshold is too lax: take only a healthy period."));
         if (isCoinFlip()) {
@@ -230,6 +233,6 @@ final class Fitness {
     }
 
     private String observed() {
-        return Figures.plain(subject.value(series.mean()));
+        return Units.of(figures).plain(series.mean());
     }
 }

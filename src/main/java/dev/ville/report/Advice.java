@@ -19,11 +19,11 @@ public final class Advice {
             return Optional.empty();
         }
         return Optional.of(record.recommendedPosterior()
-                .map(best -> of(best) + withinThreshold(best, record)
+                .map(best -> recommending(best, record)
                         + " To get it from a running monitor, run ville export with --posterior " + best.version()
                         + " --output model.onnx.")
                 .orElseGet(() -> "No retrained model is recommended. "
-                        + of(record.posteriors().get(0))));
+                        + of(record.posteriors().get(0), record.lossName())));
     }
 
     private static String withinThreshold(PosteriorReport posterior, BoundRecord record) {
@@ -33,33 +33,41 @@ public final class Advice {
                 : " It is not proven to be within " + Wording.threshold(record) + ".";
     }
 
-    public static String of(PosteriorReport posterior) {
+    /** The same as {@link #of}, and whether it is good enough for the record's threshold. */
+    public static String recommending(PosteriorReport best, BoundRecord record) {
+        return of(best, record.lossName()) + withinThreshold(best, record);
+    }
+
+    /** Whether a posterior is recommended, and why. {@code loss} is the name of its monitor's. */
+    public static String of(PosteriorReport posterior, String loss) {
         TrialReport trial = posterior.trial();
         String name = "Posterior " + posterior.version();
         TrialReport.Obstacle obstacle = trial.obstacle();
         if (obstacle != null) {
-            return name + " is not recommended: " + whyNot(trial, obstacle) + ".";
+            return name + " is not recommended: " + whyNot(trial, obstacle, loss) + ".";
         }
         PairReport served = Objects.requireNonNull(trial.againstServed());
         Double clip = posterior.clip();
-        return name + " is recommended: over " + count(served.n(), "labelled sample") + " its risk"
+        return name + " is recommended: over " + count(served.n(), "labelled sample") + " its " + Units.riskUnder(loss)
                 + (clip == null ? "" : ", with losses cut off at " + plain(clip) + ",")
-                + " is proven lower than the served model's, by at least " + Figures.lower(-served.upper())
+                + " is proven lower than the served model's, by at least "
+                + Notation.ofLoss(loss).leastDifference(-served.upper())
                 + ", and lower than the trivial predictor's. That carries over only if labels are not picked by their outcome.";
     }
 
-    private static String whyNot(TrialReport trial, TrialReport.Obstacle obstacle) {
+    private static String whyNot(TrialReport trial, TrialReport.Obstacle obstacle, String loss) {
         return switch (obstacle) {
             case UNBOUNDED_LOSS -> "models can be compared only under a bounded loss, so set clip";
             case NOT_COMPARED ->
                 "it was trained before Ville compared posteriors with the trivial predictor, so wait for the next one";
             case NO_SERVED_MODEL -> "the samples carry no served model's predictions to compare it with";
-            case WORSE_THAN_SERVED -> "it is proven worse than the served model" + observed(trial.againstServed());
-            case WORSE_THAN_TRIVIAL -> "it is proven worse than " + TRIVIAL + observed(trial.againstTrivial());
+            case WORSE_THAN_SERVED ->
+                "it is proven worse than the served model" + observed(trial.againstServed(), loss);
+            case WORSE_THAN_TRIVIAL -> "it is proven worse than " + TRIVIAL + observed(trial.againstTrivial(), loss);
             case UNPROVEN_AGAINST_TRIVIAL ->
-                "it is not proven better than " + TRIVIAL + observed(trial.againstTrivial());
+                "it is not proven better than " + TRIVIAL + observed(trial.againstTrivial(), loss);
             case UNPROVEN_AGAINST_SERVED ->
-                "it is not proven better than the served model" + observed(trial.againstServed());
+                "it is not proven better than the served model" + observed(trial.againstServed(), loss);
             case RECENTLY_BEHIND -> "it was better, and its recent samples no longer show that";
             case MISSES_TARGET -> onMetric(trial, obstacle, "misses the target of ", ", which the served model meets");
             case UNPROVEN_ON_TARGET ->
@@ -72,14 +80,15 @@ public final class Advice {
         };
     }
 
-    private static String observed(@Nullable PairReport pair) {
+    private static String observed(@Nullable PairReport pair, String loss) {
         if (pair == null || Double.isNaN(pair.difference())) {
             return " (no sample has compared them yet)";
         }
         String side = pair.difference() == 0
                 ? "the same"
-                : plain(Math.abs(pair.difference())) + (pair.difference() < 0 ? " lower" : " higher");
-        return " (its mean loss over " + count(pair.n(), "sample") + " was " + side + ")";
+                : Notation.ofLoss(loss).difference(Math.abs(pair.difference()))
+                        + (pair.difference() < 0 ? " lower" : " higher");
+        return " (its " + Units.riskUnder(loss) + " over " + count(pair.n(), "sample") + " was " + side + ")";
     }
 
     private static String onMetric(TrialReport trial, TrialReport.Obstacle obstacle, String before, String after) {
@@ -87,10 +96,13 @@ public final class Advice {
                 .filter(metric -> metric.obstacle() == obstacle)
                 .findFirst()
                 .map(metric -> "its " + metric.goal().words() + " " + before
-                        + Figures.exact(Objects.requireNonNull(metric.goal().value())) + after
+                        + Notation.of(metric.goal().kind())
+                                .exact(Objects.requireNonNull(metric.goal().value())) + after
                         + (Double.isNaN(metric.value())
                                 ? ""
-                                : " (observed: " + plain(metric.value()) + " in " + count(metric.n(), "sample") + ")"))
+                                : " (observed: "
+                                        + Notation.of(metric.goal().kind()).plain(metric.value()) + " in "
+                                        + count(metric.n(), "sample") + ")"))
                 .orElse("a metric speaks against it");
     }
 }

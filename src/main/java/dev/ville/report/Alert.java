@@ -1,5 +1,6 @@
 package dev.ville.report;
 
+import dev.ville.bounds.State;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,13 @@ public record Alert(
         @Nullable Instant onsetTime,
         BoundRecord figures,
         String message) {
+    /** False for the news that nothing is proven, if it comes while a burn or a breach stands. */
+    public boolean isWorthTelling() {
+        return !(kind == Kind.UNCERTIFIED
+                && firing
+                && (figures.burn() || figures.series().state() == State.BREACHED));
+    }
+
     public static String status(boolean firing) {
         return firing ? "firing" : "resolved";
     }

@@ -1,16 +1,19 @@
 package dev.ville.report;
 
-import dev.ville.bounds.SeriesReport;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers for people. A bound is rounded outward, so that the text claims no more than was proven. */
 public final class Figures {
+    static final String NONE = "none";
+
     private static final int DIGITS = 4;
 
     private Figures() {}
@@ -33,14 +36,7 @@ public final class Figures {
     }
 
     public static String interval(double lower, double upper) {
-        if (Double.isNaN(lower)) {
-            return "none";
-        }
-        return Double.isFinite(upper) ? lower(lower) + " to " + upper(upper) : "at least " + lower(lower);
-    }
-
-    public static String recentInterval(SeriesReport series) {
-        return interval(series.recentLower(), series.recentUpper());
+        return Notation.PLAIN.interval(lower, upper);
     }
 
     public static String count(long count) {
@@ -49,6 +45,16 @@ public final class Figures {
 
     public static String count(long count, String noun) {
         return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String time(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString().replace('T', ' ').replace("Z", " UTC");
+    }
+
+    /** A sample by its time and its number, as far as those are known; empty if neither is. */
+    public static String moment(@Nullable Instant time, @Nullable Long n) {
+        String sample = n == null ? "" : "sample " + count(n);
+        return time == null ? sample : time(time) + (n == null ? "" : " (" + sample + ")");
     }
 
     /** To the nearest whole of the largest unit of which it has two. */
@@ -64,10 +70,10 @@ public final class Figures {
     }
 
     private static String rounded(double value, RoundingMode mode) {
-        return Double.isFinite(value) ? text(BigDecimal.valueOf(value).round(new MathContext(DIGITS, mode))) : "none";
+        return Double.isFinite(value) ? text(BigDecimal.valueOf(value).round(new MathContext(DIGITS, mode))) : NONE;
     }
 
-    private static String text(BigDecimal value) {
+    static String text(BigDecimal value) {
         BigDecimal bare = value.stripTrailingZeros();
         return Math.abs(bare.precision() - bare.scale()) <= 12 ? bare.toPlainString() : bare.toString();
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param since null if the samples have no times, or the verdict is older than the release that keeps this
  * @param sinceN the series' n when the verdict began; null if that is not known, or no sample began it
  * @param recentFrom the time of the recent range's first sample, if that is known
+ * @param onset that of the burn, the breach or the spike that stands; null if none does, or it is not known
  * @param own by the series alone, where further metrics have a part in the verdict; else null
  */
 public record Judgement(
@@ -24,6 +25,7 @@ public record Judgement(
         @Nullable Instant since,
         @Nullable Long sinceN,
         @Nullable Instant recentFrom,
+        @Nullable Onset onset,
         @Nullable Verdict own) {
 
     public Judgement(
@@ -33,7 +35,11 @@ public record Judgement(
             @Nullable Instant since,
             @Nullable Long sinceN,
             @Nullable Instant recentFrom) {
-        this(verdict, reasons, holes, since, sinceN, recentFrom, null);
+        this(verdict, reasons, holes, since, sinceN, recentFrom, null, null);
+    }
+
+    public Judgement withOnset(@Nullable Onset estimate) {
+        return new Judgement(verdict, reasons, holes, since, sinceN, recentFrom, estimate, own);
     }
 
     /** Over this series and those of further metrics on the same samples. The worst decides, among those that have a target. */
@@ -60,12 +66,13 @@ public record Judgement(
                 began.since,
                 deciding.equals(List.of(this)) ? sinceN : null,
                 recentFrom,
+                began.equals(this) || began.onset == null ? began.onset : Onset.of(began.onset.time(), null),
                 verdict);
     }
 
     /** For a status that a release without verdicts wrote. */
-    public static Judgement ofStateAlone(BoundRecord record) {
-        return new Judgement(Verdict.of(record.series().state()), List.of(Wording.state(record)), 0, null, null, null);
+    public static Judgement ofStateAlone(BoundRecord record, String message) {
+        return new Judgement(Verdict.of(record.series().state()), List.of(message), 0, null, null, null);
     }
 
     /** The same, for a monitor that went stale at that time. */
@@ -78,7 +85,7 @@ public record Judgement(
         Verdict alone = own == null ? null : own.unlessStale(true);
         return verdict == Verdict.BREACHED
                 ? also(reason, alone)
-                : new Judgement(Verdict.STALE, List.of(reason), holes, time, null, recentFrom, alone);
+                : new Judgement(Verdict.STALE, List.of(reason), holes, time, null, recentFrom, onset, alone);
     }
 
     /** The same, for a monitor with a backlog that {@linkplain Backlog#isLong is long}. */
@@ -100,13 +107,14 @@ public record Judgement(
                 from,
                 null,
                 recentFrom,
+                onset,
                 alone);
     }
 
     private Judgement also(String reason, @Nullable Verdict alone) {
         List<String> all =
                 Stream.concat(reasons.stream(), Stream.of(reason)).distinct().toList();
-        return new Judgement(verdict, all, holes, since, sinceN, recentFrom, alone);
+        return new Judgement(verdict, all, holes, since, sinceN, recentFrom, onset, alone);
     }
 
     /** The reasons as one paragraph. */

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -88,6 +89,16 @@ public record MonitorStatus(
         return parts(name -> name.version() != null && name.metric() == null).stream()
                 .sorted(Comparator.comparingLong(
                         part -> part.version() == null ? 0 : part.version().place()))
+                .toList();
+    }
+
+    /** The segments and versions that are breached under a metric; with null, under any. The earliest comes first. */
+    public List<SeriesStatus> breachedParts(@Nullable String metric) {
+        return parts(name -> !name.isOfAllSamples() && name.model() == null && Objects.equals(name.metric(), metric))
+                .stream()
+                .filter(part -> part.verdict() == Verdict.BREACHED)
+                .sorted(Comparator.comparing(
+                        part -> part.judgement().since(), Comparator.nullsLast(Comparator.naturalOrder())))
                 .toList();
     }
 

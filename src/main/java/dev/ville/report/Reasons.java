@@ -3,7 +3,6 @@ package dev.ville.report;
 import dev.ville.model.UnusableRecord;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -46,9 +45,16 @@ public final class Reasons {
                     + Wording.threshold(record) + ".";
         }
         return "The " + Wording.risk(record) + " has been " + Units.of(record).beyond()
-                + " for long enough to use up the allowance: its latest samples are over the "
-                + (record.goal() == null ? "threshold" : "target") + "'s budget by at least "
-                + Figures.lower(record.overspend()) + (Wording.countsErrors(record) ? " errors." : " in all.");
+                + " for long enough to use up the allowance: its latest samples have " + excess(record)
+                + " than the " + (record.goal() == null ? "threshold" : "target") + " allows.";
+    }
+
+    private static String excess(BoundRecord record) {
+        double overspend = record.overspend();
+        String amount = overspend >= 10 && Wording.countsErrors(record)
+                ? Figures.count((long) overspend)
+                : Figures.lower(overspend);
+        return "at least " + amount + (Wording.countsErrors(record) ? " more errors" : " more loss in all");
     }
 
     public static String defaultsToCome(long waiting) {
@@ -146,7 +152,7 @@ public final class Reasons {
                 : "About " + Figures.count(backlog.records(), "record") + (backlog.records() == 1 ? " is" : " are")
                         + " still queued.";
         return backlog.hasKnownAge()
-                ? queued + " The figures are as of " + backlog.asOf().truncatedTo(ChronoUnit.SECONDS) + ", "
+                ? queued + " The figures are as of " + Figures.time(backlog.asOf()) + ", "
                         + Figures.duration(Duration.between(backlog.asOf(), now).abs()) + " ago."
                 : queued + " There is no telling how long they have waited.";
     }

@@ -45,6 +45,13 @@ public record SeriesStatus(
         return judgement.own() == null ? judgement.verdict() : judgement.own();
     }
 
+    /** The alerts that people are told of. Beside a breach, that nothing is proven would only confuse. */
+    public List<Alert.Kind> announced() {
+        return verdict() == Verdict.BREACHED
+                ? firing.stream().filter(kind -> kind != Alert.Kind.UNCERTIFIED).toList()
+                : firing;
+    }
+
     public SeriesStatus judged(UnaryOperator<Judgement> change) {
         return new SeriesStatus(bound, delta, window, allowance, firing, change.apply(judgement), excluded, version);
     }

@@ -8,14 +8,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param goal null unless the series is a metric's
  */
-public record Units(BoundRecord record, @Nullable Goal goal) {
+public record Units(BoundRecord record, @Nullable Goal goal, Notation notation) {
     public static Units of(BoundRecord record) {
-        return new Units(record, record.goal());
+        Goal goal = record.goal();
+        return goal == null ? ofLoss(record) : new Units(record, goal, Notation.of(goal.kind()));
     }
 
     /** In units of the loss, whatever the metric. */
     public static Units ofLoss(BoundRecord record) {
-        return new Units(record, null);
+        return new Units(record, null, Notation.ofLoss(record.lossName()));
+    }
+
+    /** Without percentages, as a configuration takes its numbers. */
+    public Units asConfigured() {
+        return new Units(record, goal, Notation.PLAIN);
     }
 
     /** Whether a higher risk is a lower value. */
@@ -29,31 +35,38 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
 
     /** What the figure is called, clipping included. */
     public String name() {
-        String name = goal != null
-                ? goal.words()
-                : switch (record.lossName()) {
-                    case "zero-one" -> "error rate";
-                    case "absolute", "squared" -> "mean " + record.lossName() + " error";
-                    case "given" -> "mean loss";
-                    case "misranking" -> "share of negatives that outrank a positive";
-                    case "relative" -> "mean relative error";
-                    case "cost" -> "mean cost";
-                    case "mismatch-rate" -> "share of errors among the positive labels and predictions";
-                    case "out-of-tolerance-rate" -> "share beyond the tolerance";
-                    case "miss-rate" -> "miss rate";
-                    case "false-positive-rate" -> "false-positive rate";
-                    case "false-discovery-rate" -> "false-discovery rate";
-                    default -> "mean " + record.lossName() + " loss";
-                };
         Double clip = record.clip();
-        return clip == null ? name : name + " (clipped at " + plain(clip) + ")";
+        return clip == null ? bareName() : bareName() + " (clipped at " + plain(clip) + ")";
+    }
+
+    /** The same, for a sentence that says the clip in its own way. */
+    public String bareName() {
+        return goal == null ? riskUnder(record.lossName()) : goal.words();
+    }
+
+    /** What the risk under the loss of that name is called. */
+    static String riskUnder(String loss) {
+        return switch (loss) {
+            case "zero-one" -> "error rate";
+            case "absolute", "squared" -> "mean " + loss + " error";
+            case "given" -> "mean loss";
+            case "misranking" -> "share of negatives that outrank a positive";
+            case "relative" -> "mean relative error";
+            case "cost" -> "mean cost";
+            case "mismatch-rate" -> "share of errors among the positive labels and predictions";
+            case "out-of-tolerance-rate" -> "share beyond the tolerance";
+            case "miss-rate" -> "miss rate";
+            case "false-positive-rate" -> "false-positive rate";
+            case "false-discovery-rate" -> "false-discovery rate";
+            default -> "mean " + loss + " loss";
+        };
     }
 
     /** Such as {@code 0.61 to 0.68}. */
     public String interval(double lower, double upper) {
         return goal == null
-                ? Figures.interval(lower, upper)
-                : Figures.interval(goal.kind().lower(lower, upper), goal.kind().upper(lower, upper));
+                ? notation.interval(lower, upper)
+                : notation.interval(goal.kind().lower(lower, upper), goal.kind().upper(lower, upper));
     }
 
     public String recentInterval() {
@@ -66,7 +79,7 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
 
     /** The threshold or the target, for a table. */
     public String limitText() {
-        return Double.isNaN(limit()) ? "none" : Figures.plain(limit());
+        return Double.isNaN(limit()) ? "none" : notation.exact(limit());
     }
 
     /** What the user calls the series' metric, or else its loss. */
@@ -75,17 +88,17 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
     }
 
     public String plain(double risk) {
-        return Figures.plain(value(risk));
+        return notation.plain(value(risk));
     }
 
     /** An upper bound on the risk, rounded outward. */
     String worst(double risk) {
-        return flipped() ? Figures.lower(value(risk)) : Figures.upper(value(risk));
+        return flipped() ? notation.lower(value(risk)) : notation.upper(value(risk));
     }
 
     /** A lower bound on the risk, rounded outward. */
     String best(double risk) {
-        return flipped() ? Figures.upper(value(risk)) : Figures.lower(value(risk));
+        return flipped() ? notation.upper(value(risk)) : notation.lower(value(risk));
     }
 
     public String noWorseThan(double risk) {
@@ -117,7 +130,13 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
 
     public String threshold() {
         String noun = goal == null ? "threshold" : "target";
-        return Double.isNaN(limit()) ? "no " + noun : "the " + noun + " " + Figures.exact(limit());
+        return Double.isNaN(limit()) ? "no " + noun : "the " + noun + " " + notation.exact(limit());
+    }
+
+    /** Whether a lower bound on the risk, once rounded, can be seen to be on the bad side of the threshold. */
+    boolean showsBeyond(double risk) {
+        double shown = Double.parseDouble(asConfigured().best(risk));
+        return flipped() ? shown < limit() : shown > limit();
     }
 
     /** The bad side of the threshold. */
@@ -130,8 +149,8 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
         if (goal != null && !goal.kind().isLinear()) {
             return ofLoss(record).error(lower, upper);
         }
-        return "the true " + name() + " minus its estimate is between " + Figures.lower(flipped() ? -upper : lower)
-                + " and " + Figures.upper(flipped() ? -lower : upper);
+        return "the true " + name() + " minus its estimate is "
+                + (flipped() ? notation.differences(-upper, -lower) : notation.differences(lower, upper));
     }
 
     String tooBad() {
@@ -142,7 +161,7 @@ public record Units(BoundRecord record, @Nullable Goal goal) {
         return flipped() ? "fallen" : "risen";
     }
 
-    String worsening() {
+    public String worsening() {
         return flipped() ? "fall" : "rise";
     }
 }

@@ -3,7 +3,6 @@ package dev.ville.report;
 import static dev.ville.report.Figures.count;
 import static dev.ville.report.Figures.exact;
 import static dev.ville.report.Figures.plain;
-import static dev.ville.report.Figures.upper;
 
 import dev.ville.bounds.SeriesReport;
 import dev.ville.bounds.State;
@@ -71,7 +70,8 @@ public final class Wording {
         return switch (state) {
             case BREACHED -> breached(record);
             case CERTIFIED ->
-                recent(record) + " is at most " + upper(series.recentUpper()) + ", within " + threshold(record) + ".";
+                recent(record) + " is " + Units.of(record).noWorseThan(series.recentUpper()) + ", within "
+                        + threshold(record) + ".";
             case WARMING_UP -> warmingUp(record);
             case UNCERTIFIED -> uncertified(record);
         };
@@ -100,7 +100,7 @@ public final class Wording {
                         ? " That does not prove that it is met, nor that it is missed." + worstCase(record)
                         : " An upper bound needs clip, max-loss, or an rms-limit that holds.";
         };
-        return interval + "the target is " + exact(units.limit()) + "." + ending;
+        return interval + "the target is " + units.limitText() + "." + ending;
     }
 
     private static String worstCase(BoundRecord record) {
@@ -127,12 +127,9 @@ public final class Wording {
     }
 
     /** The {@code reasons} are those of a doubt or a broken assumption, which the record does not show. */
-    public static String firing(Alert.Kind kind, BoundRecord record, @Nullable Long onset, List<String> reasons) {
+    public static String firing(Alert.Kind kind, BoundRecord record, @Nullable Onset onset, List<String> reasons) {
         Units units = Units.of(record);
-        String since = onset == null
-                ? ""
-                : " The " + units.worsening() + " began near sample " + count(onset) + ", "
-                        + count(record.series().n() - onset, "sample") + " ago.";
+        String since = onset == null ? "" : " " + began(units.worsening(), onset);
         return switch (kind) {
             case BREACH -> (record.goal() == null ? breached(record) : ofMetric(record)) + since + nextStep(record);
             case UNCERTIFIED -> record.goal() == null ? uncertified(record) : ofMetric(record);
@@ -147,6 +144,11 @@ public final class Wording {
             case STALE -> record.name().version() == null ? STALE : STALE_VERSION + " It is still making predictions.";
             case OUTLOOK -> outlook(record, Objects.requireNonNull(record.outlook()));
         };
+    }
+
+    /** Such as {@code The rise began near 2026-03-01 12:00:00 UTC (sample 5,950).} */
+    public static String began(String worsening, Onset onset) {
+        return "The " + worsening + " began near " + Figures.moment(onset.time(), onset.n()) + ".";
     }
 
     private static String nextStep(BoundRecord record) {
@@ -193,8 +195,7 @@ public final class Wording {
     static String provenAbove(BoundRecord record) {
         SeriesReport series = record.series();
         Units units = Units.of(record);
-        double shown = Double.parseDouble(units.best(series.recentLower()));
-        boolean shows = units.flipped() ? shown < units.limit() : shown > units.limit();
+        boolean shows = units.showsBeyond(series.recentLower());
         return recent(record) + " is " + (shows ? units.noBetterThan(series.recentLower()) + ", " : "") + units.beyond()
                 + " (observed: " + units.plain(series.recentMean()) + ").";
     }
@@ -205,7 +206,8 @@ public final class Wording {
             return provenAbove(record);
         }
         return "The " + risk(record) + " was proven above " + threshold(record) + ", and has not been seen to recover"
-                + " (observed over the last " + count(series.recentN(), "sample") + ": " + plain(series.recentMean())
+                + " (observed over the last " + count(series.recentN(), "sample") + ": "
+                + Units.of(record).plain(series.recentMean())
                 + ").";
     }
 
@@ -215,8 +217,10 @@ public final class Wording {
             return recent(record) + " has no upper bound: an unbounded loss needs clip, max-loss, or an rms-limit"
                     + " that holds.";
         }
-        return recent(record) + " may be as high as " + upper(series.recentUpper()) + ", above " + threshold(record)
-                + " (observed: " + plain(series.recentMean()) + "). That alone does not prove it too high."
+        return recent(record) + " may be " + Units.of(record).asBadAs(series.recentUpper()) + ", above "
+                + threshold(record)
+                + " (observed: " + Units.of(record).plain(series.recentMean())
+                + "). That alone does not prove it too high."
                 + worstCase(record);
     }
 
@@ -225,7 +229,7 @@ public final class Wording {
         return "The certificate of retrained posterior " + newest.version() + ", a bound on the "
                 + Units.ofLoss(record).name()
                 + " of its randomised predictor over " + count(newest.n(), "covered sample") + ", is "
-                + upper(newest.certificate());
+                + Units.ofLoss(record).worst(newest.certificate());
     }
 
     private static String recent(BoundRecord record) {

@@ -136,7 +136,7 @@ class ProductionLogsTest {
         assertThat(Run.of("replay", rows, models, "--challenger=new")
                         .succeeded()
                         .out())
-                .containsPattern("new +400 +0 .*better")
+                .containsPattern("new +400 +0% .*better")
                 .contains("(champion)", "the best so far, new,");
         Run.of("replay", rows, models, "--gate", "--challenger=same").failedWith(3, "same is undecided");
         Run.of("replay", rows, models, "--champion=new", "--challenger=old").failedWith(3, "old is worse");

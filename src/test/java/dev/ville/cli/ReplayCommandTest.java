@@ -205,7 +205,7 @@ class ReplayCommandTest {
                 .out();
 
         assertThat(out.replaceAll("\\s+", " "))
-                .contains("warming_up", "at least 0.3528, above the threshold 0.2", "A breach waits")
+                .contains("warming_up", "at least 35.28%, above the threshold 20%", "A breach waits")
                 .doesNotContain("too few");
     }
 }

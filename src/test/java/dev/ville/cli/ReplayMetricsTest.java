@@ -60,10 +60,10 @@ class ReplayMetricsTest {
     void theSummaryHasEachMetricAndEachVersionInTheirOwnUnits() throws IOException {
         assertThat(replay().succeeded().out().replaceAll("\\s+", " "))
                 .contains(
-                        "default: certified",
-                        "the target is 0.8.",
-                        "precision certified 4,400 0.9545 0.9545 0.9",
-                        "1.10 breached on precision 400 precision 0.5 0.",
+                        "default: breached in part; as a whole, certified",
+                        "the target is 80%.",
+                        "precision certified 4,400 95.45% 95.45% 9",
+                        "1.10 breached on precision 400 precision 50% 39.58% to 60.42%",
                         "By precision, each on its own traffic, 1.1 is proven better than 1.10.");
     }
 

@@ -9,6 +9,7 @@ import dev.ville.HostileNames;
 import dev.ville.Run;
 import dev.ville.Samples;
 import dev.ville.report.Figures;
+import dev.ville.report.Notation;
 import dev.ville.report.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,6 +67,11 @@ class ReportTest {
         return run;
     }
 
+    private static String assumptions() {
+        browser.click("#assumptions summary");
+        return browser.text("#assumptions");
+    }
+
     private static double box(String selector, String side) {
         return browser.of(selector, "getBBox()." + side).asDouble();
     }
@@ -95,9 +101,12 @@ class ReportTest {
         double perRisk = (zero - box(".threshold", "y")) / 0.15;
         assertThat(box(".whisker", "y"))
                 .isCloseTo(zero - perRisk * last.get("recent_upper").asDouble(), within(0.5));
-        assertThat(browser.texts("#incidents .pill")).startsWith("breach", "burn", "uncertified", "spike");
+        assertThat(browser.texts("#incidents .pill")).startsWith("breach", "burn", "spike");
         assertThat(browser.texts("#incidents tbody tr"))
                 .hasSize(Collections.frequency(result.get("alerts").findValuesAsText("status"), "firing"))
+                .anySatisfy(row -> assertThat(row)
+                        .contains("uncertified", "became a breach")
+                        .doesNotContain("still firing"))
                 .anySatisfy(row -> assertThat(row)
                         .contains(
                                 "breach",
@@ -106,7 +115,7 @@ class ReportTest {
                                 "2026-03-01 13:")
                         .contains(Figures.count(breach.get("onset").asLong())));
         assertThat(browser.text("#input")).contains("1 rejected: malformed", "line 3");
-        assertThat(browser.text("#assumptions")).contains("at most 5%", "No loss exceeds 1", "An onset is an estimate");
+        assertThat(assumptions()).contains("at most 5%", "No loss exceeds 1", "An onset is an estimate");
 
         browser.hover(".incident[data-kind=breach]");
         browser.awaitText("#tip", "proven range", "breach");
@@ -124,10 +133,10 @@ class ReportTest {
                 .orElseThrow();
 
         assertThat(last.get("state").asText()).isEqualTo("certified");
-        assertThat(browser.text("#summary .heading"))
+        assertThat(browser.text("#summary"))
                 .contains(
                         "churn\nbreached",
-                        "since " + time(burn.get("time")) + " UTC, at sample "
+                        "Breached since\n" + time(burn.get("time")) + " UTC\nsample "
                                 + Figures.count(burn.get("n").asLong()));
         assertThat(browser.texts(".meaning, .reason"))
                 .hasSize(2)
@@ -135,7 +144,7 @@ class ReportTest {
                         last.get("reasons").valueStream().map(JsonNode::asText).toList());
         assertThat(browser.text(".tiles"))
                 .contains(
-                        "at least " + Figures.lower(last.get("overspend").asDouble()),
+                        "at least " + last.get("overspend").asLong(),
                         "allowance 15",
                         time(last.get("recent_from")) + " to ");
         assertThat(box(".incident[data-kind=burn]", "x"))
@@ -146,9 +155,7 @@ class ReportTest {
                                         * burn.get("n").asInt(),
                         within(0.2));
         assertThat(browser.text("#incidents")).contains(time(burn.get("onset_time")));
-        assertThat(browser.text("#assumptions"))
-                .contains("counts as risk", "widens")
-                .doesNotContain("luck taken out");
+        assertThat(assumptions()).contains("counts as risk", "widens").doesNotContain("luck taken out");
     }
 
     private static String time(JsonNode instant) {
@@ -163,7 +170,7 @@ class ReportTest {
                         .toList(),
                 "--threshold=0.15");
         assertThat(browser.texts("#counts button")).containsExactly("1 doubtful");
-        assertThat(browser.text("#summary")).contains("doubtful", "may be as high as", "Holes\n1,000");
+        assertThat(browser.text("#summary")).contains("doubtful", "may be as high as", "Left out\n1,000");
         assertThat(browser.texts(".incident[data-kind=doubt]")).hasSize(1);
         assertThat(browser.texts("[data-state=certified]")).isEmpty();
     }
@@ -196,7 +203,7 @@ class ReportTest {
     }
 
     private static String interval(JsonNode record, String prefix) {
-        return Figures.interval(
+        return Notation.PERCENT.interval(
                 record.get(prefix + "lower").asDouble(),
                 record.get(prefix + "upper").asDouble());
     }
@@ -231,17 +238,32 @@ class ReportTest {
         browser.open(report.toUri(), 360);
 
         assertThat(browser.text("#summary"))
-                .contains("certified", "1 segment of this monitor is breached", "75%", "of 8,000 predictions");
+                .contains(
+                        "As a whole it is certified",
+                        "Its segment country=BR is breached",
+                        "75%",
+                        "of 8,000 predictions");
         assertThat(browser.texts("#segments tbody .pill:first-child"))
                 .startsWith("breached")
                 .endsWith("certified");
         assertThat(challenger.get("upper").asDouble()).isNegative();
-        assertThat(browser.text("#models")).contains("proven better", interval(challenger, ""));
+        assertThat(browser.text("#models"))
+                .contains(
+                        "proven better",
+                        Notation.PERCENT.differences(
+                                challenger.get("lower").asDouble(),
+                                challenger.get("upper").asDouble()));
         assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
                 .isLessThanOrEqualTo(360);
 
+        browser.open(report.toUri() + "#verdict=breached&search=Country%3Dde+", 360);
+        assertThat(browser.texts(".part")).containsExactly("segment country=DE");
+        browser.open(report.toUri() + "#monitor=typo", 360);
+        assertThat(browser.text("#summary")).contains("There is no monitor named “typo”");
+
+        browser.open(report.toUri(), 360);
         browser.click("#segments a");
-        browser.awaitText("#summary", "country=BR", "is at least");
+        browser.awaitText("#summary", "› country=BR", "is at least");
         assertThat(browser.text("#incidents")).contains("breach");
         assertThat(browser.texts(".plot .band")).hasSize(1);
     }
@@ -256,13 +278,14 @@ class ReportTest {
                         "--format=json")
                 .json()
                 .at("/series/0/posteriors/0");
-        for (String place : List.of("#summary", "#posteriors")) {
-            assertThat(browser.text(place))
-                    .contains(
-                            Figures.upper(newest.get("certificate").asDouble()),
-                            "randomised predictor",
-                            "covered samples");
-        }
+        assertThat(browser.text("#posteriors"))
+                .contains(
+                        Notation.PERCENT.upper(newest.get("certificate").asDouble()),
+                        "randomised predictor",
+                        "covered samples");
+        assertThat(browser.text(".steps")).contains("Posterior 0 is recommended");
+        assertThat(browser.text("main")).doesNotContain("KL");
+        assertThat(assumptions()).contains("KL", Figures.plain(newest.get("kl").asDouble()) + " for v1");
         assertThat(browser.text(".legend")).contains("randomised predictor", "covered samples");
         assertThat(browser.texts(".plot .version")).containsExactly("v0", "v1");
     }
@@ -277,11 +300,11 @@ class ReportTest {
         assertThat(browser.text("#chart h3")).contains("clipped at 4");
 
         show(rows, "--loss=squared", "--rms-limit=5", "--threshold=2");
-        assertThat(browser.text("#assumptions")).contains("root mean square is at most 5");
+        assertThat(assumptions()).contains("root mean square is at most 5");
 
         show(rows, "--loss=squared");
         assertThat(browser.text("#summary")).contains("no threshold", "at least");
-        assertThat(browser.text("#assumptions")).contains("there is no upper end");
+        assertThat(assumptions()).contains("there is no upper end");
     }
 
     @Test
@@ -304,7 +327,7 @@ class ReportTest {
         List<String> listed = browser.texts("#rows .name");
         assertThat(listed).containsExactlyInAnyOrderElementsOf(HostileNames.ALL);
         for (int place = 0; place < listed.size(); place++) {
-            browser.click(".row:nth-child(" + (place + 1) + ")");
+            browser.click(".entry:nth-child(" + (place + 1) + ") .row");
             browser.awaitText("h2", listed.get(place));
             assertThat(browser.texts("#models .name")).contains(listed.get(place));
             assertThat(browser.text("#segments")).contains(listed.get(place).replace("\\", "\\\\"));
@@ -323,7 +346,7 @@ class ReportTest {
         show(Stream.concat(healthy, recovered).toList(), "--threshold=0.5", "--window=100");
 
         assertThat(Files.size(report)).isLessThan(2_000_000);
-        assertThat(browser.text(".row:first-child")).contains("zed", "certified", "1 breach in all");
+        assertThat(browser.text(".entry:first-child")).contains("zed", "certified", "1 breach in all");
         assertThat(browser.text("#summary")).contains("Earlier in the data: 1 breach");
         assertThat(browser.text("#incidents")).contains("The breach is over");
         assertThat(browser.text("#more")).contains("50 of 3,001");
@@ -370,8 +393,8 @@ class ReportTest {
                 .findFirst()
                 .orElseThrow();
         assertThat(browser.text("#summary"))
-                .contains("The verdict is that of precision", "the recall, which is certified", "observed 0.9 in")
-                .contains("1 version of this monitor is breached");
+                .contains("The verdict is that of precision", "the recall, which is certified", "observed 90% in")
+                .contains("Breached too: segment country=BR, version " + next);
         assertThat(browser.texts("#metrics td:nth-child(2)")).containsExactly("certified", "breached", "no target");
         assertThat(browser.text("#metrics")).contains("against the last 1,024 negatives");
         assertThat(browser.texts(".incident")).as("recall has had none").isEmpty();
@@ -390,10 +413,10 @@ class ReportTest {
         browser.click("#metrics tr:nth-child(2) a");
         browser.awaitText("h2", "version " + next + " › precision");
         browser.open(browser.evaluate("location.href").asText(), 360);
-        assertThat(browser.text(".tiles")).contains(interval(precision, "recent_"), "observed 0.5 in", "0.7\nor more");
+        assertThat(browser.text(".tiles")).contains(interval(precision, "recent_"), "observed 50% in", "70%\nor more");
         assertThat(browser.text("#summary")).contains("its precision is proven worse than that of " + old);
-        assertThat(browser.text("#incidents")).contains("The precision has fallen below the target 0.7");
-        assertThat(browser.text(".threshold-label")).isEqualTo("target 0.7");
+        assertThat(browser.text("#incidents")).contains("The precision has fallen below the target 70%");
+        assertThat(browser.text(".threshold-label")).isEqualTo("target 70%");
         // The top of the chart is 1, and it is 8 pixels down.
         double perUnit = (box(".threshold", "y") - 8) / 0.3;
         assertThat(box(".whisker", "y"))
@@ -428,7 +451,7 @@ class ReportTest {
         IntStream.range(0, 600).forEach(i -> rows.add("{\"id\":" + i + ",\"probability\":0.7}"));
         show(rows, "--threshold=0.2", "--window=500", "--outlook");
         assertThat(browser.text(".outlook"))
-                .contains("an estimate of the risk\n0.3", "No label has yet shown how far off it is");
+                .contains("an estimate of the error rate\n30%", "No label has yet shown how far off it is");
         assertThat(browser.text("#incidents")).contains("outlook", "before any measured sample", "still firing");
         assertThat(browser.texts(".plot")).isEmpty();
 
@@ -443,7 +466,7 @@ class ReportTest {
                 "--window=500",
                 "--outlook");
         assertThat(browser.text(".outlook"))
-                .contains("an estimate of the accuracy\n0.7proven off", "do not rely on it");
+                .contains("an estimate of the accuracy\n70%proven off", "do not rely on it");
         assertThat(browser.texts(".incident[data-kind=outlook]")).hasSize(1);
         assertThat(box(".plot .estimate", "y")).isCloseTo(8 + (box(".threshold", "y") - 8) * 0.3 / 0.2, within(0.5));
     }

@@ -104,7 +104,12 @@ class FixturesTest {
         JsonNode status =
                 OutputFormat.parse(OutputFormat.status(rig.restart().monitor.status()));
 
-        assertHolds("status", status, OutputFormat.parse(fixture.get("record status")));
+        // The sentence for people has the same figures, now as percentages.
+        String stored = new String(fixture.get("record status"), UTF_8)
+                .replace(
+                        "0.5989, above the threshold 0.2 (observed: 0.8367)",
+                        "59.89%, above the threshold 20% (observed: 83.67%)");
+        assertHolds("status", status, OutputFormat.parse(stored.getBytes(UTF_8)));
         assertThat(rig.host.strays()).isEqualTo(Map.of(UnusableRecord.Reason.TOO_LARGE, 1L));
         assertThat(Stream.of(398, 400)
                         .map(offset -> rig.host.deliver(

@@ -89,7 +89,7 @@ class HolesTest {
     void aModelThatFailsOnHalfItsTrafficDoesNotPass(String settings, String failure) {
         Rig rig = rig(settings).offer(0, 4000, i -> sample(i, i % 2 == 0 ? 1 : failure));
 
-        assertDoubtful(rig, "may be as high as 0.5");
+        assertDoubtful(rig, "may be as high as 50.5%");
         assertThat(rig.judgement().holes()).isBetween(1000L, 1001L);
     }
 
@@ -109,7 +109,7 @@ class HolesTest {
                 .offer(0, 6000, i -> prediction(i, i % 2 == 0 ? 1 : failure))
                 .offer(0, 6000, i -> label(i, 1));
 
-        assertDoubtful(rig, "may be as high as 0.");
+        assertDoubtful(rig, "may be as high as 50.53%");
         assertThat(rig.monitor.status().coverage()).isEqualTo(0.5);
     }
 

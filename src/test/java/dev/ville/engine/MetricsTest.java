@@ -186,7 +186,7 @@ class MetricsTest {
         assertThat(rig.verdict()).isEqualTo(Verdict.BREACHED);
         assertThat(rig.judgement().reasons().get(0))
                 .matches(
-                        "The true precision over the last 2\\d\\d samples is between 0\\.5\\d+ and 0\\.\\d+ \\(observed: 0\\.6\\d+\\); the target is 0\\.8\\..*");
+                        "The true precision over the last 2\\d\\d samples is between 5\\d\\.\\d+% and \\d\\d\\.\\d+% \\(observed: 6\\d\\.\\d+%\\); the target is 80%\\..*");
         assertThat(rig.series("shop=a").verdict()).isEqualTo(Verdict.CERTIFIED);
         assertThat(rig.series("shop=b").verdict()).isEqualTo(Verdict.BREACHED);
         assertThat(rig.alerts)

@@ -38,7 +38,8 @@ class MonitorTest {
                 .extracting(Alert::incident)
                 .containsOnly(breach.get(0).incident());
         assertThat(breach.get(0).onset()).isEqualTo(1001);
-        assertThat(breach.get(0).message()).contains("m: The true error rate", "above the threshold 0.2", "1,001");
+        assertThat(breach.get(0).message())
+                .contains("m: The true error rate", "above the threshold 20%", "UTC (sample 1,001)");
         assertThat(rig.alerts)
                 .extracting(Alert::incident)
                 .hasSize(8)

@@ -98,7 +98,7 @@ class OutlookTest {
         assertThat(rig.alerts)
                 .singleElement()
                 .satisfies(alert -> assertThat(alert.message())
-                        .contains("An estimate", "above the threshold 0.2", "changes no verdict"));
+                        .contains("An estimate", "above the threshold 20%", "changes no verdict"));
         assertThat(rig.verdict()).isEqualTo(Verdict.CERTIFIED);
 
         rig.offer(0, 100, i -> "{'probability': 0.99}");

@@ -90,9 +90,11 @@ class TrialTest {
         send(3000, i -> label(i) == 0, i -> i % 2 == 0);
 
         assertThat(trial().againstServed().verdict()).isEqualTo(ComparisonReport.Verdict.BETTER);
-        assertThat(Advice.of(posterior())).contains("not recommended", "always gives the same answer", "was the same");
+        assertThat(Advice.of(posterior(), rig.last().lossName()))
+                .contains("not recommended", "always gives the same answer", "was the same");
         assertThat(Advice.nextStep(rig.last()))
-                .contains("No retrained model is recommended. " + Advice.of(posterior()));
+                .contains("No retrained model is recommended. "
+                        + Advice.of(posterior(), rig.last().lossName()));
     }
 
     @Test
@@ -126,7 +128,7 @@ class TrialTest {
                 .contains("recall 0.75 1", "precision 1 0.5");
         assertThat(trial().metrics().get(2).value()).isCloseTo(0.875, within(0.002));
         assertThat(trial().metrics().get(2).servedValue()).isCloseTo(0.875, within(0.002));
-        assertThat(Advice.of(posterior())).contains("its recall misses the target of 0.9");
+        assertThat(Advice.of(posterior(), rig.last().lossName())).contains("its recall misses the target of 90%");
 
         rig.configure(USUAL + ", loss: zero-one, metrics: {recall: 0.6, precision: 0.99, auc: 0.5}");
         assertThat(trial().recommended()).isTrue();
@@ -224,7 +226,7 @@ class TrialTest {
     void maxLossIsAPromiseThatItMustKeepToo() {
         start(USUAL + ", loss: log, max-loss: 3");
         send(2000, i -> true, i -> i % 2 == 0);
-        assertThat(Advice.of(posterior())).contains("is recommended", "cut off at 3");
+        assertThat(Advice.of(posterior(), rig.last().lossName())).contains("is recommended", "cut off at 3");
 
         send(1, i -> false, i -> true);
         rig.restart();

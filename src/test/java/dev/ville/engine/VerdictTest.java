@@ -59,7 +59,7 @@ class VerdictTest {
         assertThat(rig.last().series().state()).isEqualTo(State.WARMING_UP);
         assertThat(rig.verdict()).isEqualTo(Verdict.BREACHED);
         assertThat(rig.alerts(Alert.Kind.BURN)).containsExactly("firing 47");
-        assertThat(rig.judgement().message()).contains("allowance", "at least 0.991");
+        assertThat(rig.judgement().message()).contains("allowance", "at least 99.1%");
     }
 
     @Test

@@ -18,6 +18,7 @@ import dev.ville.observe.page.Report;
 import dev.ville.replay.Replay;
 import dev.ville.report.result.Explanation;
 import dev.ville.report.result.ReplayOutcome;
+import dev.ville.report.steps.Commands;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -107,7 +108,8 @@ class ExplainerTest {
         Explanation explanation = result.explanation().orElseThrow();
         var input = new Report.Input(List.of("log"), "", Map.of(), List.of());
         Path page = Files.writeString(
-                folder.resolve("report.html"), result.report().html(input, result.outcome(), explanation));
+                folder.resolve("report.html"),
+                result.report().html(input, result.outcome(), explanation, Commands.LIVE));
         Explanation.Slice first = explanation.slices().get(0);
 
         try (Browser browser = Browser.start(folder)) {

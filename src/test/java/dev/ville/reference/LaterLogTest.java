@@ -110,7 +110,7 @@ class LaterLogTest {
                 i -> (i % 50 == 0 || i % 10 == 1 ? 1 : 0) + "," + (i % 50 == 0 ? 1 : 0));
 
         assertThat(Run.of("init", reference).succeeded().err())
-                .contains("always gave the commonest label would err on about 0.02", "--metric recall");
+                .contains("always gave the commonest label would err on about 2%", "--metric recall");
     }
 
     @ParameterizedTest

@@ -79,7 +79,7 @@ class ReplayReferenceTest {
     void theTextSaysWhetherItIsWorse() {
         assertThat(Logs.unwrapped(
                         replay(logs.regular("worse.csv", 2000, 4)).succeeded().out()))
-                .contains("It is worse than the reference. The error rate went from 0.1 to 0.25");
+                .contains("It is worse than the reference. The error rate went from 10% to 25%");
         assertThat(replay(logs.regular("better.csv", 2000, 50)).succeeded().out())
                 .contains("against the reference: better");
         assertThat(replay(logs.regular("same.csv", 2000, 10), "--gate")
@@ -224,7 +224,7 @@ class ReplayReferenceTest {
         assertThat(series.at("/2/metric/target").asDouble()).isEqualTo(0.5);
         assertThat(series.at("/2/metric/difference/value").asDouble()).isCloseTo(0.6 - 16 / 22.0, within(1e-12));
         assertThat(Logs.unwrapped(replay(later, "--metric", "recall").out()))
-                .contains("It is worse than the reference. The recall went from 0.8 to 0.6");
+                .contains("It is worse than the reference. The recall went from 80% to 60%");
     }
 
     @Test
@@ -271,7 +271,7 @@ class ReplayReferenceTest {
         try (Browser browser = Browser.start(logs.folder())) {
             browser.open(report.toUri(), 1300);
             assertThat(browser.texts("#reference").get(0))
-                    .contains("It is worse than the reference", "3,000", "0.15", "'<b>x</b>'");
+                    .contains("It is worse than the reference", "3,000", "15 points", "'<b>x</b>'");
             assertThat(browser.faults).isEmpty();
         }
     }

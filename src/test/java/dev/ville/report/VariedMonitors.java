@@ -153,7 +153,8 @@ public final class VariedMonitors {
                 null,
                 null);
         return new MonitorStatus(
-                new SeriesStatus(record, 0.05, 5000, none, List.of(), Judgement.ofStateAlone(record)),
+                new SeriesStatus(
+                        record, 0.05, 5000, none, List.of(), Judgement.ofStateAlone(record, Wording.state(record))),
                 List.of(),
                 status.counts(),
                 Map.of(),

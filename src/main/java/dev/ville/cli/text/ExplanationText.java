@@ -1,6 +1,7 @@
 package dev.ville.cli.text;
 
 import dev.ville.report.Figures;
+import dev.ville.report.Notation;
 import dev.ville.report.result.Explanation;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -16,8 +17,8 @@ public final class ExplanationText {
     /** What {@code explain} prints. */
     public static String full(Explanation explanation) {
         var periods = new Table("", "which", "samples", explanation.risk(), timeHeading(explanation));
-        add(periods, "before", explanation.before());
-        add(periods, "after", explanation.after());
+        add(periods, "before", explanation.before(), explanation.notation());
+        add(periods, "after", explanation.after(), explanation.notation());
         var text = new StringBuilder(StatusText.wrapped(explanation.monitor() + ": " + explanation.summary()) + "\n");
         addSlices(text, explanation, Integer.MAX_VALUE);
         text.append('\n').append(periods.text(INDENT));
@@ -43,12 +44,12 @@ public final class ExplanationText {
         return explanation.before().from() == null && explanation.after().from() == null ? "" : "times";
     }
 
-    private static void add(Table table, String side, Explanation.Period period) {
+    private static void add(Table table, String side, Explanation.Period period, Notation notation) {
         table.add(
                 side,
                 period.name(),
                 Figures.count(period.n()),
-                Figures.plain(period.mean()),
+                notation.plain(period.mean()),
                 period.from() == null ? "" : period.from() + " to " + period.to());
     }
 
@@ -57,14 +58,19 @@ public final class ExplanationText {
             var table = new Table("slice", "part of the rise", "share of samples", explanation.risk());
             explanation.slices().stream()
                     .limit(most)
-                    .forEach(slice -> table.add(slice.condition(), percent(slice.part()), shares(slice), risks(slice)));
+                    .forEach(slice -> table.add(
+                            slice.condition(),
+                            percent(slice.part()),
+                            shares(slice),
+                            risks(slice, explanation.notation())));
             text.append('\n').append(table.text(INDENT));
         }
         if (!explanation.shifts().isEmpty()) {
             var table = new Table("shift", "share of samples", explanation.risk());
             explanation.shifts().stream()
                     .limit(most)
-                    .forEach(slice -> table.add(slice.condition(), shares(slice), risks(slice)));
+                    .forEach(
+                            slice -> table.add(slice.condition(), shares(slice), risks(slice, explanation.notation())));
             text.append('\n');
             StatusText.paragraph(text, "Nearly all samples changed in these ways. Any of them may be the cause.");
             text.append('\n').append(table.text(INDENT));
@@ -75,8 +81,8 @@ public final class ExplanationText {
         return percent(slice.shareBefore()) + " → " + percent(slice.shareAfter());
     }
 
-    private static String risks(Explanation.Slice slice) {
-        return Figures.plain(slice.riskBefore()) + " → " + Figures.plain(slice.riskAfter());
+    private static String risks(Explanation.Slice slice, Notation notation) {
+        return notation.plain(slice.riskBefore()) + " → " + notation.plain(slice.riskAfter());
     }
 
     /** A small share keeps two digits. */

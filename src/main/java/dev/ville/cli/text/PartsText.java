@@ -102,13 +102,7 @@ final class PartsText {
         if (segments.isEmpty()) {
             return;
         }
-        var table = new Table(
-                "segment",
-                "verdict",
-                "samples",
-                "recent mean",
-                monitor.bound().goal() == null ? "true recent risk" : "true recent value",
-                "alerts");
+        var table = new Table("segment", "verdict", "samples", "observed recently", "proven range", "alerts");
         segments.stream().sorted(WORST_FIRST).limit(MOST_SEGMENTS).forEach(segment -> {
             SeriesStatus shown = monitor.deciding(segment).get(0);
             SeriesReport series = shown.bound().series();
@@ -121,6 +115,11 @@ final class PartsText {
                     StatusText.firing(shown));
         });
         text.append('\n').append(table.text("  "));
+        if (segments.stream()
+                .anyMatch(segment -> monitor.deciding(segment).get(0).bound().burn())) {
+            StatusText.paragraph(
+                    text, "A burn is proven from the latest samples, and the recent figures may not show it yet.");
+        }
         if (segments.size() > MOST_SEGMENTS) {
             StatusText.paragraph(text, "And " + (segments.size() - MOST_SEGMENTS) + " more; --format json has all.");
         }
@@ -138,18 +137,20 @@ final class PartsText {
             return;
         }
         ComparisonReport comparison = monitor.bound().comparison();
+        Units loss = Units.ofLoss(monitor.bound());
         var table = new Table(
                 "model",
                 "samples",
                 "observed",
-                "true "
-                        + (monitor.bound().goal() == null
-                                ? "risk"
-                                : Units.of(monitor.bound()).label()),
+                "true " + StatusText.heading(monitor.bound()),
                 "verdict",
-                "true risk minus the champion's");
+                "compared on",
+                "true " + loss.bareName() + " minus the champion's");
         models.forEach(model -> addModel(table, model.bound(), comparison));
         text.append('\n').append(table.text("  ")).append('\n');
+        StatusText.paragraph(
+                text,
+                "This table covers all samples of the epoch, and not only the recent ones. A challenger is compared on those that the champion answered too.");
         if (comparison != null) {
             comparison.challengers().stream()
                     .filter(challenger -> challenger.verdict() == ComparisonReport.Verdict.BETTER)
@@ -162,10 +163,11 @@ final class PartsText {
             ComparisonReport.Choice choice = comparison.choice();
             StatusText.paragraph(
                     text,
-                    "Allowing for its having been picked, the true risk of the best so far, " + choice.best()
-                            + ", is at most " + Figures.upper(choice.bestCertificate())
+                    "Allowing for its having been picked, the true " + loss.bareName() + " of the best so far, "
+                            + choice.best()
+                            + ", is at most " + loss.notation().upper(choice.bestCertificate())
                             + ". That of drawing a model for each sample by weights that favour the better ones is at most "
-                            + Figures.upper(choice.certificate()) + ".");
+                            + loss.notation().upper(choice.certificate()) + ".");
         }
     }
 
@@ -183,6 +185,8 @@ final class PartsText {
                 champion
                         ? "(champion)"
                         : pair.map(each -> each.verdict().label()).orElse(""),
-                pair.map(each -> Figures.interval(each.lower(), each.upper())).orElse(""));
+                pair.map(each -> Figures.count(each.n())).orElse(""),
+                pair.map(each -> Units.ofLoss(record).notation().differences(each.lower(), each.upper()))
+                        .orElse(""));
     }
 }

@@ -1,7 +1,8 @@
 package dev.ville.cli.text;
 
 import dev.ville.report.Figures;
-import dev.ville.report.Goal;
+import dev.ville.report.Notation;
+import dev.ville.report.Wording;
 import dev.ville.report.result.Contrast;
 import dev.ville.report.result.ReferenceReport;
 
@@ -17,30 +18,33 @@ final class ReferenceText {
                     .append(contrast.answer().label())
                     .append('\n');
             StatusText.paragraph(text, contrast.sentence() + " " + contrast.limits());
-            Goal units = contrast.goal();
             var table = new Table(
                     "",
                     "samples",
                     "observed",
-                    units == null ? "true risk" : "true " + units.kind().words());
-            add(
-                    table,
-                    "reference",
-                    Figures.count(contrast.before().figures().series().n()),
-                    Contrast.lifetime(contrast.before(), units));
-            add(
-                    table,
-                    "this log",
-                    Figures.count(contrast.after().figures().series().n()),
-                    Contrast.lifetime(contrast.after(), units));
-            add(table, "difference", "", contrast.difference(units));
+                    "true " + Wording.risk(contrast.after().figures()));
+            add(table, "reference", contrast, contrast.before());
+            add(table, "this log", contrast, contrast.after());
+            Notation notation = contrast.notation();
+            Contrast.Estimate change = contrast.difference(contrast.goal());
+            table.add(
+                    "difference",
+                    "",
+                    notation.difference(change.value()),
+                    notation.differences(change.lower(), change.upper()));
             text.append('\n').append(table.text("  ")).append('\n');
         }
         report.guesses().forEach(guess -> text.append(StatusText.wrapped(guess)).append("\n\n"));
         return text.toString();
     }
 
-    private static void add(Table table, String name, String samples, Contrast.Estimate estimate) {
-        table.add(name, samples, Figures.plain(estimate.value()), estimate.interval());
+    private static void add(Table table, String name, Contrast contrast, Contrast.Side side) {
+        Contrast.Estimate estimate = Contrast.lifetime(side, contrast.goal());
+        Notation notation = contrast.notation();
+        table.add(
+                name,
+                Figures.count(side.figures().series().n()),
+                notation.plain(estimate.value()),
+                notation.interval(estimate.lower(), estimate.upper()));
     }
 }

@@ -7,6 +7,7 @@ import dev.ville.report.Figures;
 import dev.ville.report.Wording;
 import dev.ville.report.result.Explanation;
 import dev.ville.report.result.ReplayOutcome;
+import dev.ville.report.steps.Commands;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,10 @@ public final class ReplayText {
         outcome.suggestions().forEach(limits -> err.println(Wording.suggestion(limits)));
     }
 
-    public void printSummary(PrintWriter out, @Nullable Explanation explanation) {
-        outcome.statuses().forEach(status -> out.println(StatusText.detail(status)));
-        List<Alert> alerts = outcome.alerts();
+    public void printSummary(PrintWriter out, @Nullable Explanation explanation, Commands commands, boolean details) {
+        outcome.statuses().forEach(status -> out.println(StatusText.detail(status, commands, details)));
+        List<Alert> alerts =
+                outcome.alerts().stream().filter(Alert::isWorthTelling).toList();
         if (!alerts.isEmpty()) {
             out.println(
                     alerts.size() > MOST_ALERTS_SHOWN

@@ -2,11 +2,13 @@ package dev.ville.engine.series;
 
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
+import dev.ville.report.Onset;
 import dev.ville.report.Wording;
 import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Stored;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +77,13 @@ public final class Incidents implements Stored {
             Alert.Kind kind, @Nullable Instant time, Open incident, Function<BoundRecord, List<String>> reasons) {
         open.put(kind, incident);
         BoundRecord record = figures.get();
-        send(kind, true, incident, time, record, Wording.firing(kind, record, incident.onset, reasons.apply(record)));
+        send(
+                kind,
+                true,
+                incident,
+                time,
+                record,
+                Wording.firing(kind, record, Onset.of(incident.onsetTime, incident.onset), reasons.apply(record)));
         return true;
     }
 
@@ -99,6 +107,16 @@ public final class Incidents implements Stored {
 
     public boolean isFiring(Alert.Kind kind) {
         return open.containsKey(kind);
+    }
+
+    /** The earliest among the rises that stand. */
+    @Nullable
+    Onset onset() {
+        return open.values().stream()
+                .filter(incident -> incident.onset != null)
+                .min(Comparator.comparingLong(incident -> incident.number))
+                .map(incident -> new Onset(incident.onsetTime, incident.onset))
+                .orElse(null);
     }
 
     List<Alert.Kind> firing() {

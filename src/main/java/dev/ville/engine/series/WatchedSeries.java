@@ -313,7 +313,7 @@ public final class WatchedSeries {
                 settings.window(),
                 settings.effectiveAllowance(),
                 incidents.firing(),
-                judge.judgement(record));
+                judge.judgement(record).withOnset(incidents.onset()));
     }
 
     private static long millis(@Nullable Instant time) {

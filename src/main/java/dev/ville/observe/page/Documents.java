@@ -8,13 +8,19 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.ville.bounds.LossRange;
 import dev.ville.codec.Json;
 import dev.ville.config.MonitorSettings;
-import dev.ville.report.Advice;
 import dev.ville.report.Backlog;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.ComparisonReport;
+import dev.ville.report.MonitorStatus;
+import dev.ville.report.Notation;
 import dev.ville.report.Reasons;
+import dev.ville.report.SeriesName;
+import dev.ville.report.SeriesStatus;
+import dev.ville.report.Units;
 import dev.ville.report.Verdict;
 import dev.ville.report.Wording;
+import dev.ville.report.steps.Commands;
+import dev.ville.report.steps.NextSteps;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Comparator;
@@ -33,16 +39,21 @@ final class Documents {
     private Documents() {}
 
     /** Counts by verdict and by state, and the first of the wanted monitors. */
-    static ObjectNode fleet(List<Ranked> worstFirst, Predicate<Ranked> wanted, int most) {
+    static ObjectNode fleet(List<Ranked> worstFirst, Predicate<Ranked> wanted, Search search, int most) {
         ObjectNode fleet = Json.MAPPER.createObjectNode().put("total", worstFirst.size());
-        tally(worstFirst, Ranked::verdict, fleet.putObject("verdicts"));
+        tally(worstFirst, Ranked::listedAs, fleet.putObject("verdicts"));
+        fleet.put(
+                "breached_in_part",
+                worstFirst.stream()
+                        .filter(each -> each.listedAs() != each.verdict())
+                        .count());
         tally(worstFirst, Ranked::state, fleet.putObject("counts"));
         List<Ranked> matched = worstFirst.stream().filter(wanted).toList();
         ArrayNode rows = fleet.put("matched", matched.size()).putArray("rows");
         // As text, a report's ten thousand rows take a sixth of the room.
         matched.stream()
                 .limit(most)
-                .forEach(each -> rows.addRawValue(new RawValue(each.json().toString())));
+                .forEach(each -> rows.addRawValue(new RawValue(each.json(search).toString())));
         return fleet;
     }
 
@@ -97,7 +108,8 @@ final class Documents {
             series.put("outlook", Wording.outlook(figures, figures.outlook()));
         }
         addObjections(series, figures.comparison());
-        Advice.nextStep(figures).ifPresent(step -> series.put("next_step", step));
+        series.put("percent", Units.of(figures).notation() == Notation.PERCENT)
+                .put("loss_percent", Units.ofLoss(figures).notation() == Notation.PERCENT);
         Map<Long, Point> inOrder = new TreeMap<>();
         Stream.concat(Stream.concat(incidents.points(last), points.stream()), Stream.of(last))
                 .filter(point -> point.epoch() == last.epoch() && point.n() > 0 && point.n() <= last.n())
@@ -107,6 +119,18 @@ final class Documents {
                         .map(point -> point.json(scale))
                         .toList());
         return series;
+    }
+
+    /** The monitor must hold that series, unless it is its own. */
+    static void addNextSteps(ObjectNode document, MonitorStatus monitor, SeriesName name, Commands commands) {
+        SeriesStatus series = monitor.parts().stream()
+                .filter(part -> part.name().equals(name))
+                .findFirst()
+                .orElse(monitor.whole());
+        NextSteps next = NextSteps.of(monitor, series, commands);
+        if (!next.steps().isEmpty()) {
+            document.set("next", Json.MAPPER.valueToTree(next));
+        }
     }
 
     /** Adds why each challenger that is proven better may still not be promoted. */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** All series of one monitor, and the tables in which the view of one lists the others. */
 final class Family {
     private static final int MOST_ROWS = 100;
+    private static final int MOST_MENTIONED = 3;
 
     /** Those that are breached, and then the newest. One that cannot be read has no place, and counts as the newest. */
     static final Comparator<Glance> ORDER_OF_VERSIONS = Comparator.comparing(
@@ -96,11 +97,44 @@ final class Family {
         if (name.isOfAllSamples()) {
             addSegments(document, name.metric(), incidents);
             addVersions(document, name.metric(), incidents);
+            breachedParts(name.metric())
+                    .limit(MOST_MENTIONED)
+                    .forEach(part -> document.withArray("breached_parts").add(mention(part, records)));
             parts(name.metric(), SeriesName::model)
                     .filter(each -> each.standing().isReadable())
                     .map(each -> records.apply(each.name()))
                     .forEach(document.putArray("models")::add);
         }
+    }
+
+    private Stream<Glance> breachedParts(@Nullable String metric) {
+        return members.stream()
+                .filter(each -> each.isSegmentOrVersion()
+                        && each.standing().isBreached()
+                        && Objects.equals(each.name().metric(), metric))
+                .sorted(Glance.BREACHED_FIRST);
+    }
+
+    /** With the verdict's fields of the series that decides it. */
+    private ObjectNode mention(Glance part, Function<SeriesName, JsonNode> records) {
+        Glance deciding = measures(part).deciding();
+        ObjectNode mention = part.mention().put("better_high", new Scale(deciding.goal()).isBetterHigh());
+        JsonNode record = records.apply(deciding.name());
+        Stream.of("since", "since_n", "onset", "onset_time", "reasons")
+                .forEach(field -> mention.set(field, record.get(field)));
+        return mention;
+    }
+
+    /** The few parts that the next steps for a series depend on, so that a refresh need not read thousands. */
+    Stream<SeriesName> bearingOn(SeriesName name) {
+        Stream<Glance> others = Stream.concat(
+                breachedParts(name.metric()).limit(1),
+                parts(null, SeriesName::version).limit(1));
+        return Stream.concat(Stream.of(SeriesName.of(name.monitor()), name), others.map(Glance::name))
+                .flatMap(samples -> alongside(samples).stream())
+                .filter(each -> each.standing().isReadable() && !each.name().isWhole())
+                .map(Glance::name)
+                .distinct();
     }
 
     private ObjectNode metricRow(Glance series, ToIntFunction<SeriesName> incidents) {
@@ -115,7 +149,7 @@ final class Family {
     private void addSegments(ObjectNode document, @Nullable String metric, ToIntFunction<SeriesName> incidents) {
         List<Glance> segments = parts(metric, SeriesName::segment).toList();
         segments.stream()
-                .map(each -> Ranked.part(measures(each), timeliness))
+                .map(each -> Ranked.part(measures(each), timeliness, Ranked.Past.NONE))
                 .sorted()
                 .limit(MOST_ROWS)
                 .map(each -> row(each, incidents))
@@ -137,7 +171,7 @@ final class Family {
 
     private ObjectNode versionRow(Glance version, ToIntFunction<SeriesName> incidents) {
         Measures measures = measures(version);
-        ObjectNode row = row(Ranked.part(measures, timeliness), incidents);
+        ObjectNode row = row(Ranked.part(measures, timeliness, Ranked.Past.NONE), incidents);
         var scale = new Scale(version.goal());
         row.putArray("lifetime")
                 .add(scale.lower(version.lifetimeLower(), version.lifetimeUpper()))

@@ -4,11 +4,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.Json;
+import dev.ville.codec.OutputFormat;
 import dev.ville.config.MonitorSettings;
 import dev.ville.observe.page.LatestStatuses.Status;
 import dev.ville.report.Backlog;
 import dev.ville.report.Goal;
+import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
+import dev.ville.report.steps.Commands;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -16,7 +19,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,6 +40,7 @@ public final class FleetPage {
 
     private final LatestStatuses statuses = new LatestStatuses(ROOM_FOR_PARTS);
     private final Histories histories = new Histories();
+    private final Deletions deletions = new Deletions();
     private final CountDownLatch read = new CountDownLatch(1);
     private final Function<String, MonitorSettings> settings;
     private final InstantSource clock;
@@ -57,6 +60,12 @@ public final class FleetPage {
     /** Takes the status topic's next record, or its tombstone. Only one thread may. */
     public void take(String key, byte @Nullable [] status) {
         statuses.put(key, status);
+        Status monitor = statuses.monitor(key);
+        if (monitor != null) {
+            deletions.heardOf(monitor);
+        } else if (!OutputFormat.isKeyOfPart(key)) {
+            deletions.deleted(key);
+        }
         SeriesHistory history = histories.watched(key);
         if (status == null) {
             histories.forget(key);
@@ -84,17 +93,21 @@ public final class FleetPage {
         return Html.LIVE.of(data);
     }
 
-    /** The worst monitors whose name holds {@code text}, with that verdict and in that state. An empty word admits all. */
+    /**
+     * The worst monitors that hold {@code text} in their name or a part's, with that verdict and in that state. An empty word
+     * admits all. A monitor with a breached segment or version counts as breached.
+     */
     public ObjectNode fleet(String text, String verdict, String state, int rows) {
         Instant now = clock.instant();
         Instant complete = readAt;
-        String folded = text.toLowerCase(Locale.ROOT);
+        var search = new Search(text);
         List<Ranked> all = complete == null ? List.of() : statuses.worstFirst(now, backlogs);
         ObjectNode fleet = Documents.fleet(
                 all,
-                each -> (verdict.isEmpty() || each.verdict().label().equals(verdict))
+                each -> (verdict.isEmpty() || each.listedAs().label().equals(verdict))
                         && (state.isEmpty() || each.state().label().equals(state))
-                        && each.name().toLowerCase(Locale.ROOT).contains(folded),
+                        && each.isFoundBy(search),
+                search,
                 Math.min(rows, MOST_ROWS));
         Documents.addBacklog(fleet, all.stream().map(Ranked::timeliness).toList(), now);
         return fleet.put("now", now.toString())
@@ -122,15 +135,18 @@ public final class FleetPage {
         Backlog found = backlogs.apply(whole.key);
         var reading = new Reading(whole.bytes, now, found);
         Timeliness timeliness = Timeliness.of(whole.standing(), now, found);
-        SeriesHistory history = histories.look(name, shown.bytes);
+        SeriesHistory history = histories.look(name, shown.bytes, deletions.firstEpoch(whole.key));
         ObjectNode document = history.document(
                 shown.bytes,
                 name.isWhole() ? reading.whole() : reading.part(shown.bytes),
                 timeliness.stale(),
                 settings.apply(whole.key));
         Map<SeriesName, Status> parts = parts(whole);
-        family(whole, parts, timeliness)
-                .addTables(document, name, history::incidentsOf, part -> record(part, parts, reading));
+        Family family = family(whole, parts, timeliness);
+        family.addTables(document, name, history::incidentsOf, part -> record(part, parts, reading));
+        MonitorStatus monitor =
+                reading.with(family.bearingOn(name).map(part -> Objects.requireNonNull(parts.get(part)).bytes));
+        Documents.addNextSteps(document, monitor, name, Commands.LIVE);
         Documents.addBacklog(document, List.of(timeliness), now);
         return Optional.of(document);
     }

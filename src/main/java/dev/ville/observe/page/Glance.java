@@ -6,13 +6,17 @@ import dev.ville.report.BoundRecord;
 import dev.ville.report.Figures;
 import dev.ville.report.Goal;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Notation;
 import dev.ville.report.OutlookReport;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.Standing;
+import dev.ville.report.Units;
 import dev.ville.report.Verdict;
 import dev.ville.report.VersionReport;
 import dev.ville.report.Wording;
+import java.time.Instant;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param own its verdict without the further metrics of the same samples
  * @param figure what its risk or its metric is called
+ * @param since when its verdict began, if that is known
  * @param lifetimeLower with {@code lifetimeUpper}, on the risk of all its samples
  */
 record Glance(
@@ -27,6 +32,8 @@ record Glance(
         Standing standing,
         Verdict own,
         String figure,
+        Notation notation,
+        @Nullable Instant since,
         @Nullable Goal goal,
         @Nullable OutlookReport outlook,
         @Nullable VersionReport version,
@@ -47,6 +54,8 @@ record Glance(
                 standing,
                 status.ownVerdict(),
                 Wording.risk(record),
+                Units.of(record).notation(),
+                status.judgement().since(),
                 record.goal(),
                 record.outlook(),
                 status.version(),
@@ -56,7 +65,34 @@ record Glance(
 
     static Glance unreadable(SeriesName name, String key) {
         return new Glance(
-                name, Standing.unreadable(key), Verdict.UNREADABLE, key, null, null, null, Double.NaN, Double.NaN);
+                name,
+                Standing.unreadable(key),
+                Verdict.UNREADABLE,
+                key,
+                Notation.PLAIN,
+                null,
+                null,
+                null,
+                null,
+                Double.NaN,
+                Double.NaN);
+    }
+
+    /** The breached ones first, and of those the earliest. */
+    static final Comparator<Glance> BREACHED_FIRST = Comparator.comparing(
+                    (Glance each) -> !each.standing().isBreached())
+            .thenComparing(Glance::since, Comparator.nullsLast(Comparator.naturalOrder()));
+
+    boolean isSegmentOrVersion() {
+        return name.segment() != null || name.version() != null;
+    }
+
+    /** What it takes to name a segment or a version, and to link to it. */
+    ObjectNode mention() {
+        return Json.MAPPER
+                .createObjectNode()
+                .put(name.segment() == null ? "version" : "segment", standing.name())
+                .put("breached", standing.isBreached());
     }
 
     /** Whether an alert stands for its samples. That of a further metric shows here only in the verdict. */
@@ -78,6 +114,9 @@ record Glance(
         row.set("mean", Scale.LOSS.value(standing.mean()));
         row.set("upper", Scale.LOSS.upper(standing.lower(), standing.upper()));
         row.set("threshold", Documents.brief(standing.threshold(), Figures::exact));
+        if (notation == Notation.PERCENT) {
+            row.put("percent", true);
+        }
         if (standing.clipped()) {
             row.put("clipped", true);
         }

@@ -4,6 +4,7 @@ import dev.ville.codec.OutputFormat;
 import dev.ville.report.SeriesName;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +19,12 @@ final class Histories {
     private final Set<SeriesHistory> due = new LinkedHashSet<>();
 
     /** Returns what is known now, and has it refreshed for the next look. */
-    synchronized SeriesHistory look(SeriesName name, byte[] status) {
+    synchronized SeriesHistory look(SeriesName name, byte[] status, int firstEpoch) {
         String key = OutputFormat.statusKey(name);
         SeriesHistory history = watched.remove(key);
-        if (history == null) {
-            history = new SeriesHistory(name);
+        if (history == null || history.firstEpoch != firstEpoch) {
+            due.remove(history);
+            history = new SeriesHistory(name, firstEpoch);
             history.take(status);
         }
         watched.put(key, history);
@@ -38,8 +40,13 @@ final class Histories {
         return watched.get(key);
     }
 
+    /** With a monitor's own series go all its others. */
     synchronized void forget(String key) {
-        due.remove(watched.remove(key));
+        String ofParts = key + '\t';
+        boolean whole = !OutputFormat.isKeyOfPart(key);
+        List.copyOf(watched.keySet()).stream()
+                .filter(each -> each.equals(key) || (whole && each.startsWith(ofParts)))
+                .forEach(each -> due.remove(watched.remove(each)));
     }
 
     synchronized SeriesHistory awaitDue() throws InterruptedException {

@@ -18,15 +18,19 @@ import java.util.stream.Stream;
  * by their hashes, and no request to another origin.
  */
 final class Html {
-    private static final String STYLE = joined("page.css", "chart.css");
+    private static final String STYLE = joined("page.css", "chart.css", "narrow.css");
     private static final String VIEWS = joined(
             "figures.js",
             "elements.js",
             "scales.js",
+            "address.js",
+            "zoom.js",
             "chart.js",
+            "cursor.js",
             "tables.js",
             "metrics.js",
             "assumptions.js",
+            "steps.js",
             "summary.js",
             "series.js",
             "fleet.js");

@@ -14,9 +14,16 @@ import java.util.List;
  * A series' place in a list, worst first.
  *
  * @param timeliness for a segment or a version, its monitor's
+ * @param parts a monitor's segments and versions, under its own loss
  * @param past counted in a report, which is about the past, and empty elsewhere
  */
-record Ranked(Measures measures, Timeliness timeliness, int breachedSegments, int breachedVersions, Past past)
+record Ranked(
+        Measures measures,
+        Timeliness timeliness,
+        List<Glance> parts,
+        int breachedSegments,
+        int breachedVersions,
+        Past past)
         implements Comparable<Ranked> {
     /** How many critical incidents a series and its parts ever had. */
     record Past(int breaches, int burns) {
@@ -27,29 +34,35 @@ record Ranked(Measures measures, Timeliness timeliness, int breachedSegments, in
         }
     }
 
+    private static final int MOST_MENTIONED = 3;
+
     private static final Comparator<Ranked> WORST_FIRST = Comparator.comparingInt(Ranked::rank)
             .thenComparingInt(each -> -each.past().inAll())
             .thenComparingDouble(each -> -each.measures().deciding().strain())
             .thenComparing(Ranked::name);
 
-    static Ranked part(Measures measures, Timeliness ofMonitor) {
-        return new Ranked(measures, ofMonitor, 0, 0, Past.NONE);
+    static Ranked part(Measures measures, Timeliness ofMonitor, Past past) {
+        return new Ranked(measures, ofMonitor, List.of(), 0, 0, past);
     }
 
     static Ranked monitor(Glance whole, List<Glance> parts, Timeliness timeliness, Past past) {
         List<Glance> further = new ArrayList<>();
+        List<Glance> own = new ArrayList<>();
         int segments = 0;
         int versions = 0;
         for (Glance part : parts) {
             SeriesName name = part.name();
             if (name.isOfAllSamples()) {
                 further.add(part);
-            } else if (name.metric() == null && part.standing().isBreached()) {
-                segments += name.segment() == null ? 0 : 1;
-                versions += name.version() == null ? 0 : 1;
+            } else if (name.metric() == null && part.isSegmentOrVersion()) {
+                own.add(part);
+                if (part.standing().isBreached()) {
+                    segments += name.segment() == null ? 0 : 1;
+                    versions += name.version() == null ? 0 : 1;
+                }
             }
         }
-        return new Ranked(Measures.of(whole, further), timeliness, segments, versions, past);
+        return new Ranked(Measures.of(whole, further), timeliness, own, segments, versions, past);
     }
 
     private Standing standing() {
@@ -63,6 +76,16 @@ record Ranked(Measures measures, Timeliness timeliness, int breachedSegments, in
     /** What a reader is told. */
     Verdict verdict() {
         return timeliness.applyTo(standing().verdict());
+    }
+
+    /** A breached segment or version pages, so its monitor is counted and found among the breached. */
+    Verdict listedAs() {
+        return breachedSegments + breachedVersions > 0 ? Verdict.BREACHED : verdict();
+    }
+
+    boolean isFoundBy(Search search) {
+        return search.finds(name())
+                || parts.stream().anyMatch(part -> search.finds(part.name().text()));
     }
 
     /** For programs that go by the state. Unlike the verdict, it is stale even where it was breached. */
@@ -92,6 +115,20 @@ record Ranked(Measures measures, Timeliness timeliness, int breachedSegments, in
     @Override
     public int compareTo(Ranked other) {
         return WORST_FIRST.compare(this, other);
+    }
+
+    /** With the parts that the search found; or if it found the monitor itself, with those that are breached. */
+    ObjectNode json(Search search) {
+        ObjectNode row = json();
+        boolean byName = search.finds(name());
+        parts.stream()
+                .filter(part -> byName
+                        ? part.standing().isBreached()
+                        : search.finds(part.name().text()))
+                .sorted(Glance.BREACHED_FIRST)
+                .limit(MOST_MENTIONED)
+                .forEach(part -> row.withArray("parts").add(part.mention()));
+        return row;
     }
 
     ObjectNode json() {

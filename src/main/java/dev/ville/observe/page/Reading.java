@@ -9,6 +9,7 @@ import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesStatus;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A monitor's status record as someone sees it now, with its staleness and its backlog laid over it and over its parts. */
@@ -24,6 +25,11 @@ final class Reading {
 
     JsonNode whole() {
         return RecordTrees.published(record, status);
+    }
+
+    /** The monitor with just these parts. */
+    MonitorStatus with(Stream<byte[]> parts) {
+        return status.withParts(parts.map(OutputReader::part).toList());
     }
 
     JsonNode part(byte[] part) {

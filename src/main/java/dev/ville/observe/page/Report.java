@@ -11,10 +11,12 @@ import dev.ville.config.MonitorSettings;
 import dev.ville.report.Alert;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Notation;
 import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
 import dev.ville.report.result.Explanation;
 import dev.ville.report.result.ReplayOutcome;
+import dev.ville.report.steps.Commands;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -59,11 +61,7 @@ public final class Report {
         sampler.offer(series, record);
     }
 
-    public String html(Input input, ReplayOutcome outcome) {
-        return html(input, outcome, null);
-    }
-
-    public String html(Input input, ReplayOutcome outcome, @Nullable Explanation explanation) {
+    public String html(Input input, ReplayOutcome outcome, @Nullable Explanation explanation, Commands commands) {
         Map<SeriesName, List<Alert>> bySeries = outcome.alerts().stream()
                 .collect(Collectors.groupingBy(alert -> alert.figures().name()));
         Map<Ranked, MonitorStatus> worstFirst = new TreeMap<>();
@@ -74,15 +72,20 @@ public final class Report {
         ObjectNode data = Json.MAPPER.createObjectNode();
         data.set("input", Json.MAPPER.valueToTree(input));
         outcome.remarks().forEach(data.putArray("remarks")::add);
-        data.set("explanation", explanation == null ? null : ExplanationFormat.tree(explanation));
+        data.set(
+                "explanation",
+                explanation == null
+                        ? null
+                        : ExplanationFormat.tree(explanation)
+                                .put("percent", explanation.notation() == Notation.PERCENT));
         if (outcome.reference() != null) {
             data.set("reference", ContrastFormat.forReport(outcome.reference()));
         }
-        data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, MOST_LISTED));
+        data.set("fleet", Documents.fleet(List.copyOf(worstFirst.keySet()), each -> true, Search.ALL, MOST_LISTED));
         ArrayNode series = data.putArray("series");
         List<Views> drawn = new ArrayList<>();
         fill(series, CHARACTERS_FOR_MONITORS, worstFirst.values().stream().map(status -> () -> {
-            var views = new Views(status, bySeries);
+            var views = new Views(status, bySeries, commands);
             drawn.add(views);
             return views.of(status.bound().name());
         }));
@@ -121,8 +124,10 @@ public final class Report {
         private final Map<SeriesName, List<Alert>> alerts;
         private final Map<SeriesName, SeriesStatus> parts;
         private final Family family;
+        private final Commands commands;
 
-        Views(MonitorStatus status, Map<SeriesName, List<Alert>> alerts) {
+        Views(MonitorStatus status, Map<SeriesName, List<Alert>> alerts, Commands commands) {
+            this.commands = commands;
             this.status = status;
             this.alerts = alerts;
             parts = status.parts().stream().collect(Collectors.toMap(SeriesStatus::name, part -> part));
@@ -143,7 +148,7 @@ public final class Report {
             return family.parts(null, SeriesName::segment).map(segment -> {
                 Measures measures = family.measures(segment);
                 Ranked.Past past = past(measures.all().stream().flatMap(each -> alertsOf(each.name())));
-                return Map.entry(new Ranked(measures, Timeliness.of(status), 0, 0, past), () -> of(segment.name()));
+                return Map.entry(Ranked.part(measures, Timeliness.of(status), past), () -> of(segment.name()));
             });
         }
 
@@ -170,8 +175,16 @@ public final class Report {
             family.addTables(
                     document,
                     name,
-                    each -> (int) alertsOf(each).filter(Alert::firing).count(),
+                    each -> (int) alertsOf(each)
+                            .filter(Alert::firing)
+                            .filter(Alert::isWorthTelling)
+                            .count(),
                     each -> RecordTrees.of(part(each)));
+            Documents.addNextSteps(
+                    document,
+                    status.withParts(family.bearingOn(name).map(this::part).toList()),
+                    name,
+                    commands);
             return document;
         }
 

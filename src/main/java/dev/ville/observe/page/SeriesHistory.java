@@ -28,6 +28,9 @@ final class SeriesHistory {
         FAILED
     }
 
+    /** What is older belongs to a deleted monitor of the same name. */
+    final int firstEpoch;
+
     private final SeriesName name;
     private final Trace trace = new Trace();
     private final IncidentLog incidents = new IncidentLog();
@@ -40,7 +43,8 @@ final class SeriesHistory {
     private boolean warned;
     private long alertsPosition;
 
-    SeriesHistory(SeriesName name) {
+    SeriesHistory(SeriesName name, int firstEpoch) {
+        this.firstEpoch = firstEpoch;
         this.name = name;
     }
 
@@ -111,12 +115,17 @@ final class SeriesHistory {
     }
 
     private synchronized void takeAlert(Alert alert) {
+        if (alert.figures().epoch().number() < firstEpoch) {
+            return;
+        }
         SeriesName of = alert.figures().name();
         if (of.equals(name)) {
             incidents.add(alert);
         }
         // A view lists the other metrics of its samples, and one of all samples its parts too.
-        if (alert.firing() && (name.isOfAllSamples() || of.under(null).equals(name.under(null)))) {
+        if (alert.firing()
+                && alert.isWorthTelling()
+                && (name.isOfAllSamples() || of.under(null).equals(name.under(null)))) {
             incidentCounts.merge(of, 1, Integer::sum);
         }
     }

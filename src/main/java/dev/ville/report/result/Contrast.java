@@ -4,6 +4,7 @@ import dev.ville.bounds.SeriesReport;
 import dev.ville.report.BoundRecord;
 import dev.ville.report.Figures;
 import dev.ville.report.Goal;
+import dev.ville.report.Notation;
 import dev.ville.report.SeriesName;
 import dev.ville.report.Units;
 import dev.ville.report.Wording;
@@ -36,13 +37,6 @@ public record Contrast(Side before, Side after, int window, double allowance) {
         private Estimate minus(Estimate other) {
             return new Estimate(value - other.value, lower - other.upper, upper - other.lower);
         }
-
-        /** Rounded outward. */
-        public String interval() {
-            return lower == Double.NEGATIVE_INFINITY
-                    ? "at most " + Figures.upper(upper)
-                    : Figures.interval(lower, upper);
-        }
     }
 
     public enum Answer {
@@ -57,7 +51,7 @@ public record Contrast(Side before, Side after, int window, double allowance) {
 
     /** A series' lifetime upper bound in its own units, such as {@code at least 0.61} for a recall. */
     public static String noWorseThan(BoundRecord figures) {
-        return Units.of(figures).noWorseThan(figures.series().upper());
+        return Units.of(figures).asConfigured().noWorseThan(figures.series().upper());
     }
 
     public SeriesName name() {
@@ -67,6 +61,10 @@ public record Contrast(Side before, Side after, int window, double allowance) {
     /** Null unless the series is a metric's. */
     public @Nullable Goal goal() {
         return after.figures().goal();
+    }
+
+    public Notation notation() {
+        return Units.of(after.figures()).notation();
     }
 
     /** A side's usual lifetime interval, in the units of a metric; with null, of the loss. */
@@ -100,8 +98,9 @@ public record Contrast(Side before, Side after, int window, double allowance) {
                     + risk + ", so nothing is proven.";
         }
         String figures = "The " + risk + " went from "
-                + Figures.plain(lifetime(before, goal()).value()) + " to "
-                + Figures.plain(lifetime(after, goal()).value()) + ", and the true change is " + change.interval()
+                + notation().plain(lifetime(before, goal()).value()) + " to "
+                + notation().plain(lifetime(after, goal()).value()) + ", and the true change is "
+                + notation().differences(change.lower(), change.upper())
                 + ".";
         return switch (answer()) {
             case WORSE -> "It is worse than the reference. " + figures;

@@ -1,6 +1,7 @@
 package dev.ville.report.result;
 
 import dev.ville.report.Figures;
+import dev.ville.report.Notation;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Explanation(
         String monitor,
         String risk,
+        Notation notation,
         @Nullable String metric,
         Finding finding,
         Period before,
@@ -77,7 +79,7 @@ public record Explanation(
 
     /** The answer in a sentence or two. They hold no text of the user's. */
     public String summary() {
-        String means = Figures.plain(before.mean()) + " to " + Figures.plain(after.mean());
+        String means = notation.plain(before.mean()) + " to " + notation.plain(after.mean());
         String rose = "The " + risk + " rose from " + means + ".";
         return switch (finding) {
             case SLICES ->

@@ -198,7 +198,7 @@ class BoundedMemoryTest {
         var histories = new Histories();
         for (int i = 0; i <= Histories.MOST; i++) {
             for (String name : List.of("m" + i, "favourite")) {
-                histories.look(SeriesName.of(name), Statuses.bytes(Statuses.of(name, "certified")));
+                histories.look(SeriesName.of(name), Statuses.bytes(Statuses.of(name, "certified")), 0);
             }
         }
         assertThat(histories.watched("m1")).isNull();

@@ -17,6 +17,7 @@ import dev.ville.observe.HttpRoutes;
 import dev.ville.report.Backlog;
 import dev.ville.report.Figures;
 import dev.ville.report.MonitorStatus;
+import dev.ville.report.Notation;
 import dev.ville.report.Reasons;
 import dev.ville.report.SeriesName;
 import dev.ville.report.VariedMonitors;
@@ -246,7 +247,7 @@ class FleetPageTest {
         browser.awaitText(
                 "#summary",
                 "doubtful",
-                "since 2026-03-01 12:05:00 UTC",
+                "Doubtful since\n2026-03-01 12:05:00 UTC",
                 Reasons.LONG_BACKLOG,
                 Reasons.behind(backlog, now));
         browser.awaitText("#segments", "doubtful");
@@ -326,8 +327,9 @@ class FleetPageTest {
                 Statuses.of("a", "certified").put("n", 500),
                 Statuses.of("a", "certified").put("n", 900));
         browser.awaitText("#chart", "joins 3 of");
-        browser.click("[data-windows='2']");
+        browser.click("[data-key='last 200']");
         browser.awaitText("#chart", "of 200 records");
+        browser.click("h1 a");
 
         take(Statuses.of("b", "breached"));
         browser.awaitText("#summary .heading", "b\nbreached");
@@ -335,11 +337,12 @@ class FleetPageTest {
 
     @Test
     void tenThousandMonitorsAreCountedSearchedAndFiltered() throws Exception {
+        int empty = get("").body().length();
         for (int i = 0; i < 10_000; i++) {
             take(Statuses.of("m" + i, i % 2500 == 7 ? "breached" : "certified"));
         }
         HostileNames.ALL.forEach(name -> take(Statuses.of(name, "uncertified")));
-        assertThat(get("").body().length()).isLessThan(80_000);
+        assertThat(get("").body().length() - empty).as("the first rows alone").isLessThan(10_000);
         open();
         assertThat(browser.texts("#counts button")).containsExactly("4 breached", "8 uncertified", "9,996 certified");
         assertThat(browser.texts("#rows .name")).hasSize(50).startsWith("m2507", "m5007", "m7", "m7507");
@@ -377,16 +380,16 @@ class FleetPageTest {
                         "a");
         JsonNode precision = json("page/series?monitor=m&metric=precision").at("/status/metric");
         open();
-        assertThat(browser.text(".row:nth-child(1)"))
+        assertThat(browser.text(".entry:nth-child(1)"))
                 .contains("precision "
-                        + Figures.interval(
+                        + Notation.PERCENT.interval(
                                 precision.get("recent_lower").asDouble(),
                                 precision.get("recent_upper").asDouble()))
                 .doesNotContain("recall");
-        assertThat(browser.text(".row:nth-child(2)")).contains("certified", "1 version breached");
+        assertThat(browser.text(".entry:nth-child(2)")).contains("certified as a whole", "version next is breached");
 
-        browser.click(".row:nth-child(2)");
-        browser.awaitText("#summary", "1 version of this monitor is breached");
+        browser.click(".entry:nth-child(2) .row");
+        browser.awaitText("#summary", "Its version next is breached");
         browser.click("#versions a");
         browser.awaitText("#summary .heading", "canaried › version next\nbreached");
         page.take(Statuses.key(canary), null);
@@ -417,9 +420,15 @@ class FleetPageTest {
         open();
         assertThat(browser.texts("#models td:nth-child(3)"))
                 .containsExactlyElementsOf(values.stream()
-                        .map(value -> Figures.interval(value, value))
+                        .map(value -> Notation.PERCENT.differences(value, value))
                         .toList());
 
+        take(status.put("loss_name", "absolute"));
+        open();
+        assertThat(browser.texts("#models td:nth-child(3)"))
+                .containsExactlyElementsOf(values.stream()
+                        .map(value -> Figures.interval(value, value))
+                        .toList());
         JsonNode point = new Point(0, 1, 0, 0.12349, 0.12345, 0.12341, 3, 0.20001, Double.NaN).json(Scale.LOSS);
         assertThat(point).hasToString("[1,0,0.1234,0.1234,0.1235,3,0.2001]");
     }

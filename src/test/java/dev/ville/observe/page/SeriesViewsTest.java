@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.Run;
 import dev.ville.codec.OutputFormat;
 import dev.ville.engine.Rig;
@@ -19,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -51,32 +51,7 @@ class SeriesViewsTest {
     /** The page's own configuration has no metrics, like that of an instance that has yet to be restarted. */
     private void follow(Rig rig) {
         page = new FleetPage(name -> Rig.settings("threshold: 0.5"), () -> rig.now);
-        MonitorStatus status = rig.monitor.status();
-        page.take("m", OutputFormat.status(status));
-        status.parts().forEach(part -> page.take(OutputFormat.statusKey(part.name()), OutputFormat.status(part)));
-        page.completeAsOf(rig.now);
-        var unused = thread.submit(() -> {
-            page.keepHistories(new Archive() {
-                @Override
-                public void sampleStatuses(SeriesName series, Predicate<byte[]> reader) {}
-
-                @Override
-                public void sampleBounds(String monitor, Predicate<byte[]> reader) {
-                    for (BoundRecord record : rig.bounds) {
-                        var unusedTaken = reader.test(OutputFormat.bound(record));
-                    }
-                }
-
-                @Override
-                public long alerts(String monitor, long position, ObjLongConsumer<byte[]> reader) {
-                    for (int i = (int) position; i < rig.alerts.size(); i++) {
-                        reader.accept(OutputFormat.alert(rig.alerts.get(i)), i + 1L);
-                    }
-                    return rig.alerts.size();
-                }
-            });
-            return null;
-        });
+        Statuses.follow(page, rig, thread);
     }
 
     private JsonNode view(SeriesName name) {
@@ -174,6 +149,8 @@ class SeriesViewsTest {
                         "status",
                         "incidents",
                         "premises",
+                        "percent",
+                        "loss_percent",
                         "points",
                         "history",
                         "segment_count",
@@ -183,7 +160,7 @@ class SeriesViewsTest {
         assertThat(view.get("points")).allMatch(point -> point.size() == 5);
         assertThat(Run.parse(page.fleet("", "", "", 1).toString()).at("/rows/0").fieldNames())
                 .toIterable()
-                .containsExactly("name", "n", "lower", "mean", "upper", "threshold", "verdict", "state");
+                .containsExactly("name", "n", "lower", "mean", "upper", "threshold", "percent", "verdict", "state");
     }
 
     @Test
@@ -193,5 +170,32 @@ class SeriesViewsTest {
                 .hasToString("[1,0,0.7654,0.8,0.8766,3,0.6999,0.75]");
         assertThat(point.json(new Scale(new Goal("rmse", Metric.RMSE, null, true))))
                 .hasToString("[1,0,0.3512,0.4472,0.4843,3,0.5478,0.5]");
+    }
+
+    @Test
+    void aNameThatComesBackAfterItsDeletionHasNoneOfTheOldHistory() {
+        Rig rig = twoReleases();
+        follow(rig);
+        SeriesName precision = WHOLE.under("precision");
+        assertThat(view(precision).get("incidents")).isNotEmpty();
+
+        page.take("m", null);
+        assertThat(page.series(precision)).isEmpty();
+        assertThat(page.fleet("", "", "", 9).get("total").asInt()).isZero();
+
+        // The topics still hold the old alerts and bounds, and the tombstones of the old parts are yet to come.
+        MonitorStatus old = rig.monitor.status();
+        page.take("m", inEpoch(1, OutputFormat.status(old)));
+        assertThat(page.series(precision)).isEmpty();
+        byte[] record = OutputFormat.status(old.metricsOf(old.whole()).get(0));
+        page.take(OutputFormat.statusKey(precision), inEpoch(1, record));
+
+        assertThat(view(precision).get("incidents")).isEmpty();
+        assertThat(view(precision).get("points")).hasSize(1);
+        assertThat(view(WHOLE).get("metrics").findValuesAsText("incidents")).containsExactly("0", "0");
+    }
+
+    private static byte[] inEpoch(int epoch, byte[] record) {
+        return Statuses.bytes(((ObjectNode) OutputFormat.parse(record)).put("epoch", epoch));
     }
 }

@@ -6,7 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ville.codec.OutputFormat;
 import dev.ville.engine.Rig;
+import dev.ville.report.BoundRecord;
+import dev.ville.report.MonitorStatus;
 import dev.ville.report.SeriesName;
+import java.util.concurrent.ExecutorService;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 
 /** Status records as the engine writes them, to be changed by a test. */
 final class Statuses {
@@ -65,5 +70,35 @@ final class Statuses {
                 record.at("/metric/main").asBoolean(true)
                         ? null
                         : record.at("/metric/name").textValue());
+    }
+
+    /** Gives the page all that a monitor wrote. The thread reads its history until it is stopped. */
+    static void follow(FleetPage page, Rig rig, ExecutorService thread) {
+        MonitorStatus status = rig.monitor.status();
+        page.take("m", OutputFormat.status(status));
+        status.parts().forEach(part -> page.take(OutputFormat.statusKey(part.name()), OutputFormat.status(part)));
+        page.completeAsOf(rig.now);
+        var unused = thread.submit(() -> {
+            page.keepHistories(new Archive() {
+                @Override
+                public void sampleStatuses(SeriesName series, Predicate<byte[]> reader) {}
+
+                @Override
+                public void sampleBounds(String monitor, Predicate<byte[]> reader) {
+                    for (BoundRecord record : rig.bounds) {
+                        var unusedTaken = reader.test(OutputFormat.bound(record));
+                    }
+                }
+
+                @Override
+                public long alerts(String monitor, long position, ObjLongConsumer<byte[]> reader) {
+                    for (int i = (int) position; i < rig.alerts.size(); i++) {
+                        reader.accept(OutputFormat.alert(rig.alerts.get(i)), i + 1L);
+                    }
+                    return rig.alerts.size();
+                }
+            });
+            return null;
+        });
     }
 }
