@@ -13,11 +13,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.chrome.AddHasCdp;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -138,6 +140,54 @@ public final class Browser implements AutoCloseable {
         new Actions(driver)
                 .moveToElement(driver.findElement(By.cssSelector(selector)))
                 .perform();
+    }
+
+    /** Presses keys in whatever has the focus. */
+    public void press(CharSequence... keys) {
+        new Actions(driver, Duration.ZERO).sendKeys(keys).perform();
+    }
+
+    public void paste() {
+        new Actions(driver, Duration.ZERO)
+                .keyDown(Keys.CONTROL)
+                .sendKeys("v")
+                .keyUp(Keys.CONTROL)
+                .perform();
+    }
+
+    /** Touches an element at that share of its width, and lifts the finger. */
+    public void tap(String selector, double share) {
+        devTools.executeCdpCommand(
+                "Input.dispatchTouchEvent",
+                Map.of("type", "touchStart", "touchPoints", List.of(pointIn(selector, share))));
+        devTools.executeCdpCommand("Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+    }
+
+    /** Drags the mouse across an element, from one share of its width to another. */
+    public void drag(String selector, double from, double to) {
+        mouse("mousePressed", pointIn(selector, from));
+        mouse("mouseMoved", pointIn(selector, to));
+        mouse("mouseReleased", pointIn(selector, to));
+    }
+
+    private void mouse(String type, Map<String, Object> point) {
+        Map<String, Object> event = new HashMap<>(point);
+        event.putAll(Map.of("type", type, "button", "left", "clickCount", 1));
+        devTools.executeCdpCommand("Input.dispatchMouseEvent", event);
+    }
+
+    private Map<String, Object> pointIn(String selector, double share) {
+        of(selector, "scrollIntoView({block: 'center'})");
+        JsonNode box = of(selector, "getBoundingClientRect().toJSON()");
+        return Map.of(
+                "x",
+                box.get("x").asDouble() + share * box.get("width").asDouble(),
+                "y",
+                box.get("y").asDouble() + box.get("height").asDouble() / 2);
+    }
+
+    public void setTimeZone(String zone) {
+        devTools.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", zone));
     }
 
     /** The driver keeps its logs until it is asked for them. */

@@ -1,25 +1,29 @@
 // Joins a source to the views, and keeps the live page fresh.
 
 const REFRESH_MS = 1000;
+const USUAL_ROWS = 50;
 
 const data = JSON.parse(byId("data").textContent);
 const live = !data.input;
 const source = live ? serverSource() : reportSource(data);
-const filter = { text: "", verdict: "", rows: 50 };
 
-/** What is on the screen. While the address selects nothing, that is the monitor `followed`. */
-const shown = { fleet: data.fleet, series: null, monitor: null, segment: null, followed: null, answered: true, answeredAt: Date.now() };
+/** What is on the screen. */
+const shown = { fleet: data.fleet, series: null, monitor: null, segment: null, version: null, answered: true, answeredAt: Date.now() };
 let round = 0;
 let timer;
 
-/** The page follows the worst monitor, but does not hop between two that have the same verdict. */
+function filterOf({ search, verdict, rows }) {
+  return { text: (search ?? "").trim(), verdict: VERDICTS_WORST_FIRST.includes(verdict) ? verdict : "", rows: isNumber(rows) && rows > 0 ? Number(rows) : USUAL_ROWS };
+}
+
+/** Unless a monitor was chosen, the page follows the worst in the list, but does not hop between two that are as bad. */
 function selection(fleet) {
-  const chosen = new URLSearchParams(location.hash.slice(1));
-  if (chosen.has("monitor")) return Object.fromEntries(PLACE.map((key) => [key, chosen.get(key)]));
+  const place = Object.fromEntries(PLACE.map((key) => [key, view()[key]]));
+  if (!isFollowing() || (live && !fleet.read_at)) return place;
   const [worst] = fleet.rows;
-  const same = fleet.rows.find((row) => row.name === shown.followed);
-  if (worst && (same?.verdict !== worst.verdict || breachedParts(worst) > breachedParts(same))) shown.followed = worst.name;
-  return { monitor: shown.followed, segment: null, version: null, metric: null };
+  const same = fleet.rows.find((row) => row.name === place.monitor);
+  const stays = worst ? same?.verdict === worst.verdict && breachedParts(worst) <= breachedParts(same) : fleet.total > 0;
+  return stays ? place : { monitor: worst?.name ?? null, segment: null, version: null, metric: null };
 }
 
 /** Why the figures cannot be taken for the present, if they cannot. */
@@ -29,11 +33,13 @@ function outage({ fleet, answered, answeredAt }) {
   return `Out of date: this instance of Ville has not been able to read Kafka since ${timeText(secondOf(fleet.read_at))}.`;
 }
 
-function absence({ fleet, monitor, segment, version, metric }) {
+function absence({ fleet, monitor, segment, version, metric, why }) {
   if (live && !fleet.read_at) return "Reading the monitors' status from Kafka.";
-  if (monitor === null) return "No monitor has had a sample yet. Send some with 'ville send FILE', and they appear here.";
-  return [named(segment ?? version ?? monitor), metric && [" › ", named(metric)], ` ${source.absence}`,
-    live && version && " A version that has gone quiet is retired."];
+  if (monitor === null) return fleet.total > 0 ? "No monitor is chosen." : "No monitor has had a sample yet. Send some with 'ville send FILE', and they appear here.";
+  if (!why) return ["There is no monitor named “", named(monitor), `”. ${source.unknown} `, fleet.total > 0 && html("a", { href: "#" }, "Show the worst monitor.")];
+  const isPart = (segment ?? version ?? metric) !== null;
+  return [named(segment ?? version ?? monitor), metric && [" › ", named(metric)], " ", why, " ",
+    isPart && html("a", { href: linkTo({ monitor }) }, "Show ", named(monitor), ".")];
 }
 
 /** It says "live" only while no monitor has a backlog. */
@@ -58,7 +64,7 @@ function draw() {
     : html("span", {}, "Replay of ", named(data.input.files.at(-1).split(/[\\/]/).at(-1)), ", as the data ended"));
   const worst = VERDICTS_WORST_FIRST.find((verdict) => fleet.verdicts[verdict] > 0);
   document.title = [problem ? "Out of date" : worst && `${count(fleet.verdicts[worst])} ${words(worst)}`, "Ville"].filter(Boolean).join(" · ");
-  showFleet(fleet, filter, shown.monitor);
+  showFleet(fleet, filterOf(view()), shown);
   showSeries(shown.series, fleet.now, absence(shown));
   if (!live) showReport(data, shown);
 }
@@ -69,39 +75,70 @@ async function refresh(known) {
   clearTimeout(timer);
   let next;
   try {
-    const fleet = known ?? await source.fleet(filter);
+    const fleet = known ?? await source.fleet(filterOf(view()));
     const place = selection(fleet);
     const series = place.monitor === null ? null : await source.series(place);
-    next = { fleet, series, ...place, answered: true, answeredAt: Date.now() };
+    const why = place.monitor !== null && !series && await source.absence(place);
+    next = { fleet, series, why, ...place, answered: true, answeredAt: Date.now() };
   } catch {
     next = { answered: false };
   }
   if (mine !== round) return;
+  if (next.answered && selector(next) !== selector(shown)) pointer.n = null;
+  if (next.answered && isFollowing()) amendAddress(Object.fromEntries(PLACE.map((key) => [key, next[key]])));
   Object.assign(shown, next);
   if (live) timer = setTimeout(() => refresh(), REFRESH_MS * (document.hidden ? 10 : 1));
   draw();
 }
 
-function narrowTo(change) {
-  Object.assign(filter, change);
-  refresh();
+/** Whoever zooms or opens the statistics is reading this series, so the page no longer turns to another. */
+function changeView(change) {
+  const ofList = OF_LIST.some((key) => key in change);
+  amendAddress(change, ofList && isFollowing());
+  if (!ofList) draw();
+  return refresh();
 }
 
-byId("search").addEventListener("input", (event) => narrowTo({ text: event.target.value }));
-byId("more").addEventListener("click", () => narrowTo({ rows: 4 * filter.rows }));
-byId("counts").addEventListener("click", ({ target: { dataset: { state: verdict } } }) => {
-  if (verdict) narrowTo({ verdict: verdict === filter.verdict ? "" : verdict });
+const showSearch = () => (byId("search").value = view().search ?? "");
+
+byId("search").addEventListener("input", ({ target }) => changeView({ search: target.value.trim() || null }));
+byId("search").addEventListener("keydown", async ({ key }) => {
+  if (key !== "Enter") return;
+  await refresh();
+  const [row] = shown.fleet.rows;
+  const byName = row?.name.toLowerCase().includes(filterOf(view()).text.toLowerCase());
+  byId("rows").querySelector(byName ? ".row" : ".part")?.click();
 });
-byId("chart").addEventListener("click", ({ target: { dataset: { windows } } }) => {
-  if (windows) {
-    viewing.windows = Number(windows);
+byId("more").addEventListener("click", () => changeView({ rows: String(4 * filterOf(view()).rows) }));
+byId("browse").addEventListener("click", () => {
+  list.open = !list.open;
+  draw();
+});
+byId("chart").addEventListener("change", ({ target: { id, value } }) => changeView({ [id]: value ? `${value}Z` : null, last: null }));
+document.addEventListener("click", async (event) => {
+  const [control, copier, link] = ["[data-view]", "[data-copy]", "a[href^='#']"].map((kind) => event.target.closest(kind));
+  if (control) {
+    event.preventDefault();
+    changeView(JSON.parse(control.dataset.view));
+  } else if (copier) {
+    await copy(copier.previousElementSibling);
     draw();
+  } else if (link?.hash === location.hash) {
+    // A link to the monitor that the page chose makes it the reader's choice, and fires no event.
+    amendAddress({}, false);
   }
 });
 addEventListener("hashchange", async () => {
+  showSearch();
+  list.open = false;
   await refresh();
-  byId("summary").scrollIntoView({ block: "nearest" });
+  byId("title").scrollIntoView({ block: "nearest" });
 });
-addEventListener("resize", () => showChart(shown.series, live));
+let chartWidth;
+new ResizeObserver(([{ contentRect: { width } }]) => {
+  if (width !== chartWidth) requestAnimationFrame(() => showChart(shown.series));
+  chartWidth = width;
+}).observe(byId("chart"));
 document.addEventListener("visibilitychange", () => refresh());
-refresh(live ? data.fleet : undefined);
+showSearch();
+refresh(live && OF_LIST.every((key) => view()[key] === null) ? data.fleet : undefined);

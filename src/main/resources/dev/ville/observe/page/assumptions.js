@@ -23,9 +23,10 @@ function labelPremise({ status, premises }) {
 
 function assumptionsCard(series) {
   const { status } = series;
-  const percent = `${upperText(Number((100 * status.delta).toPrecision(15)))}%`;
+  const percent = PERCENT.upper(status.delta);
+  const loss = lossUnitsOf(series);
   const entries = [
-    ["True risk", `The ${riskName(status)} that was to be expected: the average of each sample's expected loss, given all before` +
+    ["True risk", `The ${riskName(series)} that was to be expected: the average of each sample's expected loss, given all before` +
       " it. Samples may drift or depend on each other, but luck that they share, as the rows of one visit do, counts as risk." +
       " Nothing is claimed about samples still to come."],
     status.metric && ["The metric", `The ${series.figure} is worked out from that risk, so its range holds just as the risk's does.` +
@@ -47,9 +48,9 @@ function assumptionsCard(series) {
       " burst is enough. The overspend is how far the expected losses of the latest stretch add up to more than the threshold" +
       ` allows, and a burn claims that it passed the allowance. The chance that any of these claims is ever wrong is at most ${percent}.` +
       " An onset is an estimate, and resolving proves nothing."],
-    exists(status.variation_upper) && ["[M] and ⟨M⟩", `These measure how much the losses vary: about ${plain(status.quadratic_variation)}` +
-      ` and ${plain(status.predictable_variation)}, both estimates. A second, looser bound, the [M] + ⟨M⟩ bound, puts the risk of all samples at` +
-      ` ${exists(status.variation_lower) ? intervalText(status.variation_lower, status.variation_upper) : `most ${upperText(status.variation_upper)}`}. No alert uses it.`],
+    exists(status.variation_upper) && ["[M] and ⟨M⟩", `These measure how much the losses vary: about ${BARE.plain(status.quadratic_variation)}` +
+      ` and ${BARE.plain(status.predictable_variation)}, both estimates. A second, looser bound, the [M] + ⟨M⟩ bound, puts the risk of all samples at` +
+      ` ${exists(status.variation_lower) ? loss.interval(status.variation_lower, status.variation_upper) : `most ${loss.upper(status.variation_upper)}`}. No alert uses it.`],
     (series.segments?.length > 0 || typeof status.segment === "string") &&
       ["Segments", "A monitor's segments share one chance of being wrong, so their ranges are wider than the monitor's."],
     (series.versions || typeof status.version === "string") && ["Versions", "A sample counts for the version that made its prediction," +
@@ -61,9 +62,13 @@ function assumptionsCard(series) {
       " since the two were paired. A better one is promotable unless its recent samples or its holes speak against that."],
     status.posteriors.length > 0 && ["Certificates", "Each is about a randomised predictor over its covered samples: the later" +
       " part of its training samples, and all since its activation. It never replaces your model or clears its alerts."],
+    status.posteriors.length > 0 && ["KL", "How far training moved a retrained model, which its certificate has already paid for: " +
+      `${status.posteriors.map(({ version, kl }) => `${BARE.plain(kl)} for v${version}`).join(", ")}.`],
     status.posteriors.length > 0 && ["Recommendations", "A posterior is recommended while it is proven better than the served model and the" +
       " trivial predictor, and meets each target that the served model meets. That assumes that its features were known before the label."],
   ];
-  return card("What the figures claim, and what they assume",
+  const open = view().details !== null;
+  return html("details", { class: "card", open: open && "" },
+    html("summary", { "data-view": JSON.stringify({ details: open ? null : "open" }) }, "The statistics: what the figures claim, and what they assume"),
     html("dl", {}, entries.filter(Boolean).map(([figure, text]) => [html("dt", {}, figure), html("dd", {}, text)])));
 }

@@ -21,11 +21,11 @@ function changesCard(explanation, { monitor, segment, version, metric }) {
   const means = SIDES.map((side) => explanation[side].mean);
   const risksOf = (slice) => SIDES.map((side) => slice[`risk_${side}`]);
   const most = Math.max(...[...means, ...[...slices, ...shifts].flatMap(risksOf)].filter(exists)) || 1;
-  const titles = ["Share of samples", risk[0].toUpperCase() + risk.slice(1)];
+  const titles = ["Share of samples", capitalised(risk)];
   const row = (name, aside, shares, risks) => html("div", { class: "change", role: "row" },
     html("div", { role: "rowheader" }, html("b", {}, name), html("div", { class: "faint" }, aside)),
     shares ? barPair(titles[0], shares, 1, percentText) : html("div", { role: "cell" }),
-    barPair(titles[1], risks, most, plain));
+    barPair(titles[1], risks, most, unitsOf(explanation).plain));
   const sliceRow = (slice, aside) => row(named(slice.condition), aside, [slice.share_before, slice.share_after], risksOf(slice));
   const key = (side) => {
     const { name, n, from, to } = explanation[side];
@@ -35,7 +35,7 @@ function changesCard(explanation, { monitor, segment, version, metric }) {
     html("p", {}, explanation.summary),
     SIDES.map(key),
     html("div", { class: "changes", role: "table" },
-      html("div", { class: "change titles faint", role: "row" }, ["Slice", ...titles].map((title) => html("b", { role: "columnheader" }, title))),
+      html("div", { class: "change titles faint", role: "row" }, ["Slice", slices.length + shifts.length > 0 ? titles[0] : "", titles[1]].map((title) => html("b", { role: "columnheader" }, title))),
       slices.map((slice) => sliceRow(slice, `${percentText(slice.part)} of the rise`)),
       shifts.map((slice) => sliceRow(slice, "Nearly all samples changed in this way, which may be the cause.")),
       row("All samples", null, null, means)),

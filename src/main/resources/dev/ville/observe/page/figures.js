@@ -13,14 +13,35 @@ function roundedToward(direction, value) {
   return Math.sign(value) * Number(`${kept}e${Number(exponent) - DIGITS + 1}`);
 }
 
-const plain = (value) => (exists(value) ? String(Number(value.toPrecision(DIGITS))) : "none");
-const upperText = (bound) => (exists(bound) ? String(roundedToward(1, bound)) : "none");
-const lowerText = (bound) => (exists(bound) ? String(roundedToward(-1, bound)) : "none");
-
-function intervalText(lower, upper) {
-  if (!exists(lower)) return "none";
-  return exists(upper) ? `${lowerText(lower)} to ${upperText(upper)}` : `at least ${lowerText(lower)}`;
+/** Writes figures as the class Notation does: as they are, or as percentages, which differ by points. */
+function notation(percent) {
+  const written = (value, unit) => {
+    const [mantissa, exponent] = value.toExponential().split("e");
+    return percent ? `${Number(`${mantissa}e${Number(exponent) + 2}`)}${unit}` : String(value);
+  };
+  const writer = (round) => (value, unit = "%") => (exists(value) ? written(round(value), unit) : "none");
+  const plain = writer((value) => Number(value.toPrecision(DIGITS)));
+  const [upper, lower] = [1, -1].map((direction) => writer((value) => roundedToward(direction, value)));
+  const interval = (low, high, units = []) => {
+    if (!exists(low)) return "none";
+    return exists(high) ? `${lower(low, units[0])} to ${upper(high, units[1])}` : `at least ${lower(low, units[1])}`;
+  };
+  return {
+    plain, upper, lower, interval,
+    exact: writer((value) => value),
+    difference: (value) => plain(value, " points"),
+    differences: (low, high) => (!exists(low) && exists(high) ? `at most ${upper(high, " points")}` : interval(low, high, ["", " points"])),
+  };
 }
+
+const BARE = notation(false);
+const PERCENT = notation(true);
+
+/** For the figures of a series, a row or a table. */
+const unitsOf = ({ percent }) => (percent ? PERCENT : BARE);
+
+/** For those of a series that stay in units of its loss. */
+const lossUnitsOf = (series) => (series.loss_percent ? PERCENT : BARE);
 
 function count(number, noun) {
   const digits = number.toLocaleString("en-US");
@@ -46,6 +67,13 @@ function dateAndTime(second) {
 
 const timeText = (second) => dateAndTime(second)?.concat("UTC").join(" ") ?? "";
 
+/** The same moment by the reader's clock; nothing if that is UTC. */
+function localText(second) {
+  const date = new Date(second * 1000);
+  const parts = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short" };
+  return exists(second) && date.getTimezoneOffset() !== 0 && `${date.toLocaleString("en-GB", parts)}, your time`;
+}
+
 /** From one time to another, with the date once if they share it. */
 function spanText(from, to) {
   const [start, end] = [from, to].map((time) => dateAndTime(secondOf(time)));
@@ -59,6 +87,8 @@ const RISKS = new Map([
   ["absolute", "mean absolute error"],
   ["squared", "mean squared error"],
   ["given", "mean loss"],
+  ["misranking", "share of negatives that outrank a positive"],
+  ["relative", "mean relative error"],
   ["cost", "mean cost"],
   ["mismatch-rate", "share of errors among the positive labels and predictions"],
   ["out-of-tolerance-rate", "share beyond the tolerance"],
@@ -67,16 +97,23 @@ const RISKS = new Map([
   ["false-discovery-rate", "false-discovery rate"],
 ]);
 
-/** What a record's risk is called in units of its loss, clipping included. */
-function riskName(record) {
-  const name = RISKS.get(record.loss_name) ?? `mean ${record.loss_name} loss`;
-  return exists(record.clip) ? `${name} (clipped at ${record.clip})` : name;
+/** What a series' risk is called in units of its loss. */
+const lossName = ({ status }) => RISKS.get(status.loss_name) ?? `mean ${status.loss_name} loss`;
+
+/** The same, clipping included. */
+function riskName(series) {
+  const { clip } = series.status;
+  return exists(clip) ? `${lossName(series)} (clipped at ${lossUnitsOf(series).exact(clip)})` : lossName(series);
 }
 
 /** What a series' figures are: its metric, or else its risk. */
-const figureName = (series) => series.figure ?? riskName(series.status);
+const figureName = (series) => series.figure ?? riskName(series);
 
-const shortName = (series) => series.figure ?? "risk";
+const shortName = (series) => series.figure ?? lossName(series);
+
+const worsening = ({ better_high: high }) => (high ? "fall" : "rise");
+
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 const limitName = (status) => (status.metric ? "target" : "threshold");
 
@@ -86,7 +123,10 @@ const limitOf = ({ metric, threshold }) => (metric ? metric.target : threshold);
 /** A row's recent figures, in its metric's units if it has one. */
 const inUnits = (row) => row.metric ?? { lower: row.lower, value: row.mean, upper: row.upper, target: row.threshold };
 
-const rowInterval = (row) => intervalText(inUnits(row).lower, inUnits(row).upper);
+const rowInterval = (row) => unitsOf(row).interval(inUnits(row).lower, inUnits(row).upper);
+
+const rowObserved = (row) => unitsOf(row).plain(inUnits(row).value);
 
 /** A certificate in a series' units, which is a lower bound where more is better. */
-const certificateText = (series, bound) => (series.better_high ? `at least ${lowerText(bound)}` : `at most ${upperText(bound)}`);
+const certificateText = (series, bound) =>
+  (series.better_high ? `at least ${unitsOf(series).lower(bound)}` : `at most ${unitsOf(series).upper(bound)}`);

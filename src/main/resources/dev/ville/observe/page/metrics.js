@@ -9,10 +9,10 @@ const figureLabel = (row) => html("span", { title: isAuc(row) && AUC_NOTE }, nam
 
 const verdictPill = (verdict, row) => pill(verdict, verdict === "no_threshold" ? `no ${limitName(row)}` : undefined);
 
-const wrappedPills = (kinds) => html("div", { class: "wrapped" }, alertPills(kinds));
+const wrappedPills = (row) => html("div", { class: "wrapped" }, alertPills(row));
 
 /** An outlook in a list. */
-const estimateText = ({ outlook }) => outlook && `${plain(outlook.value)}${outlook.off ? " (proven off)" : ""}`;
+const estimateText = (row) => row.outlook && `${unitsOf(row).plain(row.outlook.value)}${row.outlook.off ? " (proven off)" : ""}`;
 
 /** Under a verdict that another metric gives than the table's. */
 function decidedBy({ deciding, verdict, own_verdict: own }) {
@@ -33,14 +33,12 @@ function metricsCard({ status, metrics = [] }) {
     table(["Metric", "Verdict", "True value, recently", "Target", "Against the target", "Observed", estimates && "Estimate", "Samples", "Alerts", "Incidents"],
       metrics.map((row) => {
         const metric = furtherMetric(row);
-        const { value, target } = inUnits(row);
         return [
           row.verdict === "unreadable" ? named(row.figure)
             : html("a", { href: linkTo({ ...here, metric }), "aria-current": metric === here.metric && "true" }, figureLabel(row)),
           verdictPill(row.verdict, row),
-          [rowInterval(row), exists(target) && html("div", { class: "faint on-phones" }, `${limitName(row)} ${target}`)],
-          String(target ?? "none"), gauge(row), plain(value),
-          estimates && (estimateText(row) ?? ""), count(row.n), wrappedPills(row.firing), count(row.incidents),
+          rowInterval(row), unitsOf(row).exact(inUnits(row).target), gauge(row), rowObserved(row),
+          estimates && (estimateText(row) ?? ""), count(row.n), wrappedPills(row), count(row.incidents),
         ];
       })),
     note("Each opens its own chart and incidents. The worst of those that have a target gives the verdict. Right of the mark is worse.",
@@ -79,9 +77,9 @@ function versionsCard(series) {
       versions.map((row) => [
         html("a", { href: linkTo({ ...placeOf(status), version: row.name }) }, named(row.name)),
         verdictCell(row), provenCell(row, metrics.length > 0),
-        [rowInterval(row), row.n > 0 && faint(`observed ${plain(inUnits(row).value)}`)], intervalText(...row.lifetime),
-        estimates && row.outlook && [plain(row.outlook.value), row.outlook.off && faint("proven off")],
-        count(row.n), wrappedPills(row.firing), count(row.incidents),
+        [rowInterval(row), row.n > 0 && faint(`observed ${rowObserved(row)}`)], unitsOf(row).interval(...row.lifetime),
+        estimates && row.outlook && [unitsOf(row).plain(row.outlook.value), row.outlook.off && faint("proven off")],
+        count(row.n), wrappedPills(row), count(row.incidents),
       ])),
     note(total > versions.length && `These are ${count(versions.length)} of ${count(total)}. `,
       "Each is compared with the one before it and with those that predicted last. One is proven better when their ranges over all",
@@ -94,6 +92,6 @@ function outlookBlock(series) {
   const { outlook } = series.status;
   const value = outlook?.metric_value ?? outlook?.value;
   return outlook && html("div", { class: "outlook" },
-    exists(value) && tile(["Outlook: an estimate of the ", named(shortName(series))], [plain(value), outlook.off && pill("uncertified", "proven off")]),
+    exists(value) && tile(["Outlook: an estimate of the ", named(shortName(series))], [unitsOf(series).plain(value), outlook.off && pill("uncertified", "proven off")]),
     html("p", {}, series.outlook));
 }

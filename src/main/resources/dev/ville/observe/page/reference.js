@@ -1,17 +1,14 @@
 // A replay against its reference: whether the monitor is worse than before, and by how much.
 
-function changeText({ lower, upper }) {
-  return !exists(lower) && exists(upper) ? `at most ${upperText(upper)}` : intervalText(lower, upper);
-}
-
-function contrastRows({ name, text, reference, now, difference }) {
-  const row = (title, side) => [title, count(side.n), plain(side.mean), intervalText(side.lower, side.upper)];
+function contrastRows({ name, text, percent, reference, now, difference }) {
+  const units = unitsOf({ percent });
+  const row = (title, side) => [title, count(side.n), units.plain(side.mean), units.interval(side.lower, side.upper)];
   return [
     html("p", {}, named(text)),
     table([named(name), "samples", "observed", "true value"], [
       row("reference", reference),
       row("this log", now),
-      ["difference", "", plain(difference.value), changeText(difference)],
+      ["difference", "", units.difference(difference.value), units.differences(difference.lower, difference.upper)],
     ]),
   ];
 }

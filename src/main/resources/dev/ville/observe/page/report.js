@@ -1,16 +1,35 @@
 // What only a report has: its own file as the source, and the cards about the replay.
 
 function reportSource({ fleet, series }) {
+  const wholes = new Map(series.filter((each) => each.segments && furtherMetric(each.status) === null).map((each) => [each.status.monitor, each]));
+
+  /** As the server searches, among the parts that the report lists. */
+  function found(row, text) {
+    const finds = (name) => name.toLowerCase().includes(text.toLowerCase());
+    if (finds(row.name)) return [row];
+    const { segments = [], versions = [] } = wholes.get(row.name) ?? {};
+    const mentions = (rows, kind) => rows.map(({ name, verdict }) => ({ [kind]: name, breached: verdict === "breached" }));
+    const parts = (wholes.has(row.name) ? [...mentions(segments, "segment"), ...mentions(versions, "version")] : row.parts ?? [])
+      .filter(({ segment, version }) => finds(`${row.name} [${segment ?? `version ${version}`}]`));
+    return parts.length > 0 ? [{ ...row, parts: parts.slice(0, 3) }] : [];
+  }
+
   return {
     async fleet({ text, verdict, rows }) {
-      const matches = fleet.rows.filter((row) => (!verdict || row.verdict === verdict) && row.name.toLowerCase().includes(text.toLowerCase()));
+      const matches = fleet.rows
+        .filter((row) => !verdict || (breachedParts(row) > 0 ? "breached" : row.verdict) === verdict)
+        .flatMap((row) => found(row, text));
       return { ...fleet, matched: text || verdict ? matches.length : fleet.total, rows: matches.slice(0, rows) };
     },
     async series(place) {
       const isWanted = (own, metric) => selector({ ...own, metric }) === selector(place);
       return series.find(({ status }) => [furtherMetric(status), status.metric?.name].some((metric) => isWanted(placeOf(status), metric))) ?? null;
     },
-    absence: "has no chart in this report, which stays small by drawing only the worst series. Replay its rows alone to get one.",
+    async absence({ monitor }) {
+      return (fleet.total > fleet.rows.length || fleet.rows.some((row) => row.name === monitor)) &&
+        "has no chart in this report, which stays small by drawing only the worst series. Replay its rows alone to get one.";
+    },
+    unknown: "No row of this replay was for it.",
   };
 }
 

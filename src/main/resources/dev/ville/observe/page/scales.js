@@ -9,7 +9,7 @@ const linear = (from, to, start, end) => (value) =>
 /** Round values between two others, at most about `most` of them. */
 function ticks(from, to, most, smallestStep = 0) {
   const rough = Math.max((to - from) / most, smallestStep);
-  if (!(rough > 0)) return [from];
+  if (!(rough > 0 && exists(rough))) return [from];
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each >= rough);
   const first = Math.ceil(from / step);
@@ -20,9 +20,9 @@ function ticks(from, to, most, smallestStep = 0) {
  * The bottom and the top of the chart. One is the best that the figure can be: 0, or 1 for a metric such as recall. The first
  * few samples' bounds are near the worst, and would flatten all the rest.
  */
-function extent(points, { status, better_high: high }) {
+function extent(points, { status, better_high: high }, to) {
   const shortfalls = (values) => values.filter(exists).map((value) => (high ? 1 - value : value));
-  const settled = Math.min(status.window / 5, status.n / 4);
+  const settled = Math.min(status.window / 5, to / 4);
   const values = points.filter((point) => point.n >= settled).flatMap((point) => [point.mean, high ? point.lower : point.upper, point.outlook]);
   const worst = Math.max(0, ...shortfalls([limitOf(status), ...values]));
   const certificates = shortfalls(points.map((point) => point.certificate));
@@ -40,6 +40,16 @@ function secondAt(points, n) {
   if (after <= 0) return points.at(after).second;
   const [a, b] = [points[after - 1], points[after]];
   return exists(a.second) && exists(b.second) ? a.second + ((n - a.n) / (b.n - a.n)) * (b.second - a.second) : null;
+}
+
+/** About which sample came at that time; NaN if the samples have no times. Before the first it is 0. */
+function sampleAt(points, second) {
+  const timed = points.filter((point) => exists(point.second));
+  if (timed.length === 0 || !exists(second)) return NaN;
+  const after = timed.findIndex((point) => point.second >= second);
+  if (after <= 0) return after === 0 ? 0 : Infinity;
+  const [a, b] = [timed[after - 1], timed[after]];
+  return a.n + ((second - a.second) / (b.second - a.second)) * (b.n - a.n);
 }
 
 /** A row's interval against its threshold, which is always in the middle. It is in units of the loss, so worse is always to the right. */

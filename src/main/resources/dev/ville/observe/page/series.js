@@ -13,7 +13,7 @@ const CARDS = {
 
 /** `now` is the server's time, which a report does not have. Without a series, `absence` says why. */
 function showSeries(series, now, absence) {
-  show("summary", series ? summaryCard(series, now) : html("section", { class: "card empty" }, absence));
-  showChart(series, Boolean(now));
+  show("summary", series ? summaryCard(series, now) : html("section", { class: "card empty" }, html("p", { id: "title", tabindex: -1 }, absence)));
+  showChart(series);
   Object.entries(CARDS).forEach(([id, cardOf]) => show(id, series && cardOf(series)));
 }
