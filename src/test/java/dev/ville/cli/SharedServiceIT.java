@@ -15,7 +15,6 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +44,6 @@ class SharedServiceIT {
 
     private static EmbeddedBroker broker;
     private static Admin admin;
-    private static KafkaProducer<String, String> producer;
 
     private final Map<String, Runnable> closers = new HashMap<>();
     private final Map<String, MonitorService> running = new HashMap<>();
@@ -53,23 +51,13 @@ class SharedServiceIT {
 
     @BeforeAll
     static void startBroker() {
-        broker = EmbeddedBroker.start(
-                folder.resolve("broker"),
-                0,
-                Map.of(
-                        "auto.create.topics.enable",
-                        "false",
-                        "transaction.abort.timed.out.transaction.cleanup.interval.ms",
-                        "500"));
-        Map<String, Object> settings =
-                Map.of("bootstrap.servers", broker.bootstrapServers(), "max.in.flight.requests.per.connection", 1);
-        admin = Admin.create(settings);
-        producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+        broker = EmbeddedBroker.start(folder.resolve("broker"), 0, Map.of("auto.create.topics.enable", "false"));
+        admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()));
     }
 
     @AfterAll
     static void stopBroker() {
-        producer.close(Duration.ZERO);
+
         admin.close();
         broker.close();
     }
@@ -111,10 +99,13 @@ class SharedServiceIT {
     }
 
     private void produce(String topic, int count, String row) {
-        for (int record = 0; record < count; record++) {
-            var unused = producer.send(new ProducerRecord<>(topic, "request-" + record, row));
+        Map<String, Object> settings =
+                Map.of("bootstrap.servers", broker.bootstrapServers(), "max.in.flight.requests.per.connection", 1);
+        try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+            for (int record = 0; record < count; record++) {
+                var unused = producer.send(new ProducerRecord<>(topic, "request-" + record, row));
+            }
         }
-        producer.flush();
     }
 
     private Run apply(String settings, Object... flags) throws IOException {
@@ -232,5 +223,17 @@ class SharedServiceIT {
         });
         produce(other, 100, GOOD);
         ville.awaitSamples("other", 200);
+
+        // It comes back, and is then replaced by one with fewer partitions.
+        long counted =
+                ville.awaitStatus("doomed", status -> true).get("samples").asLong();
+        topic("doomed", 3);
+        produce(doomed, 30, GOOD);
+        ville.awaitSamples("doomed", counted + 30);
+        admin.deleteTopics(List.of(doomed)).all().get();
+        topic("doomed", 1);
+        produce(doomed, 7, GOOD);
+        ville.awaitSamples("doomed", counted + 37);
+        await().atMost(Service.PATIENCE).until(() -> running.get("only").backlog("doomed") == null);
     }
 }

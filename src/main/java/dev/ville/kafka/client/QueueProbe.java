@@ -100,10 +100,14 @@ public final class QueueProbe implements AutoCloseable {
     }
 
     private String words(ConsumerRecord<String, byte[]> record) {
-        if (!record.topic().equals(repartition)) {
-            return record.topic() + "-" + record.partition() + "@" + record.offset();
+        String place = record.topic() + "-" + record.partition() + "@" + record.offset();
+        try {
+            return record.topic().equals(repartition) && record.key() != null
+                    ? Envelope.read(record.value()).words(record.key())
+                    : place;
+        } catch (FormatException e) {
+            return place;
         }
-        return Envelope.read(record.value()).words(record.key());
     }
 
     private @Nullable Instant oldest(List<ConsumerRecord<String, byte[]>> records, Instant now) {

@@ -1,15 +1,20 @@
 package dev.ville.kafka.patch;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.kafka.clients.Metadata;
 import org.apache.kafka.clients.admin.Admin;
@@ -27,8 +32,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Kafka's producer tries for ever to commit an offset of a topic that has been deleted, and the whole transaction waits
- * with it. This one gives up such an offset. It says nothing any more, since the records that it counts are gone.
+ * Kafka's producer tries for ever to commit an offset under the id of a topic that has been deleted, and the whole
+ * transaction waits with it. This one gives up the offsets of a topic that is gone, and sends those of its successor again.
  */
 public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(CommittingProducer.class);
@@ -44,6 +49,7 @@ public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
                     .build());
     private final Admin admin;
     private final Predicate<String> isUsers;
+    private final BiPredicate<TopicPartition, Uuid> isReadFrom;
     private volatile @Nullable Commit waiting;
     private @Nullable Commit seen;
 
@@ -52,70 +58,96 @@ public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
         final Set<TopicPartition> partitions;
         final Map<String, Uuid> ids;
 
+        /** Those that were given up, and that exist under this other id. */
+        final Map<TopicPartition, Uuid> succeeded = new ConcurrentHashMap<>();
+
         Commit(Set<TopicPartition> partitions, Map<String, Uuid> ids) {
             this.partitions = partitions;
             this.ids = ids;
         }
     }
 
-    /** Only the topics that {@code isUsers} accepts may come and go. */
-    public CommittingProducer(Map<String, Object> settings, Admin admin, Predicate<String> isUsers) {
+    /**
+     * Makes the producer of one stream thread.
+     *
+     * @param isUsers whether a topic is one of those that may come and go
+     * @param isReadFrom whether the calling thread's position in a partition is one in the topic of that id
+     */
+    public CommittingProducer(
+            Map<String, Object> settings,
+            Admin admin,
+            Predicate<String> isUsers,
+            BiPredicate<TopicPartition, Uuid> isReadFrom) {
         super(settings, new ByteArraySerializer(), new ByteArraySerializer());
         this.admin = admin;
         this.isUsers = isUsers;
+        this.isReadFrom = isReadFrom;
         var unused =
                 watcher.scheduleWithFixedDelay(this::watch, PATIENCE_MILLIS, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override
     public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
-        waiting = new Commit(Set.copyOf(offsets.keySet()), ((Metadata) METADATA.of(this)).topicIds());
-        try {
-            super.sendOffsetsToTransaction(offsets, group);
-        } finally {
-            waiting = null;
-        }
+        Map<TopicPartition, OffsetAndMetadata> unsent = new HashMap<>(offsets);
+        do {
+            var commit = new Commit(Set.copyOf(unsent.keySet()), metadata().topicIds());
+            waiting = commit;
+            try {
+                super.sendOffsetsToTransaction(Map.copyOf(unsent), group);
+            } finally {
+                waiting = null;
+            }
+            unsent.keySet().removeIf(partition -> {
+                Uuid successor = commit.succeeded.get(partition);
+                return successor == null || !isReadFrom.test(partition, successor);
+            });
+        } while (!unsent.isEmpty());
+    }
+
+    private Metadata metadata() {
+        return (Metadata) METADATA.of(this);
     }
 
     private void watch() {
         Commit commit = waiting;
         if (commit != null && commit.equals(seen)) {
             commit.partitions.stream()
-                    .map(TopicPartition::topic)
-                    .distinct()
-                    .filter(isUsers)
-                    .filter(topic -> isGone(topic, commit))
-                    .forEach(topic -> giveUp(topic, commit));
+                    .filter(partition -> isUsers.test(partition.topic()))
+                    .collect(Collectors.groupingBy(TopicPartition::topic))
+                    .forEach((topic, partitions) -> check(topic, partitions, commit));
         }
         seen = commit;
     }
 
-    /** An id that the producer did not know counts as changed. At worst, records are read again, and known as such. */
-    private boolean isGone(String topic, Commit commit) {
+    private void check(String topic, List<TopicPartition> partitions, Commit commit) {
         try {
-            TopicDescription now = admin.describeTopics(List.of(topic))
+            TopicDescription now = Objects.requireNonNull(admin.describeTopics(List.of(topic))
                     .allTopicNames()
                     .get(10, TimeUnit.SECONDS)
-                    .values()
-                    .iterator()
-                    .next();
-            return !now.topicId().equals(commit.ids.get(topic));
+                    .get(topic));
+            for (TopicPartition partition : partitions) {
+                if (partition.partition() >= now.partitions().size()) {
+                    giveUp(partition, commit);
+                } else if (!now.topicId().equals(commit.ids.get(topic))) {
+                    var unused = metadata().requestUpdate(true);
+                    commit.succeeded.put(partition, now.topicId());
+                    giveUp(partition, commit);
+                }
+            }
         } catch (ExecutionException | TimeoutException e) {
-            return e.getCause() instanceof UnknownTopicOrPartitionException;
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                partitions.forEach(partition -> giveUp(partition, commit));
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return false;
         }
     }
 
-    private void giveUp(String topic, Commit commit) {
+    private void giveUp(TopicPartition partition, Commit commit) {
         Object transactions = TRANSACTIONS.of(this);
         synchronized (transactions) {
-            if (commit.equals(waiting)
-                    && ((Map<?, ?>) PENDING.of(transactions))
-                            .keySet()
-                            .removeIf(each -> ((TopicPartition) each).topic().equals(topic))) {
-                LOG.info("Committing without the offsets of {}, which is no longer the topic that was read.", topic);
+            if (commit.equals(waiting) && ((Map<?, ?>) PENDING.of(transactions)).remove(partition) != null) {
+                LOG.debug("Gave up committing the offset of {}, whose topic was deleted.", partition);
             }
         }
     }

@@ -1,11 +1,13 @@
 package dev.ville.kafka.patch;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
 
@@ -19,15 +21,15 @@ public class LenientConsumer extends KafkaConsumer<byte[], byte[]> {
         super(settings, new ByteArrayDeserializer(), values);
     }
 
-    /** Streams commits only a position that lies past what it has processed, so it never commits this 0. */
+    /**
+     * Streams asks for this only to commit past markers, so it never commits the 0. Kafka's own consumer would wait a
+     * minute for the position of a partition that no longer exists.
+     */
     @Override
     public long position(TopicPartition partition) {
         try {
-            return super.position(partition);
-        } catch (IllegalStateException e) {
-            if (assignment().contains(partition)) {
-                throw e;
-            }
+            return assignment().contains(partition) ? super.position(partition, Duration.ZERO) : 0;
+        } catch (TimeoutException e) {
             return 0;
         }
     }

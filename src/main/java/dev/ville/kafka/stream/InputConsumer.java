@@ -6,6 +6,7 @@ import dev.ville.kafka.patch.LenientConsumer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,11 +48,9 @@ final class InputConsumer extends LenientConsumer {
     private final String repartition;
     private final Set<String> unread;
     private final Map<String, Instant> refusedUntil = new HashMap<>();
+    private final Set<TopicPartition> pausedByStreams = new HashSet<>();
     private Set<String> subscribed = Set.of();
     private @Nullable ConsumerRebalanceListener rebalances;
-
-    /** The id of the topic to which each position belongs. */
-    private final Map<TopicPartition, Long> reading = new HashMap<>();
 
     /** @param unread the topics that the group has not read, though it has read others */
     InputConsumer(
@@ -79,7 +78,7 @@ final class InputConsumer extends LenientConsumer {
 
     @Override
     public void subscribe(Pattern anyTopic, ConsumerRebalanceListener listener) {
-        rebalances = instance.lostPartitions().after(listener);
+        rebalances = instance.thread().lostPartitions().after(listener);
         subscribeToInputs(rebalances);
     }
 
@@ -92,6 +91,18 @@ final class InputConsumer extends LenientConsumer {
                 listener);
     }
 
+    @Override
+    public void pause(Collection<TopicPartition> partitions) {
+        pausedByStreams.addAll(partitions);
+        super.pause(partitions);
+    }
+
+    @Override
+    public void resume(Collection<TopicPartition> partitions) {
+        partitions.forEach(pausedByStreams::remove);
+        super.resume(partitions);
+    }
+
     /** One user's topic that this login may see and may not read must not stop the others. */
     private ConsumerRecords<byte[], byte[]> pollReadable(Duration timeout) {
         if (!refusedUntil.isEmpty()) {
@@ -99,9 +110,9 @@ final class InputConsumer extends LenientConsumer {
             for (TopicPartition partition : assignment()) {
                 Instant until = refusedUntil.get(partition.topic());
                 if (until != null && now.isBefore(until)) {
-                    pause(List.of(partition));
-                } else if (until != null && until.isAfter(Instant.EPOCH)) {
-                    resume(List.of(partition));
+                    super.pause(List.of(partition));
+                } else if (until != null && until.isAfter(Instant.EPOCH) && !pausedByStreams.contains(partition)) {
+                    super.resume(List.of(partition));
                 }
             }
             refusedUntil.replaceAll((topic, until) -> now.isBefore(until) ? until : Instant.EPOCH);
@@ -140,6 +151,8 @@ final class InputConsumer extends LenientConsumer {
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> kept = new HashMap<>();
         polled.partitions().forEach(partition -> kept.put(partition, polled.records(partition)));
         Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>(polled.nextOffsets());
+        // Streams pauses a partition until its task runs, and fails on any word of it before.
+        inputs.removeAll(paused());
         for (TopicPartition partition : inputs) {
             List<ConsumerRecord<byte[], byte[]>> records = kept.getOrDefault(partition, List.of());
             Long id = known.get(partition.topic());
@@ -169,7 +182,7 @@ final class InputConsumer extends LenientConsumer {
     }
 
     private boolean isMadeAgain(TopicPartition partition, long id) {
-        Long before = id == Origin.NO_ID ? null : reading.put(partition, id);
+        Long before = id == Origin.NO_ID ? null : instance.thread().reading().put(partition, id);
         return before != null && before != id;
     }
 

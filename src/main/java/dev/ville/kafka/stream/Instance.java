@@ -3,8 +3,6 @@ package dev.ville.kafka.stream;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Configuration;
 import dev.ville.kafka.pace.Lines;
-import dev.ville.kafka.pace.ThreadShare;
-import dev.ville.kafka.patch.LostPartitions;
 import dev.ville.observe.Fleet;
 import dev.ville.report.Backlog;
 import java.time.Instant;
@@ -36,10 +34,7 @@ final class Instance implements Lines.Upstream {
     private final AtomicReferenceArray<@Nullable Taken> taken;
 
     @SuppressWarnings("ThreadLocalUsage") // The threads end with the instance.
-    private final ThreadLocal<ThreadShare> shares;
-
-    @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<LostPartitions> lostPartitions = ThreadLocal.withInitial(LostPartitions::new);
+    private final ThreadLocal<OneThread> threads;
 
     private volatile Edition edition;
 
@@ -61,7 +56,7 @@ final class Instance implements Lines.Upstream {
         this.nanos = nanos;
         edition = Edition.first(configuration);
         taken = new AtomicReferenceArray<>(configuration.partitions());
-        shares = ThreadLocal.withInitial(() -> new ThreadShare(nanos));
+        threads = ThreadLocal.withInitial(() -> new OneThread(nanos));
     }
 
     synchronized void adopt(Configuration next) {
@@ -82,13 +77,8 @@ final class Instance implements Lines.Upstream {
     }
 
     /** The calling thread's. */
-    ThreadShare share() {
-        return shares.get();
-    }
-
-    /** The calling thread's. */
-    LostPartitions lostPartitions() {
-        return lostPartitions.get();
+    OneThread thread() {
+        return threads.get();
     }
 
     @Override

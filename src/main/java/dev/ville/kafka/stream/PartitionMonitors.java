@@ -75,7 +75,7 @@ final class PartitionMonitors {
                             board.deleted(monitor);
                         }));
         deliveries = new Deliveries(host, edition, topics, posteriors, output, this::showStrays);
-        pace = new Pace(instance.share(), lines, this::work);
+        pace = new Pace(instance.thread().share(), lines, this::work);
         try (var stored = states.all()) {
             stored.forEachRemaining(entry -> {
                 host.restore(entry.key, entry.value);

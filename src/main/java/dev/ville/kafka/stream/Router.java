@@ -32,7 +32,7 @@ final class Router extends ContextualProcessor<byte[], byte[], String, byte[]> {
     @Override
     public void init(ProcessorContext<String, byte[]> context) {
         super.init(context);
-        unwatch = instance.lostPartitions().watch(context);
+        unwatch = instance.thread().lostPartitions().watch(context);
     }
 
     @Override

@@ -28,7 +28,10 @@ record StreamClients(Cluster cluster, Instance instance, Set<String> unread) imp
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
         return new CommittingProducer(
-                settings, cluster.admin(), Predicate.not(cluster.topics().reserved()::contains));
+                settings,
+                cluster.admin(),
+                Predicate.not(cluster.topics().reserved()::contains),
+                (partition, id) -> instance.thread().isReadFrom(partition, id));
     }
 
     @Override

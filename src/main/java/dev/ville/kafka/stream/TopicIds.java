@@ -52,11 +52,7 @@ final class TopicIds {
             try {
                 Uuid id = answer.get(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS)
                         .topicId();
-                ids.put(
-                        topic,
-                        id == null || id.equals(Uuid.ZERO_UUID)
-                                ? none(topic, "it gives none")
-                                : id.getMostSignificantBits() ^ id.getLeastSignificantBits());
+                ids.put(topic, id == null || id.equals(Uuid.ZERO_UUID) ? none(topic, "it gives none") : folded(id));
             } catch (TimeoutException e) {
                 LOG.debug("The id of {} is still to come.", topic);
             } catch (ExecutionException e) {
@@ -70,6 +66,10 @@ final class TopicIds {
             }
         });
         return ids;
+    }
+
+    static long folded(Uuid id) {
+        return id.getMostSignificantBits() ^ id.getLeastSignificantBits();
     }
 
     private long none(String topic, @Nullable String why) {

@@ -28,11 +28,10 @@ import org.junit.jupiter.api.io.TempDir;
 class TopicMadeAgainIT {
     private static final String TOPIC = "scored";
 
-    /** The records are stamped in 1970. A commit that names a deleted topic's id hangs until its transaction is aborted. */
+    /** The records are stamped in 1970.  */
     private static final Map<String, String> BROKER = Map.of(
             "auto.create.topics.enable", "false",
-            "log.retention.ms", "-1",
-            "transaction.abort.timed.out.transaction.cleanup.interval.ms", "500");
+            "log.retention.ms", "-1");
 
     @TempDir
     private Path folder;
@@ -44,7 +43,7 @@ class TopicMadeAgainIT {
         try (var broker = EmbeddedBroker.start(folder, 0, BROKER);
                 var connected = Cluster.connect(Configurations.of("""
                         partitions: 1
-                        kafka: {bootstrap.servers: '%s', transaction.timeout.ms: 4000}
+                        kafka: {bootstrap.servers: '%s'}
                         monitors: {m: {topic: scored}}
                         """.formatted(broker.bootstrapServers())))) {
             cluster = connected;
