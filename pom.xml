@@ -229,8 +229,14 @@
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>1.10.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>12.1.13</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -58,7 +58,8 @@ class ArchitectureTest {
             input.file       com.fasterxml de.siegmar org.yaml org.apache.commons org.apache.parquet org.dhatim
             input.sort       com.fasterxml
             observe.page     com.fasterxml org.slf4j org.apache.commons
-            observe          com.fasterxml io.micrometer io.prometheus com.sun.net org.apache.commons
+            observe          com.fasterxml io.micrometer io.prometheus org.eclipse.jetty org.slf4j org.apache.commons
+            ingest           com.fasterxml io.micrometer org.eclipse.jetty org.slf4j org.apache.commons
             kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml
             kafka.revision   org.apache.kafka org.slf4j org.apache.commons
             kafka.pace       org.apache.kafka org.slf4j

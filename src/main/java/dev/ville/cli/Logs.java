@@ -11,6 +11,8 @@ final class Logs {
         setUnlessGiven("dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ssXXX");
         setUnlessGiven("showThreadName", Boolean.toString(verbose));
         setUnlessGiven("showLogName", Boolean.toString(verbose));
+        // Its warnings may quote a request, and so a token.
+        setUnlessGiven("log.org.eclipse.jetty", "error");
         if (!verbose) {
             // What these report on each attempt to connect, Ville says once.
             setUnlessGiven("log.org.apache.kafka.clients", "off");

@@ -5,6 +5,7 @@ import dev.ville.report.Backlog;
 import dev.ville.report.MonitorStatus;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.registry.PrometheusScrapeRequest;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Micrometer's meters would take about 25 kB and a millisecond for each monitor or segment. Any thread may call it.
  */
 public final class Fleet {
+    private static final int SERIES_PER_BATCH = 10_000;
+
     private final Map<String, MonitorStatus> statuses = new TreeMap<>();
     private final Map<Integer, Map<UnusableRecord.Reason, Long>> straysByPartition = new HashMap<>();
     private final InstantSource clock;
@@ -32,7 +35,17 @@ public final class Fleet {
 
     Fleet(PrometheusMeterRegistry registry, InstantSource clock) {
         this.clock = clock;
-        registry.getPrometheusRegistry().register((MultiCollector) this::collect);
+        registry.getPrometheusRegistry().register(new MultiCollector() {
+            @Override
+            public MetricSnapshots collect() {
+                return describe(null);
+            }
+
+            @Override
+            public MetricSnapshots collect(@Nullable PrometheusScrapeRequest request) {
+                return describe(request instanceof Exposition exposition ? exposition : null);
+            }
+        });
     }
 
     /** The source gives a monitor's backlog, or null. Each scrape asks it about every monitor, from any thread. */
@@ -59,8 +72,8 @@ public final class Fleet {
         return List.copyOf(statuses.values());
     }
 
-    /** Works on copies, so that a scrape never holds up the stream. */
-    private MetricSnapshots collect() {
+    /** Hands full batches to the exposition, if there is one, and returns the rest. It works on copies, and so never holds up the stream. */
+    private MetricSnapshots describe(@Nullable Exposition exposition) {
         var scrape = new Scrape();
         Instant now = clock.instant();
         for (MonitorStatus status : statuses()) {
@@ -71,6 +84,10 @@ public final class Fleet {
             GoalMetrics.describe(judged, scrape);
             VersionMetrics.describe(judged, scrape);
             OutlookMetrics.describeMonitor(judged.whole(), scrape);
+            if (exposition != null && scrape.size() >= SERIES_PER_BATCH) {
+                exposition.add(scrape.all());
+                scrape = new Scrape();
+            }
         }
         MonitorMetrics.describeStrays(strays(), scrape);
         return scrape.all();

@@ -18,9 +18,11 @@ final class Scrape {
 
     private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
     private final Map<String, CounterSnapshot.Builder> counters = new HashMap<>();
+    private int size;
 
     void gauge(String name, String help, Labels labels, double value) {
         if (Double.isFinite(value)) {
+            size++;
             gauges.computeIfAbsent(
                             name,
                             unused ->
@@ -38,6 +40,7 @@ final class Scrape {
 
     void counter(String name, String help, Labels labels, double value) {
         if (Double.isFinite(value)) {
+            size++;
             counters.computeIfAbsent(
                             name,
                             unused -> CounterSnapshot.builder()
@@ -48,6 +51,10 @@ final class Scrape {
                             .value(value)
                             .build());
         }
+    }
+
+    int size() {
+        return size;
     }
 
     MetricSnapshots all() {
