@@ -99,6 +99,11 @@ final class Caveats implements Circumstances {
         return backlog;
     }
 
+    /** Takes back what {@link #backlog} gave before the monitor slept. */
+    void recall(@Nullable Backlog last) {
+        backlog = last;
+    }
+
     /** A finite source has ended. */
     void endInput() {
         watch.endInput();

@@ -13,10 +13,7 @@ import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +21,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +47,8 @@ public final class Host {
 
     private static final int MOST_PER_TICK = 1000;
 
+    private static final int MOST_WOKEN_PER_TICK = 50;
+
     /** A tick settles or forgets about this many predictions and ids, so that it holds up no sample for long. */
     private static final int STEPS_PER_TICK = 20_000;
 
@@ -58,13 +59,10 @@ public final class Host {
     private int room;
     private final Surroundings around;
     private final StateWriter writer = new StateWriter();
-    private final Map<String, Monitor> monitors = new HashMap<>();
-
-    /** The monitors in the order of their next ticks, and deleted ones until their turn comes. */
-    private final Deque<Monitor> round = new ArrayDeque<>();
+    private final Residents monitors = new Residents(this::read);
 
     /** Monitors that are to be deleted, or whose settings or stored form are not today's. */
-    private final Set<Monitor> outdated = new LinkedHashSet<>();
+    private final Set<String> outdated = new LinkedHashSet<>();
 
     private final Ownerless ownerless;
     private final Graves graves;
@@ -84,6 +82,16 @@ public final class Host {
         graves = new Graves(around, writer);
     }
 
+    /**
+     * Lets monitors {@linkplain Residents sleep} in the store of states.
+     *
+     * @param mostAwake gives how many may be on the heap, of so many in all
+     * @param leaving gets a last look at each that falls asleep, also during {@link #restore}
+     */
+    public void limitHeap(IntUnaryOperator mostAwake, Consumer<Monitor> leaving) {
+        monitors.limit(mostAwake, leaving);
+    }
+
     /** Takes an entry of the store of states. */
     public void restore(String key, byte[] bytes) {
         if (started != null) {
@@ -94,19 +102,32 @@ public final class Host {
         } else if (Store.isOfAPart(key)) {
             graves.restore(key, bytes);
         } else {
-            MonitorSettings today = settings(key);
-            var entries = new Entries(key, true);
-            Monitor monitor = entries.restore(Objects.requireNonNull(around.states()), bytes, in -> {
-                Setup setup = Setup.restore(entries, stored -> stored.equals(today) ? today : stored);
-                var restored = new Monitor(key, setup, entries, around, writer, Instant.EPOCH);
-                restored.head.load(in);
-                return restored;
-            });
+            Monitor monitor = read(key, bytes);
             hold(monitor);
-            if (entries.hasChanges() || isOutdated(monitor)) {
-                outdated.add(monitor);
+            if (monitor.hasUnsavedParts()
+                    || isDeleted(key)
+                    || !monitor.settings().equals(settings(key))) {
+                outdated.add(key);
             }
+            monitors.trim();
         }
+    }
+
+    private Monitor read(String name) {
+        return read(
+                name,
+                Objects.requireNonNull(Objects.requireNonNull(around.states()).get(name)));
+    }
+
+    private Monitor read(String name, byte[] head) {
+        MonitorSettings today = settings(name);
+        var entries = new Entries(name, true);
+        return entries.restore(Objects.requireNonNull(around.states()), head, in -> {
+            Setup setup = Setup.restore(entries, stored -> stored.equals(today) ? today : stored);
+            var restored = new Monitor(name, setup, entries, around, writer, Instant.EPOCH);
+            restored.head.load(in);
+            return restored;
+        });
     }
 
     public void start(Instant now) {
@@ -120,12 +141,16 @@ public final class Host {
 
     /** Takes a later revision of the configuration. Nothing is written or sent. */
     public void adopt(Configuration next, int nextRoom) {
+        Configuration before = configuration;
         configuration = next;
         room = nextRoom;
-        unnamed = (int) monitors.keySet().stream()
+        unnamed = (int) monitors.names()
                 .filter(name -> !next.monitors().containsKey(name))
                 .count();
-        monitors.values().stream().filter(this::isOutdated).forEach(outdated::add);
+        monitors.names()
+                .filter(name ->
+                        isDeleted(name) || !before.monitor(name).settings().equals(settings(name)))
+                .forEach(outdated::add);
     }
 
     /** Whether every monitor has taken today's settings. */
@@ -135,18 +160,13 @@ public final class Host {
 
     /** Whether the monitor exists, and is not about to be deleted. */
     public boolean holds(String name) {
-        Monitor monitor = monitors.get(name);
-        return monitor != null && !isDeleted(monitor);
+        return monitors.has(name) && !isDeleted(name);
     }
 
-    private boolean isOutdated(Monitor monitor) {
-        return isDeleted(monitor) || !monitor.settings().equals(settings(monitor.name()));
-    }
-
-    private boolean isDeleted(Monitor monitor) {
+    private boolean isDeleted(String name) {
         return configuration
                 .revision()
-                .hasDeletedSince(monitor.name(), monitor.birth().revision());
+                .hasDeletedSince(name, monitors.birth(name).revision());
     }
 
     private Instant requireStarted() {
@@ -165,7 +185,8 @@ public final class Host {
     public boolean deliver(String name, @Nullable Origin origin, Instant now, Consumer<Turn> record) {
         requireStarted();
         ownerless.reach(configuration.revision().number());
-        Monitor held = monitors.get(name);
+        monitors.trim();
+        Monitor held = monitors.wake(name);
         var turn = new Turn(name, held != null && update(held, now) ? held : null, origin, now);
         if (origin != null && hasHad(turn, origin)) {
             if (turn.monitor != null) {
@@ -289,23 +310,29 @@ public final class Host {
 
     /** The same, but it stops soon after the time is up, and the next tick goes on with the next monitor. */
     public void tick(Instant now, boolean caughtUp, BooleanSupplier inTime) {
-        Duration running = Duration.between(requireStarted(), now);
+        requireStarted();
         ownerless.reach(configuration.revision().number());
-        for (Monitor monitor : outdated.stream().limit(MOST_PER_TICK).toList()) {
+        for (String name : outdated.stream().limit(MOST_PER_TICK).toList()) {
+            Monitor monitor = Objects.requireNonNull(monitors.wake(name));
             if (update(monitor, now)) {
                 save(monitor);
             }
+            monitors.trim();
         }
+        tick(monitors.awake().size(), monitors::nextAwake, now, caughtUp, inTime);
+        tick(Math.min(monitors.asleep(), MOST_WOKEN_PER_TICK), monitors::wakeNext, now, caughtUp, inTime);
+        monitors.trim();
+        graves.sweep(name -> holds(name) && settings(name).trainer() != null, STEPS_PER_TICK, inTime);
+    }
+
+    private void tick(int most, Supplier<Monitor> next, Instant now, boolean caughtUp, BooleanSupplier inTime) {
+        Duration running = Duration.between(requireStarted(), now);
         int left = STEPS_PER_TICK;
-        for (int turns = round.size(); left > 0 && turns > 0; turns--) {
-            Monitor monitor = round.remove();
-            if (!monitor.equals(monitors.get(monitor.name()))) {
-                continue;
-            }
-            round.add(monitor);
+        for (int turns = most; left > 0 && turns > 0; turns--) {
+            Monitor monitor = next.get();
             boolean heardOut = running.compareTo(GRACE) > 0
                     || running.compareTo(monitor.settings().get(Keys.STALE_AFTER)) > 0;
-            int steps = outdated.contains(monitor)
+            int steps = outdated.contains(monitor.name())
                     ? 0
                     : monitor.tick(
                             moment(monitor.name(), now),
@@ -318,7 +345,6 @@ public final class Host {
                 left = inTime.getAsBoolean() ? left - Math.max(steps, STEPS_PER_TICK / MOST_PER_TICK) : 0;
             }
         }
-        graves.sweep(name -> holds(name) && settings(name).trainer() != null, STEPS_PER_TICK, inTime);
     }
 
     /** No further label will come. They were exported at {@code asOf}, if that is known. */
@@ -332,9 +358,9 @@ public final class Host {
         }
     }
 
-    /** In order of name. */
+    /** Those that are awake, in order of name. */
     public List<Monitor> monitors() {
-        return monitors.values().stream()
+        return monitors.awake().stream()
                 .sorted(Comparator.comparing(Monitor::name))
                 .toList();
     }
@@ -362,18 +388,17 @@ public final class Host {
     }
 
     private void hold(Monitor monitor) {
-        round.add(monitor);
-        monitors.put(monitor.name(), monitor);
+        monitors.add(monitor);
         unnamed += configuration.monitors().containsKey(monitor.name()) ? 0 : 1;
     }
 
     /** Returns false if the monitor is gone. */
     private boolean update(Monitor monitor, Instant now) {
-        if (outdated.isEmpty() || !outdated.remove(monitor)) {
+        if (outdated.isEmpty() || !outdated.remove(monitor.name())) {
             return true;
         }
-        if (isDeleted(monitor)) {
-            monitors.remove(monitor.name());
+        if (isDeleted(monitor.name())) {
+            monitors.remove(monitor);
             unnamed -= configuration.monitors().containsKey(monitor.name()) ? 0 : 1;
             graves.bury(monitor, now);
             return false;

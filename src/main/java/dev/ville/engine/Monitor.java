@@ -190,6 +190,18 @@ public final class Monitor {
         board.tracks.forEach(track -> track.caveats.held.clear());
     }
 
+    boolean hasUnsavedParts() {
+        return entries.hasChanges();
+    }
+
+    boolean hasPosteriors() {
+        return board.training.hasPosteriors();
+    }
+
+    Caveats caveats() {
+        return board.caveats;
+    }
+
     Setup.Birth birth() {
         return setup.birth();
     }

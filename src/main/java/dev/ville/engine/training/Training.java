@@ -199,6 +199,10 @@ public final class Training implements Stored {
         return newestFirst.isEmpty() ? Double.NaN : newestFirst.get(0).certificate();
     }
 
+    public boolean hasPosteriors() {
+        return !newestFirst.isEmpty();
+    }
+
     public List<PosteriorReport> reports() {
         if (newestFirst.isEmpty()) {
             return List.of();

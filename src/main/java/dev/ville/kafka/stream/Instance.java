@@ -24,6 +24,7 @@ final class Instance implements Lines.Upstream {
 
     final Fleet fleet;
     final LongSupplier nanos;
+    final HeapShare heap;
 
     /** By monitor, the records that were put off. */
     final Map<String, Backlog> deferred = new ConcurrentHashMap<>();
@@ -55,6 +56,7 @@ final class Instance implements Lines.Upstream {
         this.reach = reach;
         this.nanos = nanos;
         edition = Edition.first(configuration);
+        heap = new HeapShare(Runtime.getRuntime().maxMemory(), configuration.partitions());
         taken = new AtomicReferenceArray<>(configuration.partitions());
         threads = ThreadLocal.withInitial(() -> new OneThread(nanos));
     }

@@ -91,7 +91,7 @@ public final class MonitorService implements AutoCloseable {
     static Properties settings(Configuration configuration, Path stateFolder) {
         var settings = new Properties();
         settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
-        settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64L << 20);
+        settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, HeapShare.CACHE);
         settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreOptions.class);
         settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);

@@ -76,6 +76,7 @@ final class PartitionMonitors {
                         }));
         deliveries = new Deliveries(host, edition, topics, posteriors, output, this::showStrays);
         pace = new Pace(instance.thread().share(), lines, this::work);
+        host.limitHeap(instance.heap::mostAwakeAtStart, board::asleep);
         try (var stored = states.all()) {
             stored.forEachRemaining(entry -> {
                 host.restore(entry.key, entry.value);
@@ -85,6 +86,8 @@ final class PartitionMonitors {
         adopt(instance.editionOfAtLeast(host.storedRevision()));
         host.start(now());
         host.monitors().forEach(board::restored);
+        instance.heap.opened();
+        host.limitHeap(instance.heap::mostAwake, board::asleep);
         showStrays();
         // Stream time stops when the input does, so silence is found by the wall clock.
         context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
@@ -156,6 +159,7 @@ final class PartitionMonitors {
     }
 
     void close() {
+        instance.heap.closed();
         pace.close();
         board.close();
         instance.fleet.updateStrays(partition, Map.of());

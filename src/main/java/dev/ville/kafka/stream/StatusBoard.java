@@ -8,9 +8,9 @@ import dev.ville.report.SeriesName;
 import dev.ville.report.SeriesStatus;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +22,7 @@ final class StatusBoard {
 
     private final TopicOutput output;
     private final Fleet fleet;
-    private final Set<Monitor> unpublished = new LinkedHashSet<>();
+    private final Map<String, Supplier<MonitorStatus>> unpublished = new LinkedHashMap<>();
 
     /** By monitor: the last status, and whether it has been sent since this instance took the partition. */
     private final Map<String, Shown> shown = new HashMap<>();
@@ -41,19 +41,35 @@ final class StatusBoard {
 
     /** Nothing may be sent while a task starts. */
     void restored(Monitor monitor) {
-        MonitorStatus status = monitor.status();
-        shown.put(monitor.name(), new Shown(status, false));
-        fleet.update(status);
+        show(monitor);
         changed(monitor);
     }
 
+    private MonitorStatus show(Monitor monitor) {
+        MonitorStatus status = monitor.status();
+        shown.put(monitor.name(), new Shown(status, false));
+        fleet.update(status);
+        return status;
+    }
+
     void changed(Monitor monitor) {
-        unpublished.add(monitor);
+        unpublished.put(monitor.name(), monitor::status);
+    }
+
+    /** The monitor is leaving the heap, so a status that is still due is taken now. */
+    void asleep(Monitor monitor) {
+        if (unpublished.containsKey(monitor.name())) {
+            MonitorStatus status = monitor.status();
+            unpublished.put(monitor.name(), () -> status);
+        } else if (!shown.containsKey(monitor.name())) {
+            MonitorStatus status = show(monitor);
+            unpublished.put(monitor.name(), () -> status);
+        }
     }
 
     /** Withdraws all that was published of it. */
     void deleted(Monitor monitor) {
-        unpublished.remove(monitor);
+        unpublished.remove(monitor.name());
         Shown last = shown.remove(monitor.name());
         if (last != null) {
             last.status().parts().forEach(part -> output.status(part.bound().name(), null));
@@ -69,9 +85,9 @@ final class StatusBoard {
     }
 
     void publish() {
-        Iterator<Monitor> waiting = unpublished.iterator();
+        Iterator<Supplier<MonitorStatus>> waiting = unpublished.values().iterator();
         for (int sent = 0; sent < MOST_PER_TICK && waiting.hasNext(); ) {
-            MonitorStatus status = waiting.next().status();
+            MonitorStatus status = waiting.next().get();
             waiting.remove();
             sent += publish(status);
             ahead--;
