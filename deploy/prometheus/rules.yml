@@ -376,6 +376,19 @@ groups:
           description: The bounds leave them out. The topic of rejected records has each one, with the reason.
           runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villerecordsrejected'
 
+      # One request may hold a day's samples. A few that may simply be sent again are usual during a restart.
+      - alert: VilleIngestRefusing
+        expr: |
+          sum without (instance, pod) (increase(ville_ingest_refused_total{reason!~"rate|busy|unavailable|incomplete"}[30m])) > 0
+          or sum without (instance, pod) (increase(ville_ingest_refused_total[30m])) >= 10
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            Ville refused about {{ printf "%.0f" $value }} HTTP requests as {{ $labels.reason }} in 30 minutes.
+          description: Unless they were sent again, their samples are in no bound, and a verdict may not show it.
+          runbook_url: '{{ or $externalLabels.ville_docs "docs" }}/alerts.md#villeingestrefusing'
+
       # More than five minutes of work, at the pace of the last ten.
       - alert: VilleConsumerLag
         expr: |

@@ -47,6 +47,39 @@ tests:
       - {eval_time: 35m, alertname: VilleRecordsRejected, exp_alerts: []}
       - {eval_time: 45m, alertname: VilleRecordsRejected, exp_alerts: []}
 
+  - name: one request that is refused for good warns for half an hour
+    interval: 1m
+    input_series:
+      - {series: 'ville_ingest_refused_total{reason="too_large", instance="a"}', values: 0x34 1x40}
+      - {series: 'ville_ingest_refused_total{reason="unauthorized", instance="a"}', values: 0x75}
+    alert_rule_test:
+      - {eval_time: 34m, alertname: VilleIngestRefusing, exp_alerts: []}
+      - eval_time: 35m
+        alertname: VilleIngestRefusing
+        exp_alerts:
+          - exp_labels: {severity: warning, reason: too_large}
+            exp_annotations:
+              summary: Ville refused about 1 HTTP requests as too_large in 30 minutes.
+              description: Unless they were sent again, their samples are in no bound, and a verdict may not show it.
+              runbook_url: docs/alerts.md#villeingestrefusing
+      - {eval_time: 66m, alertname: VilleIngestRefusing, exp_alerts: []}
+
+  - name: requests that may be sent again warn only when all instances together have refused ten
+    interval: 1m
+    input_series:
+      - {series: 'ville_ingest_refused_total{reason="unavailable", instance="a"}', values: 0x34 6x10}
+      - {series: 'ville_ingest_refused_total{reason="unavailable", instance="b"}', values: 0x39 6x5}
+    alert_rule_test:
+      - {eval_time: 39m, alertname: VilleIngestRefusing, exp_alerts: []}
+      - eval_time: 40m
+        alertname: VilleIngestRefusing
+        exp_alerts:
+          - exp_labels: {severity: warning, reason: unavailable}
+            exp_annotations:
+              summary: Ville refused about 12 HTTP requests as unavailable in 30 minutes.
+              description: Unless they were sent again, their samples are in no bound, and a verdict may not show it.
+              runbook_url: docs/alerts.md#villeingestrefusing
+
   - name: a lag of more than five minutes of work warns, and counts once
     interval: 1m
     input_series:

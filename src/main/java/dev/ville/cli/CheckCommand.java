@@ -156,7 +156,7 @@ final class CheckCommand implements Runnable {
                             if (held.isEmpty()) {
                                 out.println("  " + place + " holds no sample, like a delete or a tombstone");
                             }
-                            SampleReader reader = readers.forTopic(monitor, topic);
+                            SampleReader reader = readers.forRecord(monitor, envelope);
                             for (JsonRow row : held.subList(0, Math.min(records, held.size()))) {
                                 Instant sent = Instant.ofEpochMilli(envelope.timestamp());
                                 rehearsal.show(
@@ -165,7 +165,9 @@ final class CheckCommand implements Runnable {
                                         sink -> reader.feed(row, envelope.key(), peek::key, sent, sink));
                                 survey.of(topic, reader).see(row);
                                 MonitorConfiguration own = configuration.monitor(monitor);
-                                if (row.kind() == Sample.Kind.PLAIN && !topic.equals(own.labelTopic())) {
+                                if (row.kind() == Sample.Kind.PLAIN
+                                        && !topic.equals(own.labelTopic())
+                                        && !SampleReaders.isMarked(envelope)) {
                                     fields.computeIfAbsent(own.fields(), unused -> new SeenFields())
                                             .see(row);
                                 }

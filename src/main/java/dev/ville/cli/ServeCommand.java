@@ -1,7 +1,12 @@
 package dev.ville.cli;
 
 import dev.ville.config.Configuration;
+import dev.ville.config.IngestSettings;
+import dev.ville.config.Setting;
+import dev.ville.ingest.Ingest;
+import dev.ville.input.row.JsonRow;
 import dev.ville.kafka.client.Cluster;
+import dev.ville.kafka.client.SampleWriter;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,15 +44,32 @@ final class ServeCommand implements Runnable {
             description = "The address to listen on (default: ${DEFAULT-VALUE}).")
     private String httpHost;
 
+    @Option(
+            names = "--ingest",
+            description = "Also take samples and labels over HTTP, at /api/v1/samples and /api/v1/labels.")
+    private boolean ingests;
+
     @Mixin
     private BrokerOptions broker;
 
     @Override
     public void run() {
-        Configuration configuration = ConfigurationOptions.read(command);
+        new MemoryGuard().run(this::serve);
+    }
+
+    private void serve() {
+        Setting given = ConfigurationOptions.given(command, Setting.nothing());
+        Configuration configuration = Configuration.read(given);
+        IngestSettings http = ingests ? IngestSettings.read(given).turnedOn() : IngestSettings.read(given);
         try (var stop = new Stop();
                 var routes = Wiring.listen(httpHost, httpPort);
-                var monitor = new MonitorProcess(configuration, folder, broker.port(), routes)) {
+                var ingest = new Ingest(http, JsonRow.decoder(configuration), routes);
+                var monitor = new MonitorProcess(configuration, folder, broker.port(), routes);
+                var writer = http.on() ? new SampleWriter(monitor.cluster()) : null) {
+            if (writer != null) {
+                ingest.storeIn(writer);
+                LOG.info("Taking samples at {}{}", routes.address(), Ingest.SAMPLES.substring(1));
+            }
             if (monitor.awaitRunning(stop)) {
                 Cluster cluster = monitor.cluster();
                 LOG.info(

@@ -41,6 +41,8 @@ public final class Keys {
             .entryFlag("url", "--schema-registry", "URL", "For records in the registry's framing"));
     static final Key<Integer> MAX_MONITORS =
             add(Key.of("max-monitors", APPLICATION, Parsers::atLeastZero).orElse(50_000));
+    static final Key<IngestSettings> INGEST =
+            add(Key.of("ingest", APPLICATION, IngestSettings::parse).orElse(IngestSettings.OFF));
     static final Key<Setting> DEFAULTS = add(Key.of("defaults", APPLICATION, section -> section));
     static final Key<Setting> MONITORS = add(Key.of("monitors", APPLICATION, section -> section));
 

@@ -22,8 +22,10 @@ class EmbeddedBrokerIT {
         String port = "--kafka-port=" + Service.freePort();
         Path data = folder.resolve("data");
         Path file = Files.write(folder.resolve("rows.jsonl"), Samples.drifting("m", 500, 0.1, 0, 0.1));
+        Path settings = Files.writeString(folder.resolve("ingest.yaml"), HttpSender.CONFIGURATION);
+        var sender = new HttpSender(port);
         for (int round = 1; round <= 2; round++) {
-            try (var serve = new Service(folder, "serve", port, "--data-dir", data).ready()) {
+            try (var serve = new Service(folder, "serve", port, "--data-dir", data, "--config", settings).ready()) {
                 Run.of("send", file, port).succeeded();
                 int expected = 500 * round;
                 await().atMost(Service.PATIENCE)
@@ -35,7 +37,10 @@ class EmbeddedBrokerIT {
                 Run.of("serve", "--http-port=0", "--kafka-port=0", "--data-dir", data)
                         .failedWith(1, "another Ville uses");
                 if (round == 1) {
+                    sender.sendLastWords(serve);
                     serve.kill();
+                } else {
+                    sender.checkThatTheyCountOnceAndThatRefusalsAreHoles(serve);
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.ville.input.row;
 
+import dev.ville.codec.Envelope;
 import dev.ville.config.Configuration;
 import dev.ville.config.MonitorConfiguration;
 import java.util.IdentityHashMap;
@@ -7,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The reader of each monitor. Monitors that run on the defaults share one. */
 public final class SampleReaders {
+    /** Marks a Kafka record, on any topic, that is to be read as one from a topic of labels. */
+    public static final String LABELS_HEADER = "ville_labels";
+
     private final Configuration configuration;
     private final IdentityHashMap<MonitorConfiguration, SampleReader> readers = new IdentityHashMap<>();
 
@@ -34,7 +38,14 @@ public final class SampleReaders {
         return labelReaders.computeIfAbsent(configuration.monitor(monitor), each -> new SampleReader(each, true));
     }
 
-    public SampleReader forTopic(String monitor, String topic) {
-        return topic.equals(configuration.monitor(monitor).labelTopic()) ? ofLabels(monitor) : of(monitor);
+    public SampleReader forRecord(String monitor, Envelope record) {
+        return isMarked(record)
+                        || record.topic().equals(configuration.monitor(monitor).labelTopic())
+                ? ofLabels(monitor)
+                : of(monitor);
+    }
+
+    public static boolean isMarked(Envelope record) {
+        return "true".equals(record.headers().get(LABELS_HEADER));
     }
 }

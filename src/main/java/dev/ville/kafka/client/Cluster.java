@@ -117,15 +117,21 @@ public final class Cluster implements AutoCloseable {
     }
 
     KafkaProducer<String, byte[]> producer() {
+        return producer(Map.of());
+    }
+
+    /** With further defaults. */
+    KafkaProducer<String, byte[]> producer(Map<String, Object> further) {
         // A partition that was just made may refuse the first batch and take the second. The first would then be out of
         // order for ever (KAFKA-15591).
-        Map<String, Object> defaults = Map.of(
+        Map<String, Object> defaults = new HashMap<>(Map.of(
                 ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
                 1,
                 ProducerConfig.COMPRESSION_TYPE_CONFIG,
                 "lz4",
                 ProducerConfig.BATCH_SIZE_CONFIG,
-                128 * 1024);
+                128 * 1024));
+        defaults.putAll(further);
         return client(() -> new KafkaProducer<>(
                 settings("producer.", defaults), new StringSerializer(), new ByteArraySerializer()));
     }

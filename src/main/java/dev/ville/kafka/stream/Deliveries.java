@@ -126,13 +126,13 @@ final class Deliveries {
 
     private boolean take(
             Host.Turn turn, String name, Envelope envelope, Step step, Instant now, BooleanSupplier inTime) {
-        SampleReader reader = readers.forTopic(name, envelope.topic());
+        SampleReader reader = readers.forRecord(name, envelope);
         Instant sent = sent(envelope, now);
         List<JsonRow> rows;
         try {
             rows = rows(envelope);
         } catch (UnusableRecord e) {
-            for (int lost = turn.hasMonitor() ? batches.usual(name, envelope.topic()) : 0; lost > 0; lost--) {
+            for (int lost = turn.hasMonitor() ? batches.usual(name, envelope) : 0; lost > 0; lost--) {
                 reader.lose(sent, e, turn);
             }
             throw e;
@@ -142,7 +142,7 @@ final class Deliveries {
             return true;
         }
         turn.admit();
-        batches.note(name, envelope.topic(), rows.size());
+        batches.note(name, envelope, rows.size());
         do {
             JsonRow row = rows.get(step.row());
             try {

@@ -137,7 +137,7 @@ public final class HeldInputs {
 
     private void take(ConsumerRecord<byte[], byte[]> record, BiFunction<SampleReader, Row, SampleSink> sinks) {
         Envelope envelope = Peek.envelope(record);
-        SampleReader reader = readers.forTopic(monitor, record.topic());
+        SampleReader reader = readers.forRecord(monitor, envelope);
         Instant sent = Deliveries.sent(envelope, Instant.now());
         List<JsonRow> rows = rows(envelope);
         for (int number = 0; number < rows.size(); number++) {

@@ -7,6 +7,7 @@ import dev.ville.input.payload.PayloadDecoder;
 import dev.ville.input.payload.RegistryUnavailable;
 import dev.ville.input.row.JsonRow;
 import dev.ville.input.row.Routing;
+import dev.ville.input.row.SampleReaders;
 import dev.ville.model.UnusableRecord;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -33,7 +34,8 @@ final class Payloads {
     private static final Duration PATIENCE = Duration.ofMinutes(4);
 
     private static final Pattern TELLING_HEADER = Pattern.compile(
-            "(?i)ce[-_](type|id|source|time|(?<word>specversion|component|iodebeziumop|iodebeziumsnapshot))|__value_schema_id");
+            "(?i)ce[-_](type|id|source|time|(?<word>specversion|component|iodebeziumop|iodebeziumsnapshot))|__value_schema_id|"
+                    + SampleReaders.LABELS_HEADER);
 
     /** Escaped in a rejection, all of them still fit a record beside the largest value. */
     private static final int LONGEST_HEADER = 512;
