@@ -45,6 +45,8 @@ public final class Benchmarks {
         parts.put("latency", onKafka(KafkaBenchmarks::latency));
         parts.put("fleet", onKafka(KafkaBenchmarks::fleet));
         parts.put("metrics", onKafka(KafkaBenchmarks::metrics));
+        parts.put("ingest", onKafka(KafkaBenchmarks::ingest));
+        parts.put("heap", onKafka(KafkaBenchmarks::heap));
         parts.put("waiting", onKafka(KafkaBenchmarks::waiting));
         parts.put("state", folder -> StateSizes.run());
         parts.put("replay", folder -> new ReplayBenchmarks(folder).run());

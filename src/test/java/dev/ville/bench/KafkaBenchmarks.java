@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 
 /** The monitor on a real broker, each time beside its baseline. */
@@ -90,7 +91,7 @@ final class KafkaBenchmarks implements AutoCloseable {
                     "10 monitors",
                     few,
                     pipeline -> pipeline.drain(RECORDS));
-            System.out.printf("Their metrics take %,d lines%n", many.scrape());
+            System.out.printf("Their metrics take %,d lines%n", many.lines("/metrics", ""));
         }
     }
 
@@ -105,6 +106,38 @@ final class KafkaBenchmarks implements AutoCloseable {
                     "one",
                     one,
                     pipeline -> 1e6 / pipeline.drain(RECORDS / 2));
+        }
+    }
+
+    void ingest() throws Exception {
+        var traffic = new Traffic(10, 2, false);
+        var load = new IngestLoad(folder, traffic, RECORDS / 4 / IngestLoad.BATCH);
+        try (var pipeline = start(traffic, "", List.of())) {
+            for (int round = 0; round < WARMING_ROUNDS; round++) {
+                pipeline.send(load);
+                pipeline.post(load, 4);
+            }
+            for (int senders : List.of(1, 4)) {
+                inTurns(
+                        "Rows a second over HTTP, in batches of " + IngestLoad.BATCH + ", " + senders + " at a time",
+                        () -> pipeline.post(load, senders),
+                        "ville send",
+                        () -> pipeline.send(load));
+            }
+        }
+    }
+
+    /** No baseline: it shows that the heap is enough for scrapes, up to the default of max-monitors. */
+    void heap() throws Exception {
+        try (var pipeline = start(new Traffic(1, 2, false), "", List.of())) {
+            int sent = 0;
+            // Each partition has its own share of the cap, so it takes some more to fill them all.
+            for (int names : List.of(10_000, 40_000, 52_000)) {
+                pipeline.addMonitors(sent, names);
+                sent = names;
+                int monitors = Math.min(names, 50_000);
+                new Crowd(pipeline, monitors).measure();
+            }
         }
     }
 
@@ -146,12 +179,17 @@ final class KafkaBenchmarks implements AutoCloseable {
         }
     }
 
-    /** The two take turns, so that a slow minute of the machine slows both. Prints the round with the median ratio. */
     private static void inTurns(String what, Pipeline subject, String baseline, Pipeline against, Measure measure)
+            throws Exception {
+        inTurns(what, () -> measure.of(subject), baseline, () -> measure.of(against));
+    }
+
+    /** The two take turns, so that a slow minute of the machine slows both. Prints the round with the median ratio. */
+    private static void inTurns(String what, Callable<Double> subject, String baseline, Callable<Double> against)
             throws Exception {
         List<Round> rounds = new ArrayList<>();
         while (rounds.size() < ROUNDS) {
-            rounds.add(new Round(measure.of(subject), measure.of(against)));
+            rounds.add(new Round(subject.call(), against.call()));
         }
         rounds.sort(Comparator.comparingDouble(Round::ratio));
         Round median = rounds.get(ROUNDS / 2);

@@ -8,6 +8,7 @@ import dev.ville.Configurations;
 import dev.ville.Jvm;
 import dev.ville.Run;
 import dev.ville.cli.Main;
+import dev.ville.ingest.Ingest;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.Sender;
 import dev.ville.kafka.client.TopicReader;
@@ -39,6 +40,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -75,7 +77,7 @@ final class Pipeline implements AutoCloseable {
         fourMetrics = settings.equals(FOUR_METRICS);
         String prefix = "ville" + STARTED.incrementAndGet();
         String yaml = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers
-                + "'}\ndefaults: {threshold: 0.15, " + settings + "}";
+                + "'}\ningest: {max-rate: 100000000}\ndefaults: {threshold: 0.15, " + settings + "}";
         file = Files.writeString(folder.resolve(prefix + ".yaml"), yaml);
         client = Map.of("bootstrap.servers", servers, "compression.type", "lz4", "batch.size", 128 << 10);
         Map<String, Object> transactional = new HashMap<>(client);
@@ -113,6 +115,31 @@ final class Pipeline implements AutoCloseable {
             pause();
         }
         return records * 1e9 / (double) (System.nanoTime() - start);
+    }
+
+    /** Rows a second that {@code send} stores in Kafka. */
+    double send(IngestLoad load) throws Exception {
+        return intake(load.rows, () -> load.send(file));
+    }
+
+    /** Rows a second that get their 202. */
+    double post(IngestLoad load, int senders) throws Exception {
+        return intake(
+                load.rows,
+                () -> load.post(
+                        URI.create("http://127.0.0.1:" + port + Ingest.SAMPLES).toURL(), senders));
+    }
+
+    /** The monitor works meanwhile, and has caught up before the next round. */
+    private double intake(int rows, FailableRunnable<Exception> sending) throws Exception {
+        long target = committed() + rows;
+        long start = System.nanoTime();
+        sending.run();
+        double rate = rows * 1e9 / (double) (System.nanoTime() - start);
+        while (committed() < target) {
+            pause();
+        }
+        return rate;
     }
 
     /** Sends records that hold an id and the one field, and waits for the monitor's status. Each call has the same ids. */
@@ -219,12 +246,28 @@ final class Pipeline implements AutoCloseable {
         return files;
     }
 
-    /** The lines of one scrape of the metrics. */
-    long scrape() throws IOException {
-        try (var text = new BufferedReader(new InputStreamReader(
-                URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream(), UTF_8))) {
-            return text.lines().count();
+    /** Sends two samples each to the monitors with these numbers. */
+    void addMonitors(int from, int to) {
+        try (var sender = new Sender(cluster)) {
+            for (int i = 2 * from; i < 2 * to; i++) {
+                sender.send(
+                        cluster.topics().samples(),
+                        "model-" + i / 2,
+                        ("{\"prediction\":1,\"label\":" + i % 2 + "}").getBytes(UTF_8));
+            }
         }
+    }
+
+    /** How many lines of a route's answer start like this. */
+    long lines(String path, String start) throws IOException {
+        try (var text = new BufferedReader(new InputStreamReader(
+                URI.create("http://127.0.0.1:" + port + path).toURL().openStream(), UTF_8))) {
+            return text.lines().filter(line -> line.startsWith(start)).count();
+        }
+    }
+
+    Jvm process() {
+        return process;
     }
 
     /** Transactions' markers take offsets too, which hastens the end by some hundred records. */
