@@ -21,6 +21,8 @@ class ArchiveIT {
         Path unpacked = Files.createDirectory(folder.resolve("a folder"));
         run("tar", "-xzf", System.getProperty("ville.archive"), "--strip-components=1", "-C", unpacked.toString());
         Path link = Files.createSymbolicLink(folder.resolve("ville"), Path.of("a folder/bin/ville"));
+        assertThat(unpacked.resolve("examples/predictions.csv"))
+                .hasSameBinaryContentAs(Path.of("examples/predictions.csv"));
 
         String story = run(link.toString(), "demo", "--samples=22000", "--http-port=0", "--data-dir=scratch");
         assertThat(story)
