@@ -1,5 +1,6 @@
 package dev.ville.config;
 
+import dev.ville.error.InputException;
 import dev.ville.model.UnusableRecord;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -56,7 +57,10 @@ public record Roster(MonitorConfiguration defaults, Map<String, MonitorConfigura
                 .filter(name -> !after.monitors.containsKey(name))
                 .forEach(merged::remove);
         after.monitors.forEach((name, monitor) -> {
-            if (!monitor.saysTheSame(before.monitors.get(name))) {
+            MonitorConfiguration was = before.monitors.get(name);
+            if (was != null && was.source().own().isWrittenAs(monitor.source().own())) {
+                merged.computeIfPresent(name, (unused, running) -> underEditedDefaults(running, was, monitor));
+            } else if (!monitor.saysTheSame(was)) {
                 merged.put(name, monitor);
             }
         });
@@ -64,6 +68,23 @@ public record Roster(MonitorConfiguration defaults, Map<String, MonitorConfigura
                 after.defaults.saysTheSame(before.defaults) ? defaults : after.defaults,
                 merged,
                 after.maxMonitors == before.maxMonitors ? maxMonitors : after.maxMonitors);
+    }
+
+    /** The keys that were applied to a monitor stay, or an edit of the defaults could loosen its threshold. */
+    private static MonitorConfiguration underEditedDefaults(
+            MonitorConfiguration running, MonitorConfiguration before, MonitorConfiguration after) {
+        if (running.saysTheSame(before)) {
+            return after;
+        }
+        MonitorConfiguration.Source source = running.source();
+        try {
+            return source.defaults().isWrittenAs(before.source().defaults())
+                    ? MonitorConfiguration.read(after.source().defaults(), source.own())
+                    : running;
+        } catch (InputException unfit) {
+            // The start goes on, and warns that the monitor differs from the file.
+            return running;
+        }
     }
 
     /** A file that would give a monitor the settings that it has here. */

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +94,20 @@ public final class Setting {
         Map<String, Setting> rest = new LinkedHashMap<>(entries());
         rest.keySet().removeAll(keys);
         return section(place, rest);
+    }
+
+    /** Whether it has the same keys and texts, wherever they were set. */
+    boolean isWrittenAs(Setting other) {
+        return content().equals(other.content());
+    }
+
+    private Object content() {
+        if (isSection()) {
+            return children.entrySet().stream()
+                    .collect(Collectors.toMap(
+                            Map.Entry::getKey, child -> child.getValue().content()));
+        }
+        return isList() ? items().stream().map(Setting::content).toList() : asText();
     }
 
     public boolean isSection() {

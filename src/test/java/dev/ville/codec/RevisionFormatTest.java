@@ -100,4 +100,28 @@ class RevisionFormatTest {
         assertThat(revision.running().monitors()).containsOnlyKeys("a", "b", "c");
         assertThat(Stream.of("a", "b").map(name -> threshold(revision, name))).containsExactly(0.2, 0.3);
     }
+
+    @Test
+    void editedDefaultsUndoNoApplyAndNoDelete() {
+        String monitors = "\nmonitors: {strict: {threshold: 0.3}, heir: {}, apart: {}, plain: {}, deleted: {}}";
+        Revision revision = again(file("defaults: {threshold: 0.2}" + monitors)
+                        .applying(Configurations.settings(
+                                "monitors: {strict: {threshold: 0.01}, heir: {window: 100}, added: {}}"))
+                        .applying(Configurations.settings("defaults: {threshold: 0.05}\nmonitors: {apart: {}}"))
+                        .deleting(List.of("deleted"), 2))
+                .serving(file("defaults: {threshold: 0.1, window: 500}" + monitors)
+                        .running());
+        assertThat(revision.running().monitors()).doesNotContainKey("deleted");
+        assertThat(Stream.of("strict", "heir", "apart", "plain", "added").map(name -> threshold(revision, name)))
+                .containsExactly(0.01, 0.1, 0.05, 0.1, 0.2);
+        assertThat(revision.running().monitor("heir").given().byName()).containsEntry("window", 100);
+    }
+
+    @Test
+    void anAppliedMonitorThatTheEditedDefaultsDoNotFitStaysAsItIs() {
+        Revision applied = file("monitors: {m: {}}").applying(Configurations.settings("monitors: {m: {loss: given}}"));
+        Revision revision = applied.serving(
+                file("defaults: {trainer: true}\nmonitors: {m: {}}").running());
+        assertThat(revision.running().monitor("m")).isSameAs(applied.running().monitor("m"));
+    }
 }
