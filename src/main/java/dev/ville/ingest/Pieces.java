@@ -24,31 +24,42 @@ final class Pieces {
         if (isBinary(body)) {
             return List.of(body);
         }
+        List<byte[]> values = values(body);
+        return values.isEmpty() ? lines(body) : values;
+    }
+
+    /** Empty unless the text holds only objects and arrays. */
+    private static List<byte[]> values(byte[] text) {
         List<byte[]> values = new ArrayList<>();
-        try (JsonParser in = JsonRow.MAPPER.createParser(body)) {
+        try (JsonParser in = JsonRow.MAPPER.createParser(text)) {
             while (in.nextToken() != null) {
                 if (!in.currentToken().isStructStart()) {
-                    return lines(body);
+                    return List.of();
                 }
-                add(values, value(in, body));
+                add(values, value(in, text));
             }
             return values;
         } catch (IOException broken) {
-            return lines(body);
+            return List.of();
         }
     }
 
-    /** Empty unless the piece is an array of objects. Throws {@link UnusableRecord} if there are too many. */
+    /**
+     * Empty unless the piece is an array. A member that is no object keeps brackets around it, since a bare null would pass for
+     * a tombstone. Throws {@link UnusableRecord} if there are too many.
+     */
     static List<byte[]> members(byte[] piece) {
         List<byte[]> members = new ArrayList<>();
         try (JsonParser in = JsonRow.MAPPER.createParser(piece)) {
             if (isBinary(piece) || in.nextToken() != JsonToken.START_ARRAY) {
                 return List.of();
             }
-            while (in.nextToken() == JsonToken.START_OBJECT) {
-                add(members, value(in, piece));
+            while (in.nextToken() != JsonToken.END_ARRAY) {
+                boolean object = in.isExpectedStartObjectToken();
+                byte[] member = value(in, piece);
+                add(members, object ? member : ArrayUtils.add(ArrayUtils.addFirst(member, (byte) '['), (byte) ']'));
             }
-            return in.currentToken() == JsonToken.END_ARRAY && in.nextToken() == null ? members : List.of();
+            return in.nextToken() == null ? members : List.of();
         } catch (IOException broken) {
             return List.of();
         }
@@ -64,7 +75,7 @@ final class Pieces {
         if (start < 0) {
             throw new IOException("not UTF-8");
         }
-        in.skipChildren();
+        in.skipChildren().finishToken();
         return Arrays.copyOfRange(bytes, start, (int) in.currentLocation().getByteOffset());
     }
 
@@ -77,7 +88,9 @@ final class Pieces {
             }
             int newline = ArrayUtils.indexOf(body, (byte) '\n', start);
             int end = newline < 0 ? body.length : newline;
-            add(lines, Arrays.copyOfRange(body, start, end));
+            byte[] line = Arrays.copyOfRange(body, start, end);
+            List<byte[]> values = values(line);
+            (values.size() > 1 ? values : List.of(line)).forEach(piece -> add(lines, piece));
             start = end;
         }
         return lines;

@@ -80,6 +80,21 @@ class BatchTest {
     }
 
     @Test
+    void aMemberThatIsNoObjectTakesNoOtherWithIt() {
+        Batch batch = read("m", "[{'x':1}, null, 'oops', 7, [{'x':2}], '{}', {'x':3}]");
+        assertThat(records(batch))
+                .containsExactly(
+                        "m {'x':1}", "m [null]", "m ['oops']", "m [7]", "m [[{'x':2}]]", "m ['{}']", "m {'x':3}");
+        assertThat(batch.problems()).extracting(Batch.Problem::record).containsExactly(2, 3, 4, 5);
+    }
+
+    @Test
+    void aLineOfSeveralValuesCountsThoughAnotherLineIsBroken() {
+        assertThat(records(read("m", "{'x':1}{'x':2}\r{'x':3}\n{'x':\n{'x':4}{'x'")))
+                .containsExactly("m {'x':1}", "m {'x':2}", "m {'x':3}", "m {'x':", "m {'x':4}{'x'");
+    }
+
+    @Test
     void whatIsTooLargeLeavesAStandIn() {
         assertThat(records(read(null, "{'monitor':'a','x':'" + "x".repeat(750_000) + "'}\n{'monitor':'b'}")))
                 .containsExactly("a", "b {'monitor':'b'}");
