@@ -50,7 +50,7 @@ class ArchitectureTest {
             codec            com.fasterxml
             history          org.apache.commons.lang3
             onnx             onnx org.nd4j.shade.protobuf com.fasterxml
-            input.payload.tree com.fasterxml org.apache.avro
+            input.payload.tree com.fasterxml org.apache.avro org.apache.commons
             input.payload.serving com.fasterxml de.siegmar
             input.payload    com.fasterxml org.apache.avro javax.net.ssl
             input.row        com.fasterxml
@@ -63,7 +63,7 @@ class ArchitectureTest {
             kafka.client     kafka org.apache.kafka org.slf4j org.apache.commons com.fasterxml
             kafka.revision   org.apache.kafka org.slf4j org.apache.commons
             kafka.pace       org.apache.kafka org.slf4j
-            kafka.patch      org.apache.kafka org.slf4j org.apache.commons
+            kafka.patch      org.apache.kafka org.rocksdb org.slf4j org.apache.commons
             kafka.stream     org.apache.kafka org.rocksdb org.slf4j org.apache.commons com.fasterxml
             kafka.trainer    org.apache.kafka org.slf4j
             replay           org.apache.kafka.common.utils

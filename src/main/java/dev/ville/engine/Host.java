@@ -33,8 +33,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link #start}.
  *   <li>Any number of {@link #adopt}, {@link #deliver} and {@link #tick}. A monitor takes today's settings, or is
  *       deleted, at its next record or within some ticks.
- *       Each call saves what it changed before it returns: no hook runs before a commit, so
- *       any later write could lose samples silently.
+ *       Each call saves what it changed before it returns, unless the host {@linkplain #saveOnRequest waits to be asked}.
  *   <li>{@link #endInput}, if the source has an end.
  * </ol>
  *
@@ -64,6 +63,9 @@ public final class Host {
     /** Monitors that are to be deleted, or whose settings or stored form are not today's. */
     private final Set<String> outdated = new LinkedHashSet<>();
 
+    private final Set<Monitor> unsaved = new LinkedHashSet<>();
+    private boolean savesAtOnce = true;
+
     private final Ownerless ownerless;
     private final Graves graves;
 
@@ -89,7 +91,27 @@ public final class Host {
      * @param leaving gets a last look at each that falls asleep, also during {@link #restore}
      */
     public void limitHeap(IntUnaryOperator mostAwake, Consumer<Monitor> leaving) {
-        monitors.limit(mostAwake, leaving);
+        monitors.limit(mostAwake, monitor -> {
+            if (unsaved.remove(monitor)) {
+                write(monitor);
+            }
+            leaving.accept(monitor);
+        });
+    }
+
+    /** From now on, {@link #saveAll} must run before each commit. A commit without it would lose samples silently. */
+    public void saveOnRequest() {
+        savesAtOnce = false;
+    }
+
+    /** How many monitors the next {@link #saveAll} will write. */
+    public int unsaved() {
+        return unsaved.size();
+    }
+
+    public void saveAll() {
+        unsaved.forEach(this::write);
+        unsaved.clear();
     }
 
     /** Takes an entry of the store of states. */
@@ -399,6 +421,7 @@ public final class Host {
         }
         if (isDeleted(monitor.name())) {
             monitors.remove(monitor);
+            unsaved.remove(monitor);
             unnamed -= configuration.monitors().containsKey(monitor.name()) ? 0 : 1;
             graves.bury(monitor, now);
             return false;
@@ -408,10 +431,18 @@ public final class Host {
     }
 
     private void save(Monitor monitor) {
+        if (savesAtOnce) {
+            write(monitor);
+        } else {
+            unsaved.add(monitor);
+        }
+        around.changed().accept(monitor);
+    }
+
+    private void write(Monitor monitor) {
         if (around.states() != null) {
             monitor.save(around.states(), writer);
         }
-        around.changed().accept(monitor);
     }
 
     private Moment moment(String name, Instant now) {

@@ -77,6 +77,7 @@ public final class Monitor {
 
     void save(Store states, StateWriter writer) {
         board.tracks.beforeSaving();
+        queue.beforeSaving();
         entries.save(states, writer, head);
     }
 

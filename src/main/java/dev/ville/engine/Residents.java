@@ -92,7 +92,7 @@ final class Residents {
         return monitor;
     }
 
-    /** Call it only when all monitors are saved. One with posteriors stays awake, since their weights take long to read. */
+    /** Call it only between events. One with posteriors stays awake, since their weights take long to read. */
     void trim() {
         for (int most = mostAwake.applyAsInt(awake.size() + asleep.size()); byUse.size() > most; ) {
             Monitor monitor = byUse.values().iterator().next();

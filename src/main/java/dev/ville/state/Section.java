@@ -102,7 +102,10 @@ public enum Section {
 
     // Records that wait for a slow monitor: their line, and each of them.
     LINE(70),
-    DEFERRED(71);
+    DEFERRED(71),
+
+    // The further ids that share a slot of the queue.
+    MORE_IDS(72);
 
     final byte tag;
 

@@ -41,6 +41,7 @@ public final class Benchmarks {
         parts.put("throughput", onKafka(KafkaBenchmarks::throughput));
         parts.put("spread", onKafka(KafkaBenchmarks::spread));
         parts.put("ids", onKafka(KafkaBenchmarks::withIds));
+        parts.put("joined", onKafka(KafkaBenchmarks::joined));
         parts.put("posteriors", onKafka(KafkaBenchmarks::withPosteriors));
         parts.put("latency", onKafka(KafkaBenchmarks::latency));
         parts.put("fleet", onKafka(KafkaBenchmarks::fleet));

@@ -62,6 +62,15 @@ final class KafkaBenchmarks implements AutoCloseable {
                 pipeline -> pipeline.drain(RECORDS / 2));
     }
 
+    void joined() throws Exception {
+        compare(
+                "Records a second, half of them predictions and half late labels",
+                () -> new LateLabels(10),
+                "",
+                RECORDS / 2,
+                pipeline -> pipeline.drain(RECORDS / 2));
+    }
+
     void withPosteriors() throws Exception {
         compare(
                 "Records a second, with three posteriors on 20 features",

@@ -95,7 +95,14 @@ final class Pipeline implements AutoCloseable {
                 .toList();
         process = outputs.isEmpty()
                 ? new Jvm(folder, flags, Main.class, "serve", "--config", file, "--http-port=" + port)
-                : new Jvm(folder, flags, Forwarder.class, file, outputs.get(0), outputs.get(1));
+                : new Jvm(
+                        folder,
+                        flags,
+                        Forwarder.class,
+                        file,
+                        outputs.get(0),
+                        outputs.get(1),
+                        traffic instanceof LateLabels);
         while (!admin.listTopics().names().get().contains(cluster.topics().bounds())) {
             pause();
         }
@@ -103,12 +110,12 @@ final class Pipeline implements AutoCloseable {
 
     /** A backlog appears at once, with its transaction's commit. Returns records a second from then until the last output's. */
     double drain(int records) throws Exception {
-        long target = committed() + records - (fourMetrics ? traffic.positives() : 0);
+        long target = committed() - traffic.count() - (fourMetrics ? traffic.positives() : 0);
         producer.beginTransaction();
         for (int i = 0; i < records; i++) {
             var unused = producer.send(traffic.next(cluster.topics().samples()));
         }
-        target += fourMetrics ? traffic.positives() : 0;
+        target += traffic.count() + (fourMetrics ? traffic.positives() : 0);
         producer.commitTransaction();
         long start = System.nanoTime();
         while (committed() < target) {

@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Seeded samples for some monitors in turn. The served model errs on a tenth of them. */
-final class Traffic {
+class Traffic {
     final int monitors;
     private final int features;
     private final boolean ids;
@@ -23,6 +23,7 @@ final class Traffic {
         this.ids = ids;
     }
 
+    /** How many samples have been complete, each of which gets a bound record. */
     long count() {
         return count;
     }

@@ -142,6 +142,22 @@ class LabelJoinTest {
     }
 
     @Test
+    void idsOfTwoEpochsShareNoSlotThoughTheyAreSavedTogether() {
+        var rig = new Rig("");
+        rig.host.saveOnRequest();
+        rig.send("{'id': 1, 'prediction': 1, 'label': 1}");
+        rig.reset("a test");
+        rig.send("{'id': 2, 'prediction': 1, 'label': 1}", "{'id': 3, 'prediction': 1, 'label': 1}");
+        rig.host.saveAll();
+
+        assertThat(rig.entries.keySet())
+                .filteredOn(key -> key.startsWith("m\0q"))
+                .hasSize(2);
+        assertThat(rig.restart().send("{'id': 3, 'prediction': 1, 'label': 1}").count(Count.DUPLICATES))
+                .isOne();
+    }
+
+    @Test
     void aLabelAfterTheWaitIsLateAndChangesNoSum() {
         var rig = new Rig("labels: {wait: 1h}");
         rig.send(

@@ -9,7 +9,11 @@ import dev.ville.state.StateReader;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
 import dev.ville.state.Stored;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +21,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Two cursors follow the queue's tail: slots before {@link #open} are settled, and those before {@code kept} are
  * forgotten. Slots are numbered, so every access is by key, and no scan ever crosses a store's tombstones.
+ *
+ * <p>A sample that does not wait needs a slot only to mark when its id is forgotten. Such marks share one slot until the
+ * monitor is next saved, which spares most of them a write.
  */
 public final class Ledger implements Stored {
     public static final long NO_TIME = Long.MIN_VALUE;
     static final long NO_SLOT = -1;
     private static final long NO_SOURCE = 0;
+    private static final int MOST_MARKS = 32;
 
     enum Phase {
         /** A label or a request has come, and the prediction has not. */
@@ -111,6 +119,11 @@ public final class Ledger implements Stored {
     private long open;
     private long tail;
 
+    /** The ids of the last slot, while it is settled and not yet stored, and when the latest arrived. */
+    private final List<String> marks = new ArrayList<>(0);
+
+    private long marked;
+
     /** When the oldest slot arrived, if that has been read. */
     private long oldestArrival = NO_TIME;
 
@@ -166,6 +179,13 @@ public final class Ledger implements Stored {
     }
 
     Slot slot(long number) {
+        return slot(number, ids -> {});
+    }
+
+    private Slot slot(long number, Consumer<List<String>> moreIds) {
+        if (number == tail - 1) {
+            closeMarks();
+        }
         byte[] bytes = store.get(key(number));
         if (bytes == null) {
             throw new UnreadableState("a slot of the queue of predictions is missing from the store");
@@ -173,6 +193,8 @@ public final class Ledger implements Stored {
         return StateReader.entry("slot of a prediction", bytes, FormatOne::slot, in -> {
             Slot bare = in.section(
                     Section.SLOT, from -> new Slot(from.optionalText(), from.whole(), null, from.flag(), Carried.NONE));
+            Optional.ofNullable(in.optional(Section.MORE_IDS, from -> from.list(from::text)))
+                    .ifPresent(moreIds);
             return new Slot(
                     bare.id(),
                     bare.arrived(),
@@ -183,12 +205,19 @@ public final class Ledger implements Stored {
     }
 
     void put(long number, Slot slot) {
+        put(number, slot, List.of());
+    }
+
+    private void put(long number, Slot slot, List<String> moreIds) {
         store.put(key(number), writer.entry(out -> {
             out.section(
                     Section.SLOT, to -> to.text(slot.id()).whole(slot.arrived()).flag(slot.ready()));
             StoredSamples.save(out, Section.SAMPLE, slot.sample());
             if (!slot.carried().isEmpty()) {
                 out.section(Section.CARRIED, slot.carried()::save);
+            }
+            if (!moreIds.isEmpty()) {
+                out.section(Section.MORE_IDS, to -> to.list(moreIds, to::text));
             }
         }));
     }
@@ -203,11 +232,28 @@ public final class Ledger implements Stored {
         if (slot.sample() == null && !store.forgets()) {
             return NO_SLOT;
         }
-        put(tail, slot);
-        if (slot.sample() == null && isSettled()) {
-            open++;
+        if (slot.sample() != null || !isSettled()) {
+            closeMarks();
+            put(tail, slot);
+            return tail++;
         }
-        return tail++;
+        if (marks.isEmpty()) {
+            open = ++tail;
+        }
+        marks.add(Objects.requireNonNull(slot.id()));
+        marked = slot.arrived();
+        if (marks.size() == MOST_MARKS) {
+            closeMarks();
+        }
+        return tail - 1;
+    }
+
+    /** Stores the marks that share the last slot. The next one gets another. */
+    void closeMarks() {
+        if (!marks.isEmpty()) {
+            put(tail - 1, new Slot(marks.get(0), marked, null, true, Carried.NONE), marks.subList(1, marks.size()));
+            marks.clear();
+        }
     }
 
     boolean isSettled() {
@@ -232,22 +278,26 @@ public final class Ledger implements Stored {
         return kept > 0;
     }
 
-    /** Forgets the oldest settled slot, and its id, if it arrived before the time. Returns whether it did. */
-    boolean forgetOneBefore(long time) {
+    /** Forgets the oldest settled slot, and its ids, if it arrived before the time. Returns the work done, or 0. */
+    int forgetOneBefore(long time) {
         if (kept == open || oldestArrival >= time) {
-            return false;
+            return 0;
         }
-        Slot slot = slot(kept);
+        List<String> ids = new ArrayList<>();
+        Slot slot = slot(kept, ids::addAll);
         oldestArrival = slot.arrived();
         if (oldestArrival >= time) {
-            return false;
+            return 0;
         }
-        Known known = slot.id() == null ? null : known(slot.id());
-        if (known != null && known.slot() == kept) {
-            store.delete("i" + slot.id());
+        Optional.ofNullable(slot.id()).ifPresent(ids::add);
+        for (String id : ids) {
+            Known known = known(id);
+            if (known != null && known.slot() == kept) {
+                store.delete("i" + id);
+            }
         }
         store.delete(key(kept++));
-        return true;
+        return Math.max(1, ids.size());
     }
 
     /** Of one length, so that the store keeps neighbours together. */

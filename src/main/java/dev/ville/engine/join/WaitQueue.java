@@ -73,7 +73,12 @@ public final class WaitQueue implements Stored {
 
     /** The predictions that are pending now belong to the epoch that ends. */
     public void startEpoch() {
+        ledger.closeMarks();
         firstOfEpoch = ledger.tail();
+    }
+
+    public void beforeSaving() {
+        ledger.closeMarks();
     }
 
     boolean isOfThisEpoch(long slot) {
@@ -212,8 +217,8 @@ public final class WaitQueue implements Stored {
 
     private int forget(long now, int budget) {
         int done = 0;
-        while (done < budget && ledger.forgetOneBefore(now - horizon)) {
-            done++;
+        for (int more = 1; more > 0 && done < budget; done += more) {
+            more = ledger.forgetOneBefore(now - horizon);
         }
         return done;
     }

@@ -3,6 +3,7 @@ package dev.ville.input.payload;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ville.input.payload.tree.Budget;
+import dev.ville.input.payload.tree.Gzip;
 import dev.ville.model.UnusableRecord;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -64,9 +65,28 @@ public final class PayloadDecoder {
         return new Unwrapping(json, registry).open(value, 0);
     }
 
-    /** The text of a plain record's field {@code monitor}, without parsing it: empty if it has none, and null if only decoding can tell. */
+    /** The text of a record's field {@code monitor}, without parsing it: empty if it has none, and null if only decoding can tell. */
     public @Nullable String evidentMonitor(byte[] value, Map<String, String> headers) {
+        byte[] body = value;
+        if (Gzip.matches(value)) {
+            try {
+                body = Gzip.inflate(value, new Budget());
+            } catch (UnusableRecord e) {
+                return null;
+            }
+        }
         CloudEvent event = CloudEvent.ofHeaders(headers);
-        return event != null && InferenceLog.matches(event) ? null : MonitorScan.scan(value);
+        String plain = event != null && InferenceLog.matches(event) ? null : MonitorScan.scan(body);
+        return plain == null && showsItsWords(body) && !MonitorWord.mayBeIn(body) ? "" : plain;
+    }
+
+    private boolean showsItsWords(byte[] body) {
+        if (RegistryFrame.matches(body)) {
+            return registry != null
+                    && registry.schema(RegistryFrame.id(body)) instanceof RegisteredSchema.Avro avro
+                    && !avro.mayNameMonitor();
+        }
+        // In UTF-16 the second byte is 0.
+        return body.length > 1 && (body[0] == '{' || body[0] == '[') && body[1] != 0;
     }
 }

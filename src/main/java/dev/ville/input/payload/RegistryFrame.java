@@ -20,6 +20,10 @@ final class RegistryFrame {
         return bytes.length >= HEADER && bytes[0] == 0;
     }
 
+    static int id(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).getInt(1);
+    }
+
     /** Newer serializers can name the schema in a header, and send the bare body. Only JSON can be read so. */
     static void refuseBareBody(byte[] bytes, Map<String, String> headers) {
         if (headers.containsKey("__value_schema_id") && !isJson(bytes, 0)) {
@@ -33,7 +37,7 @@ final class RegistryFrame {
     }
 
     static JsonNode read(byte[] bytes, @Nullable SchemaRegistry registry, JsonText json, Budget budget) {
-        int id = ByteBuffer.wrap(bytes).getInt(1);
+        int id = id(bytes);
         if (registry == null) {
             return withoutRegistry(id, bytes, json, budget);
         }

@@ -57,7 +57,7 @@ final class Unwrapping {
         return CloudEvent.isStructured(value) ? open(value, depth) : event(event, () -> value, Budget.inside(depth));
     }
 
-    /** An envelope that is added here must also be one that {@link MonitorScan} suspects. */
+    /** An envelope that is added here must also be one that {@link MonitorScan} suspects, and {@link MonitorWord} if it encodes its content. */
     Payload open(JsonNode value, int depth) {
         if (value.isNull()) {
             return Payload.NOTHING;

@@ -21,4 +21,12 @@ final class Hidden {
             throw new LinkageError(field.toString(), e);
         }
     }
+
+    void set(Object instance, long value) {
+        try {
+            field.setLong(instance, value);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(field.toString(), e);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 /**
- * Mends two faults of Kafka 4.4 that let a deleted input topic stop the stream. No public interface reaches them, so
- * two of these classes read private fields. A version of Kafka without those fields fails at the start, and in the tests.
+ * What no public interface of Kafka 4.4 offers: a stream that outlives a deleted input topic, an action before each commit,
+ * and cheaper use of RocksDB. Only this package reaches into Kafka's internals. A version of Kafka that lacks them fails to
+ * compile or to start, and the tests on a broker show whether they still behave the same.
  */
 @NullMarked
 package dev.ville.kafka.patch;

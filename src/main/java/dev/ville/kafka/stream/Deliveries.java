@@ -2,6 +2,7 @@ package dev.ville.kafka.stream;
 
 import dev.ville.codec.ControlFormat;
 import dev.ville.codec.Envelope;
+import dev.ville.config.Names;
 import dev.ville.engine.Host;
 import dev.ville.error.FormatException;
 import dev.ville.input.row.JsonRow;
@@ -132,7 +133,10 @@ final class Deliveries {
         try {
             rows = rows(envelope);
         } catch (UnusableRecord e) {
-            for (int lost = turn.hasMonitor() ? batches.usual(name, envelope) : 0; lost > 0; lost--) {
+            // Only a record that names nobody makes no monitor. A new model whose records are all broken must close the
+            // gate.
+            boolean owned = turn.hasMonitor() || envelope.key() != null || !name.equals(Names.DEFAULT_MONITOR);
+            for (int lost = owned ? batches.usual(name, envelope) : 0; lost > 0; lost--) {
                 reader.lose(sent, e, turn);
             }
             throw e;

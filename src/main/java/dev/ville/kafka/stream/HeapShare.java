@@ -4,10 +4,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** How many of a partition's monitors may be awake, so that all of an instance's fit its heap. Any thread may call it. */
 final class HeapShare {
-    /** For the stores' cache, which needs to hold only what changes between two commits. */
-    static final long CACHE = 32 << 20;
+    /** For all partitions' writes that have not reached RocksDB. */
+    static final long UNWRITTEN = 32 << 20;
 
-    /** For Kafka's clients and the cache, an embedded broker, requests, and a scrape. */
+    /** For Kafka's clients and those writes, an embedded broker, requests, and a scrape. */
     private static final long RESERVED = 230 << 20;
 
     /** What every monitor takes for its status in the metrics and on the page, and what one that is awake takes more. */

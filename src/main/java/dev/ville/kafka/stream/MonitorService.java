@@ -91,7 +91,7 @@ public final class MonitorService implements AutoCloseable {
     static Properties settings(Configuration configuration, Path stateFolder) {
         var settings = new Properties();
         settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
-        settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, HeapShare.CACHE);
+
         settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreOptions.class);
         settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
@@ -113,6 +113,7 @@ public final class MonitorService implements AutoCloseable {
         // It waits, and is committed or fenced whole.
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_BLOCK_MS_CONFIG), Integer.MAX_VALUE);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG), Integer.MAX_VALUE);
+        settings.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, false);
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, configuration.prefix());
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         settings.put(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, true);

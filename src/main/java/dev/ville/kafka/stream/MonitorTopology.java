@@ -4,6 +4,8 @@ import dev.ville.codec.Envelope;
 import dev.ville.codec.TrainingFormat;
 import dev.ville.config.Configuration;
 import dev.ville.kafka.client.Topics;
+import dev.ville.kafka.patch.BatchingStore;
+import dev.ville.kafka.patch.BeforeCommit;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -51,10 +53,11 @@ final class MonitorTopology {
         Serde<Outgoing> outgoing = Serdes.serdeFrom((topic, data) -> data.value(), Outgoing::new);
 
         var builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(settings)));
-        builder.addStateStore(store(Topics.STATE_STORE).withCachingEnabled());
-        // An id is seldom read twice, so a cache would only fill the heap.
-        builder.addStateStore(store(Topics.ENTRY_STORE));
-        builder.addStateStore(store(Topics.POSTERIOR_STORE));
+        long room = HeapShare.UNWRITTEN / configuration.partitions();
+        builder.addStateStore(store(Topics.STATE_STORE, room * 3 / 4));
+        builder.addStateStore(store(Topics.ENTRY_STORE, room / 4));
+        builder.addStateStore(store(Topics.POSTERIOR_STORE, 0));
+        builder.addStateStore(BeforeCommit.builder());
         KStream<String, Outgoing> outputs = builder.stream(
                         Pattern.compile(inputs),
                         Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
@@ -69,7 +72,8 @@ final class MonitorTopology {
                         Named.as("monitor"),
                         Topics.STATE_STORE,
                         Topics.ENTRY_STORE,
-                        Topics.POSTERIOR_STORE);
+                        Topics.POSTERIOR_STORE,
+                        BeforeCommit.NAME);
         outputs.to(
                 (key, value, context) -> value.topic(),
                 Produced.with(Serdes.String(), outgoing).withName(TopicOutput.BY_KEY));
@@ -79,8 +83,9 @@ final class MonitorTopology {
         return builder.build();
     }
 
-    private static StoreBuilder<KeyValueStore<String, byte[]>> store(String name) {
-        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray());
+    private static StoreBuilder<KeyValueStore<String, byte[]>> store(String name, long unwrittenBytes) {
+        return Stores.keyValueStoreBuilder(
+                BatchingStore.supplier(name, unwrittenBytes), Serdes.String(), Serdes.ByteArray());
     }
 
     /** The training topic's keys say more than the monitor, and must still land in the monitor's partition. */

@@ -1,6 +1,7 @@
 package dev.ville.kafka.stream;
 
 import dev.ville.kafka.pace.ThreadShare;
+import dev.ville.kafka.patch.LongerTransactions;
 import dev.ville.kafka.patch.LostPartitions;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,9 +15,13 @@ import org.apache.kafka.common.Uuid;
  *
  * @param reading the id of the topic to which each of the consumer's positions belongs
  */
-record OneThread(ThreadShare share, LostPartitions lostPartitions, Map<TopicPartition, Long> reading) {
+record OneThread(
+        ThreadShare share,
+        LostPartitions lostPartitions,
+        LongerTransactions transactions,
+        Map<TopicPartition, Long> reading) {
     OneThread(LongSupplier nanos) {
-        this(new ThreadShare(nanos), new LostPartitions(), new HashMap<>());
+        this(new ThreadShare(nanos), new LostPartitions(), new LongerTransactions(), new HashMap<>());
     }
 
     boolean isReadFrom(TopicPartition partition, Uuid topicId) {

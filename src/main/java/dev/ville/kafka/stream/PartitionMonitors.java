@@ -8,6 +8,8 @@ import dev.ville.kafka.client.Topics;
 import dev.ville.kafka.pace.Lines;
 import dev.ville.kafka.pace.Pace;
 import dev.ville.kafka.pace.Step;
+import dev.ville.kafka.patch.BeforeCommit;
+import dev.ville.kafka.patch.LongerTransactions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -30,6 +32,9 @@ final class PartitionMonitors {
 
     private static final int MOST_MADE_PER_TICK = 1000;
 
+    /** Each commit writes every monitor that changed. With so many in one, fewer commits save most of those writes. */
+    private static final int BUSY_FLEET = 500;
+
     private final ProcessorContext<String, Outgoing> context;
     private final Instance instance;
     private final int partition;
@@ -39,6 +44,8 @@ final class PartitionMonitors {
     private final Deliveries deliveries;
     private final Lines lines;
     private final Pace pace;
+    private final LongerTransactions transactions;
+    private final BeforeCommit beforeCommit;
 
     /** Configured monitors exist before their first sample, so that their silence is noticed. */
     private final Deque<String> unmade = new ArrayDeque<>();
@@ -75,6 +82,7 @@ final class PartitionMonitors {
                             board.deleted(monitor);
                         }));
         deliveries = new Deliveries(host, edition, topics, posteriors, output, this::showStrays);
+        transactions = instance.thread().transactions();
         pace = new Pace(instance.thread().share(), lines, this::work);
         host.limitHeap(instance.heap::mostAwakeAtStart, board::asleep);
         try (var stored = states.all()) {
@@ -89,6 +97,12 @@ final class PartitionMonitors {
         instance.heap.opened();
         host.limitHeap(instance.heap::mostAwake, board::asleep);
         showStrays();
+        host.saveOnRequest();
+        beforeCommit = context.getStateStore(BeforeCommit.NAME);
+        beforeCommit.run(() -> {
+            host.saveAll();
+            transactions.committing();
+        });
         // Stream time stops when the input does, so silence is found by the wall clock.
         context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
     }
@@ -125,6 +139,9 @@ final class PartitionMonitors {
         }
         follow(envelope.revision());
         pace.take(name, envelope);
+        if (host.unsaved() >= BUSY_FLEET) {
+            transactions.extend(now);
+        }
     }
 
     private void work(String name, Envelope envelope, Step step, BooleanSupplier inTime) {
@@ -160,6 +177,7 @@ final class PartitionMonitors {
 
     void close() {
         instance.heap.closed();
+        beforeCommit.run(null);
         pace.close();
         board.close();
         instance.fleet.updateStrays(partition, Map.of());

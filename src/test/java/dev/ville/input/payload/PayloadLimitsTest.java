@@ -19,6 +19,7 @@ import dev.ville.model.UnusableRecord;
 import java.lang.management.ManagementFactory;
 import java.util.Base64;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 
 class PayloadLimitsTest {
@@ -65,6 +66,12 @@ class PayloadLimitsTest {
     @Test
     void thousandsOfEmptyGzipPartsDoNotOverflowTheStack() {
         assertRefused(() -> decode(repeat(gzip(new byte[0]), 30_000)), MALFORMED, "the record is");
+    }
+
+    @Test
+    void rowsThatFollowTheEndOfAGzipStreamAreNotDroppedInSilence() {
+        byte[] both = ArrayUtils.addAll(gzip(Payloads.bytes("{'loss': 0}")), Payloads.bytes("{'loss': 1}"));
+        assertRefused(() -> decode(both), MALFORMED, "followed by other data");
     }
 
     @Test

@@ -166,6 +166,11 @@ class PayloadPropertiesTest {
             try {
                 Payload payload = decoder.decode(record, headers);
                 assertThat(payload.rows().isEmpty()).isEqualTo(payload.kind() == IGNORED);
+                if ("".equals(decoder.evidentMonitor(record, headers))
+                        && !payload.rows().isEmpty()) {
+                    assertThat(payload.rows().get(0).path("monitor").asText("").strip())
+                            .isEmpty();
+                }
                 assertThat(Payloads.monitorOf(decoder, gzip(record), headers)).isEqualTo(monitor);
                 accepted++;
             } catch (UnusableRecord e) {

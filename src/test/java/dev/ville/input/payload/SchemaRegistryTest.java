@@ -16,7 +16,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ville.config.Registry;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +53,23 @@ class SchemaRegistryTest {
         registry.fail(503, "down");
         assertRows(read(record), ROWS, ROW);
         assertThat(registry.requests()).isOne();
+    }
+
+    @Test
+    void aRecordIsDecodedForItsRouteOnlyIfItCouldNameAMonitor() {
+        String schema = json(
+                "{'type': 'record', 'name': 'S', 'fields': [{'name': 'payload', 'type': 'string'}, {'name': 'schema', 'type': 'null'}]}");
+        Function<String, byte[]> avro =
+                row -> registry.avro(schema, "{\"schema\": null, \"payload\": " + Payloads.quoted(row) + "}");
+        Function<String, byte[]> connect = row -> Payloads.bytes("{'schema': null, 'payload': " + row + "}");
+        for (Function<String, byte[]> form : List.of(avro, connect, connect.andThen(Payloads::gzip))) {
+            assertThat(decoder.evidentMonitor(form.apply("{'label': 1}"), Map.of()))
+                    .isEmpty();
+            for (String name : List.of("monitor", "MONITOR", "\\u006donitor", "mon\u0131tor")) {
+                assertThat(Payloads.monitorOf(decoder, form.apply("{'" + name + "': 'churn'}"), Map.of()))
+                        .isEqualTo("churn");
+            }
+        }
     }
 
     @Test

@@ -28,7 +28,7 @@ import org.apache.kafka.streams.kstream.Repartitioned;
 public final class Forwarder {
     private Forwarder() {}
 
-    /** Takes the configuration's file, a file of bound records, and one of training records, which may be empty. */
+    /** Takes the configuration's file, a file of bound records, one of training records, which may be empty, and whether labels come apart. */
     public static void main(String[] args) throws IOException {
         Configuration configuration = Configurations.of(Files.readString(Path.of(args[0])));
         var topics = new Topics(configuration.prefix());
@@ -44,6 +44,10 @@ public final class Forwarder {
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(configuration.partitions()));
+        if (Boolean.parseBoolean(args[3])) {
+            // Only a label completes a sample, and its record starts {"label".
+            samples = samples.filter((key, sample) -> sample[2] == 'l');
+        }
         for (int output = 1; output <= 2; output++) {
             List<byte[]> records = Files.readAllLines(Path.of(args[output])).stream()
                     .map(line -> line.getBytes(UTF_8))

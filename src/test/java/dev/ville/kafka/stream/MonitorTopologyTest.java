@@ -127,7 +127,7 @@ class MonitorTopologyTest {
         send("ville.samples", "m", "{\"label\": 1}");
         send("ville.samples", binary, GOOD.getBytes(UTF_8));
         send("ville.samples", "m", "{\"monitor\": \"a\\u0000b\", \"label\": 1}");
-        send("ville.samples", "typo", "not JSON");
+        send("ville.samples", "new", "not JSON");
         send("ville.posteriors", "m", "{\"format\": 99}");
         send("ville.control", "absent".getBytes(UTF_8), ControlFormat.reset("why"));
         send("ville.samples", "m", GOOD);
@@ -154,8 +154,9 @@ class MonitorTopologyTest {
                 .containsExactly(1, 2);
         assertThat(scrape())
                 .contains("ville_rejected_total{monitor=\"m\",reason=\"malformed\"} 3.0")
-                .contains("ville_rejected_total{monitor=\"\",reason=\"malformed\"} 2.0")
-                .doesNotContain("typo");
+                .contains("ville_rejected_total{monitor=\"\",reason=\"malformed\"} 1.0")
+                .contains("ville_rejected_total{monitor=\"new\",reason=\"malformed\"} 1.0")
+                .doesNotContain("absent");
     }
 
     @Test
@@ -351,7 +352,7 @@ class MonitorTopologyTest {
     @Test
     void theNamesUnderWhichStateIsFoundNeverChange() {
         assertThat(topology.describe().toString()).contains("by-monitor-repartition");
-        assertThat(driver.getAllStateStores()).containsOnlyKeys("monitors", "entries", "weights");
+        assertThat(driver.getAllStateStores()).containsOnlyKeys("monitors", "entries", "weights", "before-commit");
         assertThat(new Topics("ville").all())
                 .containsKeys(
                         "ville-by-monitor-repartition",

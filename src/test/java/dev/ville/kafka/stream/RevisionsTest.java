@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ville.Samples;
 import dev.ville.codec.Envelope;
+import dev.ville.codec.OutputFormat;
 import dev.ville.codec.PosteriorFormat;
 import dev.ville.codec.TrainingFormat;
 import dev.ville.engine.training.Job;
@@ -69,6 +70,21 @@ class RevisionsTest {
                 .extracting(record -> record.get("revision").asInt())
                 .containsExactly(1, 2);
         assertThat(ville.read("ville.rejected")).isEmpty();
+    }
+
+    @Test
+    void recordsThatCannotBeDecodedAreHolesAlsoBeforeTheirMonitorsFirstGoodOne() {
+        for (int record = 0; record < 30; record++) {
+            ville.send(SAMPLES, "new", "{\"prediction\": nan, \"label\": 1}");
+        }
+        ville.tick();
+        assertThat(ville.latest("ville.status")).containsKey("new");
+
+        send("new", 100, row -> "{\"prediction\": " + row % 2 + ", \"label\": " + row % 2 + "}");
+        ville.tick();
+        JsonNode status = OutputFormat.parse(ville.latest("ville.status").get("new"));
+        assertThat(status.get("holes").asInt()).isEqualTo(30);
+        assertThat(status.get("verdict").asText()).isEqualTo("doubtful");
     }
 
     @Test

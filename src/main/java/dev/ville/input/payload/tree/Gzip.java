@@ -2,11 +2,10 @@ package dev.ville.input.payload.tree;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** Inflates a gzipped body, and stops as soon as the budget is spent. */
 public final class Gzip {
-    private static final int MOST_EMPTY_PARTS = 100;
 
     private Gzip() {}
 
@@ -15,31 +14,17 @@ public final class Gzip {
     }
 
     public static byte[] inflate(byte[] bytes, Budget budget) {
-        try (var in = new Parts(bytes)) {
+        // The JDK's own drops in silence whatever follows the last whole part.
+        try (var in = GzipCompressorInputStream.builder()
+                .setInputStream(new ByteArrayInputStream(bytes))
+                .setDecompressConcatenated(true)
+                .get()) {
             byte[] inflated = in.readNBytes(budget.bytesLeft() + 1);
             budget.spendBytes(inflated.length);
             return inflated;
         } catch (IOException e) {
-            throw Refusals.malformed("the record is gzipped, but damaged or cut short; check how it is produced");
-        }
-    }
-
-    /** The JDK steps over each empty part of a gzip stream by calling itself, so many would overflow the stack. */
-    private static final class Parts extends GZIPInputStream {
-        private int depth;
-
-        Parts(byte[] bytes) throws IOException {
-            super(new ByteArrayInputStream(bytes));
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            if (++depth > MOST_EMPTY_PARTS) {
-                throw new IOException("too many empty parts");
-            }
-            int count = super.read(into, offset, length);
-            depth--;
-            return count;
+            throw Refusals.malformed(
+                    "the record is gzipped, but damaged, cut short or followed by other data; check how it is produced");
         }
     }
 }
