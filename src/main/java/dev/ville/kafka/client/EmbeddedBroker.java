@@ -50,11 +50,12 @@ public final class EmbeddedBroker implements AutoCloseable {
         FileChannel lock = lock(folder);
         String logs = folder.resolve("kafka").toAbsolutePath().toString();
         try {
+            boolean crashed = Files.exists(Path.of(logs)) && !Files.exists(Path.of(logs, ".kafka_cleanshutdown"));
             format(logs);
-            Map<String, String> settings = settings(logs, clientPort, free(0));
+            Map<String, String> settings = settings(logs, clientPort, free(0), crashed);
             settings.putAll(overrides);
             var server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
-            server.startup();
+            TransactionMarkers.startMended(server);
             return new EmbeddedBroker(server, lock, clientPort);
         } catch (Exception e) {
             release(lock);
@@ -67,7 +68,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         return HOST + ":" + port;
     }
 
-    private static Map<String, String> settings(String logs, int port, int controllerPort) {
+    private static Map<String, String> settings(String logs, int port, int controllerPort, boolean crashed) {
         Map<String, String> settings = new HashMap<>();
         settings.put("process.roles", "broker,controller");
         settings.put("node.id", Integer.toString(NODE));
@@ -91,8 +92,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         // By default a week's pause loses the offsets, and all inputs are read again.
         settings.put("offsets.retention.minutes", Integer.toString(Integer.MAX_VALUE));
         settings.put("group.initial.rebalance.delay.ms", "0");
-        // After a crash the controller, in this same process, waits out the dead broker's session.
-        settings.put("broker.session.timeout.ms", "6000");
+        // After a crash the controller, in this same process, waits out the dead broker's session. Otherwise a short
+        // session would only take every partition offline whenever the process lacks processor time.
+        settings.put("broker.session.timeout.ms", crashed ? "6000" : "120000");
         settings.put("broker.heartbeat.interval.ms", "500");
         settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
         return settings;
