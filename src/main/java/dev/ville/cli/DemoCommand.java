@@ -144,7 +144,10 @@ final class DemoCommand implements Runnable {
                 })) {
             Instant busy = Instant.now();
             List<MonitorStatus> seen = List.of();
-            while (!stop.isRequested() && Instant.now().isBefore(busy.plus(QUIET))) {
+            // Only a look that finds nothing ends it, so a pause of the whole process while it is busy does not.
+            Instant looked = busy;
+            while (!stop.isRequested() && looked.isBefore(busy.plus(QUIET))) {
+                looked = Instant.now();
                 monitor.requireAlive();
                 int records = bounds.poll((key, value) -> narrator.tell(OutputReader.bound(value)));
                 records += alerts.poll((key, value) -> narrator.tell(OutputReader.alert(value)));

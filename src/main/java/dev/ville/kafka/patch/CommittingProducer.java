@@ -1,6 +1,7 @@
 package dev.ville.kafka.patch;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,9 @@ public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
     private final BiPredicate<TopicPartition, Uuid> isReadFrom;
     private volatile @Nullable Commit waiting;
     private @Nullable Commit seen;
+    private final TransactionTimeout timeouts;
+    private final Duration timeout;
+    private volatile @Nullable Instant begun;
 
     /** Offsets on their way, and their topics' ids when they left. */
     private static final class Commit {
@@ -70,20 +74,50 @@ public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
     /**
      * Makes the producer of one stream thread.
      *
+     * @param timeouts hears of the transactions that fail
      * @param isUsers whether a topic is one of those that may come and go
      * @param isReadFrom whether the calling thread's position in a partition is one in the topic of that id
      */
     public CommittingProducer(
             Map<String, Object> settings,
+            TransactionTimeout timeouts,
             Admin admin,
             Predicate<String> isUsers,
             BiPredicate<TopicPartition, Uuid> isReadFrom) {
         super(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        this.timeouts = timeouts;
+        timeout = TransactionTimeout.of(settings);
         this.admin = admin;
         this.isUsers = isUsers;
         this.isReadFrom = isReadFrom;
         var unused =
                 watcher.scheduleWithFixedDelay(this::watch, PATIENCE_MILLIS, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void beginTransaction() {
+        super.beginTransaction();
+        begun = Instant.now();
+    }
+
+    @Override
+    public void commitTransaction() {
+        super.commitTransaction();
+        begun = null;
+    }
+
+    @Override
+    public void abortTransaction() {
+        noteFailure();
+        super.abortTransaction();
+    }
+
+    private void noteFailure() {
+        Instant start = begun;
+        begun = null;
+        if (start != null) {
+            timeouts.failed(timeout, Duration.between(start, Instant.now()));
+        }
     }
 
     @Override
@@ -153,8 +187,9 @@ public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
     }
 
     @Override
-    public void close(Duration timeout) {
+    public void close(Duration patience) {
+        noteFailure();
         watcher.shutdownNow();
-        super.close(timeout);
+        super.close(patience);
     }
 }

@@ -8,6 +8,7 @@ import dev.ville.kafka.client.InputOffsets;
 import dev.ville.kafka.client.KafkaFailure;
 import dev.ville.kafka.client.TopicSetup;
 import dev.ville.kafka.pace.Stalls;
+import dev.ville.kafka.patch.TransactionTimeout;
 import dev.ville.kafka.revision.Follower;
 import dev.ville.observe.Fleet;
 import dev.ville.report.Backlog;
@@ -74,18 +75,27 @@ public final class MonitorService implements AutoCloseable {
         watermark = new Watermark(cluster, InstantSource.system(), stalls::take);
         instance = new Instance(
                 configuration, fleet, watermark::reached, watermark::backlog, follower::reach, System::nanoTime);
-        var clients = new StreamClients(cluster, instance, InputOffsets.unread(cluster));
+        var clients = new StreamClients(
+                cluster, instance, InputOffsets.unread(cluster), new TransactionTimeout(InstantSource.system()));
         streams = Cluster.client(() -> new KafkaStreams(MonitorTopology.build(instance, settings), settings, clients));
-        streams.setUncaughtExceptionHandler(cause -> {
-            failure = cause;
-            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-        });
+        streams.setUncaughtExceptionHandler(this::died);
         watermark.start();
         follower.start(next -> {
             watermark.follow();
             instance.adopt(next);
         });
         streams.start();
+    }
+
+    /** A new thread starts from what is committed, as a new process would. */
+    private StreamThreadExceptionResponse died(Throwable cause) {
+        if (TransactionTimeout.explains(cause)) {
+            LOG.warn(
+                    "A stream thread starts again from its last commit: {}", ExceptionUtils.getRootCauseMessage(cause));
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        }
+        failure = cause;
+        return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
 
     static Properties settings(Configuration configuration, Path stateFolder) {

@@ -2,6 +2,7 @@ package dev.ville.kafka.stream;
 
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.patch.CommittingProducer;
+import dev.ville.kafka.patch.TransactionTimeout;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -13,7 +14,8 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
 /** Kafka's usual clients, but for an {@link InputConsumer} and a {@link CommittingProducer}. */
-record StreamClients(Cluster cluster, Instance instance, Set<String> unread) implements KafkaClientSupplier {
+record StreamClients(Cluster cluster, Instance instance, Set<String> unread, TransactionTimeout timeout)
+        implements KafkaClientSupplier {
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
         var ids = new TopicIds(topics -> cluster.admin().describeTopics(topics).topicNameValues());
@@ -28,7 +30,8 @@ record StreamClients(Cluster cluster, Instance instance, Set<String> unread) imp
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
         return new CommittingProducer(
-                settings,
+                timeout.appliedTo(settings),
+                timeout,
                 cluster.admin(),
                 Predicate.not(cluster.topics().reserved()::contains),
                 (partition, id) -> instance.thread().isReadFrom(partition, id));
