@@ -72,7 +72,10 @@ final class Deliveries {
         if (envelope.revision() > 0 && edition.configuration().revision().hasDeletedSince(name, envelope.revision())) {
             var why = new UnusableRecord(
                     UnusableRecord.Reason.UNKNOWN_MONITOR, "the monitor was deleted while the record was on its way");
-            host.deliver(Host.NOBODY, null, now, turn -> reject(turn, name, envelope, why, now));
+            // After the offsets were lost, it may be one that the monitor had before it was deleted.
+            if (host.deliver(name, step.row() == 0 ? envelope : null, now, turn -> {})) {
+                host.deliver(Host.NOBODY, null, now, turn -> reject(turn, name, envelope, why, now));
+            }
             step.finish();
             return;
         }

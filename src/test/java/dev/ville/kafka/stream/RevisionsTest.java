@@ -168,11 +168,14 @@ class RevisionsTest {
     void aRecordThatADeletedMonitorHadIsNotCountedAgainWhenTheOffsetsAreLost() {
         byte[] routed = Envelope.of(SAMPLES, 0, 7, 1000, null, BAD.getBytes(UTF_8), Map.of())
                 .write();
+        byte[] numbered = Envelope.read(routed).routedBy(1).write();
         ville.send("ville-by-monitor-repartition", "old", routed);
         ville.delete("old");
         ville.tick();
         ville.send("ville-by-monitor-repartition", "old", routed);
         ville.tick();
+        ville.send("ville-by-monitor-repartition", "old", numbered);
+        assertThat(ville.read("ville.rejected")).isEmpty();
         assertThat(ville.registry.scrape()).doesNotContain("monitor=\"old\"");
         ville.apply("monitors: {old: {}}");
         ville.tick();
