@@ -561,6 +561,18 @@
                 </configuration>
               </execution>
               <execution>
+                <id>format-2</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.ville.kafka.stream.FormatTwoRecorder</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
                 <id>qsb-curve</id>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
