@@ -21,13 +21,31 @@ public class Jvm implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofMinutes(2);
 
     /** Quick to start, and light on the machine. */
-    public static final List<String> SMALL = List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    public static final List<String> SMALL = List.of(
+            "-Xmx512m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote");
 
     private final Process process;
     private final Path log;
 
     public Jvm(Path folder, List<String> flags, Class<?> main, Object... args) throws IOException {
-        log = Files.createTempFile(folder, main.getSimpleName(), ".log");
+        this(folder, main.getSimpleName(), command(folder, flags, main, args));
+    }
+
+    /** Any command that becomes a JVM, such as another build's launcher. */
+    public Jvm(Path folder, String name, List<String> command) throws IOException {
+        log = Files.createTempFile(folder, name, ".log");
+        process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+    }
+
+    private static List<String> command(Path folder, List<String> flags, Class<?> main, Object... args) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Djava.io.tmpdir=" + folder));
         command.addAll(flags);
@@ -39,11 +57,7 @@ public class Jvm implements AutoCloseable {
                         .collect(Collectors.joining(File.pathSeparator)),
                 main.getName()));
         Stream.of(args).map(Object::toString).forEach(command::add);
-        process = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+        return command;
     }
 
     public static int freePort() throws IOException {
@@ -78,6 +92,27 @@ public class Jvm implements AutoCloseable {
     /** {@code kill -9}. */
     public void kill() throws InterruptedException {
         process.destroyForcibly().waitFor();
+    }
+
+    /** Stops all its threads, as a long pause of its machine would. */
+    public void freeze() throws IOException, InterruptedException {
+        run("sh", "-c", "kill -s STOP " + process.pid());
+    }
+
+    public void thaw() throws IOException, InterruptedException {
+        run("sh", "-c", "kill -s CONT " + process.pid());
+    }
+
+    /** From now on, it can write to no file beyond this many bytes. Needs Linux's {@code prlimit}. */
+    public void limitFiles(long bytes) throws IOException, InterruptedException {
+        run("prlimit", "--pid=" + process.pid(), "--fsize=" + bytes);
+    }
+
+    private void run(String... command) throws IOException, InterruptedException {
+        requireAlive();
+        assertThat(new ProcessBuilder(command).start().waitFor())
+                .as(String.join(" ", command))
+                .isZero();
     }
 
     /** SIGTERM, which must be enough. */

@@ -11,12 +11,15 @@ import dev.ville.config.Configuration;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.TopicReader;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -31,9 +34,14 @@ final class Deployment {
     private final String head;
 
     Deployment(Path folder, String servers, String settings) throws IOException {
+        this(folder, servers, "", settings);
+    }
+
+    /** @param kafka further entries under {@code kafka}, with commas between them */
+    Deployment(Path folder, String servers, String kafka, String settings) throws IOException {
         this.folder = folder;
         this.servers = servers;
-        this.head = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers + "'}\n";
+        this.head = "topic-prefix: " + prefix + "\nkafka: {bootstrap.servers: '" + servers + "', " + kafka + "}\n";
         this.file = folder.resolve(prefix + ".yaml");
         configure(settings);
     }
@@ -45,6 +53,26 @@ final class Deployment {
 
     Service start(Object... args) throws IOException {
         return new Service(folder, withConfiguration(args));
+    }
+
+    /** The same, with the launcher of another checkout. */
+    Service startOf(Path checkout, Object... args) throws IOException {
+        return Service.of(checkout, folder, withConfiguration(args));
+    }
+
+    /** Runs a command that prints too much to keep, and hands over its lines. */
+    void stream(Consumer<String> lines, Object... args) throws IOException {
+        Path printed = Files.createTempFile(folder, "printed", ".txt");
+        var err = new StringWriter();
+        try (var out = new PrintWriter(Files.newBufferedWriter(printed))) {
+            String[] words =
+                    Stream.of(withConfiguration(args)).map(Object::toString).toArray(String[]::new);
+            assertThat(Main.run(out, new PrintWriter(err), words)).as("%s", err).isZero();
+        }
+        try (var all = Files.lines(printed)) {
+            all.forEach(lines);
+        }
+        Files.delete(printed);
     }
 
     Run run(Object... args) {

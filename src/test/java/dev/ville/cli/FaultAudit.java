@@ -6,26 +6,36 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ville.Run;
+import dev.ville.codec.Json;
 import dev.ville.codec.OutputFormat;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.TopicReader;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 
-/** Follows the committed bounds and alerts, and fails at the first gap or repeat. */
+/** Follows the committed bounds, alerts and rejections, and fails at the first gap or repeat. */
 final class FaultAudit implements AutoCloseable {
     private static final List<String> OF_TRAINING = List.of("posteriors", "incident");
 
     private final TopicReader bounds;
     private final TopicReader alerts;
+    private final TopicReader rejections;
+    private final Map<String, Long> rejected = new HashMap<>();
+
     private final Map<String, JsonNode> last = new HashMap<>();
     private final Map<String, Long> counts = new HashMap<>();
     private final Map<String, Long> digests = new HashMap<>();
@@ -37,19 +47,37 @@ final class FaultAudit implements AutoCloseable {
     FaultAudit(Cluster cluster) {
         bounds = new TopicReader(cluster, cluster.topics().bounds());
         alerts = new TopicReader(cluster, cluster.topics().alerts());
+        rejections = new TopicReader(cluster, cluster.topics().rejected());
     }
 
     /** Reads on until the monitor has had that many bound records, over all its epochs. */
     void awaitCount(String monitor, long count, ThrowingRunnable alive) {
-        await().atMost(Duration.ofMinutes(4))
+        awaitUntil(monitor + " at " + count, () -> count(monitor) >= count, alive);
+    }
+
+    void awaitEpoch(String monitor, int epoch, ThrowingRunnable alive) {
+        awaitUntil(monitor + " in epoch " + epoch, () -> epoch(monitor) >= epoch, alive);
+    }
+
+    void awaitUntil(String what, BooleanSupplier condition, ThrowingRunnable alive) {
+        await().atMost(Duration.ofMinutes(3))
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(1))
-                .alias(monitor + " at " + count)
+                .alias(what)
                 .failFast(alive)
                 .until(() -> {
                     bounds.poll((key, value) -> take(OutputFormat.parse(value)));
-                    return counts.getOrDefault(monitor, 0L) >= count;
+                    return condition.getAsBoolean();
                 });
+    }
+
+    long rejected(String monitor, String reason) {
+        rejections.drain((key, value) -> {
+            JsonNode record = OutputFormat.parse(value);
+            rejected.merge(
+                    record.path("monitor").asText() + " " + record.get("reason").asText(), 1L, Long::sum);
+        });
+        return rejected.getOrDefault(monitor + " " + reason, 0L);
     }
 
     private void take(JsonNode record) {
@@ -60,7 +88,7 @@ final class FaultAudit implements AutoCloseable {
                 .as("%s after %s", record, before)
                 .isEqualTo(newEpoch ? 1 : before.path("n").asLong() + 1);
         if (newEpoch) {
-            epochReasons.add(series + ": " + record.get("epoch_reason").asText());
+            epochReasons.add(series + ": " + record.path("epoch_reason").asText());
         }
         for (JsonNode posterior : record.get("posteriors")) {
             JsonNode earlier = before.path("posteriors")
@@ -80,29 +108,32 @@ final class FaultAudit implements AutoCloseable {
         }
         last.put(series, record);
         counts.merge(series, 1L, Long::sum);
-        digests.merge(series, digest(record), (sofar, next) -> 31 * sofar + next);
+        fold(digests, record);
     }
 
-    /** Every series of the replay has had the same records here, and the same alerts in the same order. */
-    void requireSameAs(Stream<JsonNode> replayedBounds, JsonNode replayedAlerts, Predicate<String> compared) {
+    /** Every series of these monitors has had the records here that {@code replay} gives, and its alerts in their order. */
+    void requireSameAsReplay(Deployment ville, Predicate<String> monitors, Object... input) throws IOException {
         bounds.drain((key, value) -> take(OutputFormat.parse(value)));
         alerts.drain((key, value) -> takeAlert(OutputFormat.parse(value)));
+        Function<String, Object[]> replay = format ->
+                Stream.concat(Stream.of("replay", format), Stream.of(input)).toArray();
         Map<String, Long> expected = new HashMap<>();
-        replayedBounds
-                .filter(record -> compared.test(series(record)))
-                .forEach(record -> expected.merge(series(record), digest(record), (sofar, next) -> 31 * sofar + next));
-        assertThat(digests).containsAllEntriesOf(expected);
-        for (String series : expected.keySet()) {
-            // A doubt about samples that are held back depends on when their labels came, and a file has them all
-            // first.
-            assertThat(told.getOrDefault(series, List.of()).stream()
-                            .filter(alert -> !alert.get("kind").asText().equals("doubt"))
-                            .toList())
+        ville.stream(line -> fold(expected, Run.parse(line)), replay.apply("--format=jsonl"));
+        Predicate<String> compared = series -> monitors.test(series.split(" ", -1)[0]);
+        Set<String> all = new TreeSet<>(expected.keySet());
+        all.addAll(digests.keySet());
+        all.removeIf(compared.negate());
+        assertThat(all).isNotEmpty();
+        assertThat(all.stream().filter(series -> !Objects.equals(digests.get(series), expected.get(series))))
+                .as("series whose records differ from the replay's")
+                .isEmpty();
+        JsonNode replayed = ville.run(replay.apply("--format=json")).json().get("alerts");
+        for (String series : all) {
+            assertThat(told.getOrDefault(series, List.of()))
                     .as(series)
-                    .isEqualTo(replayedAlerts
-                            .valueStream()
-                            .filter(alert -> series(alert).equals(series))
-                            .map(FaultAudit::untrained)
+                    .isEqualTo(replayed.valueStream()
+                            .filter(alert -> series(alert).equals(series) && isComparable(alert))
+                            .map(FaultAudit::comparable)
                             .toList());
         }
     }
@@ -111,13 +142,23 @@ final class FaultAudit implements AutoCloseable {
         List<String> life = incidents.computeIfAbsent(alert.get("incident").asText(), unused -> new ArrayList<>());
         life.add(alert.get("status").asText());
         assertThat(life).as("%s", alert).isIn(List.of("firing"), List.of("firing", "resolved"));
-        if (!alert.get("kind").asText().equals("certificate")) {
-            told.computeIfAbsent(series(alert), unused -> new ArrayList<>()).add(untrained(alert));
+        if (isComparable(alert)) {
+            told.computeIfAbsent(series(alert), unused -> new ArrayList<>()).add(comparable(alert));
         }
     }
 
     long count(String series) {
         return counts.getOrDefault(series, 0L);
+    }
+
+    int epoch(String monitor) {
+        return last.getOrDefault(monitor, MissingNode.getInstance())
+                .path("epoch")
+                .asInt();
+    }
+
+    JsonNode last(String series) {
+        return last.get(series);
     }
 
     long records() {
@@ -128,14 +169,39 @@ final class FaultAudit implements AutoCloseable {
         return incidents.size();
     }
 
+    /** Such as {@code posted version v2 metric auc}. */
     private static String series(JsonNode record) {
-        return record.get("monitor").asText()
-                + (record.hasNonNull("segment") ? " " + record.get("segment").asText() : "");
+        var name = new StringBuilder(record.get("monitor").asText());
+        for (String part : List.of("segment", "version", "metric")) {
+            if (record.hasNonNull(part) && !record.get(part).path("main").asBoolean()) {
+                JsonNode value = record.get(part);
+                name.append(' ')
+                        .append(part)
+                        .append(' ')
+                        .append(value.path("name").asText(value.asText()));
+            }
+        }
+        return name.toString();
     }
 
-    /** Without what depends on when a posterior happened to arrive. */
-    private static JsonNode untrained(JsonNode record) {
-        ObjectNode rest = record.<ObjectNode>deepCopy().without(OF_TRAINING);
+    /** The outlook of {@code late}, and its doubts about samples that are held back, depend on when the labels came. A file has them all first. */
+    private static boolean isLate(JsonNode record) {
+        return record.get("monitor").asText().equals("late");
+    }
+
+    private static boolean isComparable(JsonNode alert) {
+        String kind = alert.get("kind").asText();
+        return !kind.equals("certificate")
+                && !(isLate(alert) && List.of("doubt", "outlook").contains(kind));
+    }
+
+    /** Without what depends on when a posterior or a label happened to arrive. */
+    private static JsonNode comparable(JsonNode record) {
+        ObjectNode rest = Json.MAPPER.createObjectNode().setAll((ObjectNode) record);
+        rest.remove(OF_TRAINING);
+        if (isLate(record)) {
+            rest.remove("outlook");
+        }
         return rest.has("message")
                 ? rest.put(
                         "message",
@@ -145,13 +211,15 @@ final class FaultAudit implements AutoCloseable {
                 : rest;
     }
 
-    private static long digest(JsonNode record) {
-        return untrained(record).toString().hashCode();
+    private static void fold(Map<String, Long> digests, JsonNode record) {
+        digests.merge(
+                series(record), (long) comparable(record).toString().hashCode(), (sofar, next) -> 31 * sofar + next);
     }
 
     @Override
     public void close() {
         bounds.close();
         alerts.close();
+        rejections.close();
     }
 }

@@ -2,6 +2,7 @@ package dev.ville.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -24,8 +27,9 @@ final class FaultLoad implements AutoCloseable {
     static final List<String> BYSTANDERS =
             IntStream.range(0, 12).mapToObj(i -> "m" + i).toList();
 
-    private static final int STEPS_A_SECOND = 200;
-    private static final int MOST_STEPS_LATE = 400;
+    private static final int STEPS_A_SECOND = 30;
+    private static final int MOST_STEPS_LATE = 100;
+    private static final int STEPS_A_RELEASE = 1000;
 
     private record Due(long step, String label) {}
 
@@ -38,6 +42,7 @@ final class FaultLoad implements AutoCloseable {
     private final Queue<Due> due = new PriorityQueue<>(Comparator.comparingLong(Due::step));
     private final SplittableRandom random;
     private final String prefix;
+    private final Consumer<String> poster;
     private final KafkaProducer<String, String> producer;
     private final CompletableFuture<Void> running;
     private final AtomicReference<Exception> failure = new AtomicReference<>();
@@ -46,7 +51,9 @@ final class FaultLoad implements AutoCloseable {
     private volatile boolean stopped;
     private long repeats;
 
-    FaultLoad(String servers, String prefix, long seed) {
+    /** @param poster takes the rows that go over HTTP */
+    FaultLoad(String servers, String prefix, long seed, Consumer<String> poster) {
+        this.poster = poster;
         this.prefix = prefix;
         random = new SplittableRandom(seed);
         producer = new KafkaProducer<>(
@@ -57,21 +64,37 @@ final class FaultLoad implements AutoCloseable {
                         600_000,
                         "max.block.ms",
                         600_000,
+                        "request.timeout.ms",
+                        4000,
                         "linger.ms",
-                        20),
+                        100),
                 new StringSerializer(),
                 new StringSerializer());
         running = CompletableFuture.runAsync(this::run, task -> new Thread(task).start());
     }
 
-    /** Each step has sent one sample to each of the monitors {@code ordered} and {@code tuned}. */
+    /** Each step has sent one sample to every monitor but {@code remade} and the bystanders. */
     long steps() {
         return done.get();
     }
 
-    /** How many labels were sent twice. */
-    long repeats() {
-        return repeats;
+    /** Once it is closed, every record must be in the counts just once. */
+    void requireCounted(Deployment ville, FaultAudit audit, Service monitor, boolean offsetsLost) {
+        for (String name : List.of("ordered", "tuned", "late")) {
+            audit.awaitCount(name, steps, monitor::requireAlive);
+        }
+        JsonNode late =
+                ville.awaitStatus("late", status -> status.get("records").asLong() >= 2 * steps + repeats);
+        assertThat(Stream.of("samples", "duplicates", "waiting", "unmatched")
+                        .map(field -> late.get(field).asLong()))
+                .containsExactly(steps, repeats, 0L, 0L);
+        // Ids and positions would hide a record that was processed twice.
+        for (String name : List.of("ordered", "tuned")) {
+            JsonNode status = ville.awaitSamples(name, steps);
+            assertThat(status.get("duplicates").asLong()).isZero();
+            assertThat(status.get("reread").asLong() > 0).isEqualTo(offsetsLost);
+            assertThat(audit.count(name)).isEqualTo(steps);
+        }
     }
 
     private void run() {
@@ -83,7 +106,8 @@ final class FaultLoad implements AutoCloseable {
     }
 
     private void step() {
-        for (String monitor : List.of("ordered", "tuned", BYSTANDERS.get((int) (steps % BYSTANDERS.size())))) {
+        for (String monitor :
+                List.of("ordered", "tuned", "changed", BYSTANDERS.get((int) (steps % BYSTANDERS.size())))) {
             double x = random.nextGaussian();
             send(
                     "samples",
@@ -109,18 +133,29 @@ final class FaultLoad implements AutoCloseable {
         while (!due.isEmpty() && due.peek().step() <= steps) {
             send("truth", "user" + random.nextInt(), due.remove().label(), labels);
         }
-        send(
-                "scored",
-                "one key",
-                "{\"id\":" + steps + ",\"time\":" + System.currentTimeMillis() + ",\"prediction\":" + (errs() ? 0 : 1)
-                        + "}",
-                predictions);
+        send("scored", "one key", scored(!errs()) + "}", predictions);
+        boolean positive = random.nextBoolean();
+        String row = scored(positive != errs()) + ",\"monitor\":\"posted\",\"label\":" + (positive ? 1 : 0) + "}";
+        samples.add(row);
+        poster.accept(row);
         done.set(++steps);
+    }
+
+    /** The start of a record. Two releases serve at any time, and the older gives way now and then. */
+    private String scored(boolean positive) {
+        return String.format(
+                Locale.ROOT,
+                "{\"id\":%d,\"time\":%d,\"release\":\"v%d\",\"prediction\":%d,\"probability\":%.2f",
+                steps,
+                System.currentTimeMillis(),
+                steps / STEPS_A_RELEASE + random.nextInt(2),
+                positive ? 1 : 0,
+                random.nextDouble(0.45) + (positive ? 0.55 : 0));
     }
 
     /** The risk swings, so that every fault falls near an incident. */
     private boolean errs() {
-        return random.nextDouble() < (steps % 1500 < 1100 ? 0.03 : 0.6);
+        return random.nextDouble() < (steps % 500 < 350 ? 0.03 : 0.7);
     }
 
     private void send(String topic, String key, String value, List<String> kept) {
@@ -133,9 +168,13 @@ final class FaultLoad implements AutoCloseable {
     /** Sends the labels that are still due, and waits until all is stored. */
     @Override
     public void close() {
+        if (stopped) {
+            return;
+        }
         stopped = true;
         running.join();
-        producer.close();
+        producer.close(Service.PATIENCE);
+
         assertThat(failure.get()).isNull();
     }
 }

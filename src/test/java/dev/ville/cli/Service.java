@@ -10,6 +10,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,6 +31,31 @@ final class Service extends Jvm {
                 Main.class,
                 Stream.concat(args.stream(), Stream.of("--http-port=" + port)).toArray());
         this.port = port;
+    }
+
+    private Service(Path folder, List<String> command, int port) throws IOException {
+        super(folder, "launcher", command);
+        this.port = port;
+    }
+
+    /** As the launcher of another checkout starts it. */
+    static Service of(Path checkout, Path folder, Object... args) throws IOException {
+        int port = freePort();
+        List<String> command = new ArrayList<>(List.of(
+                "env",
+                "JAVA_OPTS=" + String.join(" ", SMALL) + " -Djava.io.tmpdir=" + folder,
+                checkout.resolve("bin/ville").toAbsolutePath().toString()));
+        Stream.of(args).map(Object::toString).forEach(command::add);
+        command.add("--http-port=" + port);
+        return new Service(folder, command, port);
+    }
+
+    /** It listens before it connects to Kafka. */
+    void awaitListening() {
+        await().atMost(PATIENCE)
+                .failFast(this::requireAlive)
+                .ignoreExceptionsInstanceOf(IOException.class)
+                .untilAsserted(() -> get("/health/ready"));
     }
 
     Service ready() {
