@@ -74,14 +74,21 @@ final class Tracks implements Iterable<Track> {
         this.counts = counts;
         this.posteriors = posteriors;
         releases = new Releases(this, entries, hasSettled);
-        main = new Track(setup.settings(), monitor, entries, this);
+        main = new Track(setup.settings(), incidentPrefix(), entries, this);
         hold(setup.settings().furtherMetrics().stream()
                 .map(metric -> make(metric, nextSerial++))
                 .toList());
     }
 
+    /** A monitor that is made again numbers its incidents from 1, and must not use the ids of the deleted one. */
+    private String incidentPrefix() {
+        int life = setup.birth().life();
+        return life == 0 ? monitor : monitor + ":life-" + life;
+    }
+
     private Further make(MonitorSettings metric, long serial) {
-        var track = new Track(metric, monitor + ":metric-" + serial, entries.under(Entries.METRIC + serial), this);
+        var track =
+                new Track(metric, incidentPrefix() + ":metric-" + serial, entries.under(Entries.METRIC + serial), this);
         return new Further(
                 track, serial, track.storeIn(new Sections(), entry -> entry.with(Section.COUNTS, track.counts)));
     }

@@ -13,6 +13,7 @@ import dev.ville.engine.training.Job;
 import dev.ville.kafka.client.Topics;
 import dev.ville.model.posterior.Posteriors;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -182,6 +183,18 @@ class RevisionsTest {
         ville.send("ville-by-monitor-repartition", "old", routed);
 
         assertThat(ville.read("ville.bounds")).hasSize(1);
+    }
+
+    @Test
+    void aMonitorThatIsMadeAgainGivesItsIncidentsOtherIds() {
+        send("m", 300, row -> BAD);
+        List<String> ids = new ArrayList<>();
+        for (int life = 0; life < 3; life++) {
+            ville.read("ville.alerts").forEach(alert -> ids.add(alert.get("incident") + " " + alert.get("status")));
+            ville.delete("m");
+            send("m", 300, row -> BAD);
+        }
+        assertThat(ids).hasSizeGreaterThan(5).doesNotHaveDuplicates();
     }
 
     @Test
