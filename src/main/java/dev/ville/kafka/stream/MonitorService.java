@@ -43,7 +43,7 @@ public final class MonitorService implements AutoCloseable {
     private final Cluster cluster;
     private final Follower follower;
     private final Instance instance;
-    private final Stalls stalls = new Stalls(this::own, this::hint);
+    private final Stalls stalls = new Stalls(this::own, this::sameThread, this::hint);
     private final KafkaStreams streams;
     private final Watermark watermark;
     private volatile @Nullable Throwable failure;
@@ -163,6 +163,14 @@ public final class MonitorService implements AutoCloseable {
                 .filter(member -> !threads.contains(member.clientId()))
                 .forEach(member -> rest.removeAll(member.assignment().topicPartitions()));
         return rest;
+    }
+
+    private Set<TopicPartition> sameThread(TopicPartition partition) {
+        return Group.members(cluster).stream()
+                .map(member -> member.assignment().topicPartitions())
+                .filter(assigned -> assigned.contains(partition))
+                .findFirst()
+                .orElse(Set.of());
     }
 
     private String hint(TopicPartition partition) {

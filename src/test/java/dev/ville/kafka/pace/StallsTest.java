@@ -14,14 +14,25 @@ import org.junit.jupiter.api.Test;
 class StallsTest {
     private static final TopicPartition PARTITION = new TopicPartition("scored", 0);
 
+    private static final TopicPartition NEIGHBOUR = new TopicPartition("other", 0);
+    private static final TopicPartition ELSEWHERE = new TopicPartition("other", 1);
+
+    private TopicPartition moving = ELSEWHERE;
     private boolean own = true;
-    private final Stalls stalls = new Stalls(found -> own ? found : Set.of(), partition -> "");
+    private final Stalls stalls =
+            new Stalls(found -> own ? found : Set.of(), partition -> Set.of(PARTITION, NEIGHBOUR), partition -> "");
     private Instant now = Instant.parse("2026-03-01T12:00:00Z");
 
     private void look(int seconds, IntFunction<Queued> queued) {
         for (int second = 0; second < seconds; second += 2) {
             now = now.plusSeconds(2);
-            stalls.take(Map.of(PARTITION, queued.apply(second)), now);
+            stalls.take(
+                    Map.of(
+                            PARTITION,
+                            queued.apply(second),
+                            moving,
+                            new Queued(now.getEpochSecond(), Long.MAX_VALUE, Long.MAX_VALUE)),
+                    now);
         }
     }
 
@@ -49,6 +60,16 @@ class StallsTest {
             look(200, each);
             assertThat(stalls.isAnywhere()).isFalse();
         }
+    }
+
+    @Test
+    void aPartitionWhoseThreadIsBusyWithAnotherGetsTenMinutes() {
+        moving = NEIGHBOUR;
+        look(600, second -> new Queued(5, 9, 9));
+        assertThat(stalls.isAnywhere()).isFalse();
+
+        look(2, second -> new Queued(5, 9, 9));
+        assertThat(stalls.isAnywhere()).isTrue();
     }
 
     @Test
