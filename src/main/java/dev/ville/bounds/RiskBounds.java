@@ -82,13 +82,18 @@ public final class RiskBounds {
     public static double variationLower(double n, double total, double squares, double delta, double kl) {
         requireSums(n, total, squares);
         double budget = budget(delta / 2, kl) + Bets.LOG_COUNT;
+        // The best bet is found without a division, and only its bound takes one.
         double greatest = 0;
+        double divisor = 1;
         for (int k = 0; k < GAINS.length; k++) {
             double half = Bets.RATES[k] / 2;
-            double bound = (total - budget * INVERSE_RATES[k] - half * squares) / (1 + half);
-            greatest = bound > greatest ? bound : greatest;
+            double dividend = total - budget * INVERSE_RATES[k] - half * squares;
+            if (dividend * divisor > greatest * (1 + half)) {
+                greatest = dividend;
+                divisor = 1 + half;
+            }
         }
-        return greatest / n;
+        return greatest / divisor / n;
     }
 
     /** The same for unbounded losses under an {@code rmsLimit} σ. */

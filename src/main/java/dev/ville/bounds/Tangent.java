@@ -107,8 +107,12 @@ final class Tangent {
 
     /** The nearest multiple of a power of two whose ratio to the sum is at most √{@code squaredStep}. */
     private static double nearest(double sum, double squaredStep) {
-        double step = sum * Math.min(WIDEST, Math.sqrt(squaredStep));
-        double power = Double.longBitsToDouble(Double.doubleToRawLongBits(step) & 0x7ffL << 52);
-        return power == 0 ? sum : Math.rint(sum / power) * power;
+        // Halving the exponent of the square spares a root, and a power of two has an exact reciprocal.
+        int twice = Math.getExponent(sum * sum * Math.min(WIDEST * WIDEST, squaredStep));
+        return twice < Double.MIN_EXPONENT ? sum : Math.rint(sum * powerOfTwo(-(twice >> 1))) * powerOfTwo(twice >> 1);
+    }
+
+    private static double powerOfTwo(int exponent) {
+        return Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << 52);
     }
 }

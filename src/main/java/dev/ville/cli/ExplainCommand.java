@@ -107,14 +107,14 @@ final class ExplainCommand implements Callable<Integer> {
         Setting typed = ConfigurationOptions.given(command, Setting.nothing());
         Setting given = ConfigurationOptions.base(labelFiles).overlaid(typed);
         Configuration own = Configuration.read(given);
-Point first = point("--from", from, own);
-Point last = point("--to", to, own);
-Revision running = files.isEmpty() ? running(own, Objects.requireNonNull(monitor)) : null;
+        Point first = point("--from", from, own);
+        Point last = point("--to", to, own);
+        Revision running = files.isEmpty() ? running(own, Objects.requireNonNull(monitor)) : null;
         Configuration asGiven = running == null ? own : own.with(running);
         Setting flags = running == null
                 ? typed
                 : running.running().asFileOf(Objects.requireNonNull(monitor)).overlaid(typed);
-        
+
         Explanation explanation;
         try (var explainer = new Explainer()) {
             Reference found = referenceFiles.isEmpty() ? null : readReference(flags, explainer);
