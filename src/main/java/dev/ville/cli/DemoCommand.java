@@ -187,7 +187,7 @@ final class DemoCommand implements Runnable {
                 if (sent.get() == samples || stop.isRequested()) {
                     throw new CancellationException();
                 }
-                feed.send(monitor, reader.toRecord(row));
+                feed.send(monitor, reader.records().whole(row));
                 sent.incrementAndGet();
                 // Reading it here too finds what is wrong with a row while its line is known.
                 reader.feed(row, null, (kind, sample) -> {});

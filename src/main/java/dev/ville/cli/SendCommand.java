@@ -107,9 +107,9 @@ final class SendCommand implements Runnable {
                     && Routing.monitor(row, "").isEmpty();
             ObjectNode record;
             if (ofLabels && own.labelTopic() == null) {
-                record = reader.toBareLabel(row);
+                record = reader.records().bareLabel(row);
             } else {
-                record = shared ? forSeveral(common, row) : reader.toRecord(row);
+                record = shared ? forSeveral(common, row) : reader.records().whole(row);
             }
             // On a user's own topic the key names no monitor.
             feed.send(monitor, reading.namesMonitor() ? record.put(Role.MONITOR, monitor) : record);
@@ -127,7 +127,7 @@ final class SendCommand implements Runnable {
 
     /** Each monitor of a topic may name other fields, so all stay where they are, and only the common ones are copied. */
     private static ObjectNode forSeveral(SampleReader common, Row row) {
-        ObjectNode record = common.toRecord(row);
+        ObjectNode record = common.records().whole(row);
         boolean moved = false;
         for (int column = 0; column < row.names().size(); column++) {
             moved |= record.putIfAbsent(row.names().get(column), row.value(column)) == null;

@@ -158,7 +158,7 @@ final class RoutedFile implements RowHandler {
         if (survey == null) {
             boolean configured = configuration.monitors().containsKey(monitor);
             if (header != null) {
-                reader.checkColumns(configured ? file + " (read for " + monitor + ")" : file, header);
+                reader.check().requireColumns(configured ? file + " (read for " + monitor + ")" : file, header);
             }
             contents.monitor(monitor);
             survey = contents.survey().of(input, reader);

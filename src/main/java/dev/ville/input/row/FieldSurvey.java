@@ -41,7 +41,7 @@ public final class FieldSurvey {
                 if (shapes.contains(shape)) {
                     return;
                 }
-                List<String> missed = reader.absent(row);
+                List<String> missed = reader.check().absent(row);
                 Set<String> still = missed.stream().map(FieldSurvey::subject).collect(Collectors.toSet());
                 absent = begun
                         ? absent.stream()
@@ -88,7 +88,7 @@ public final class FieldSurvey {
         return subject(sentence).endsWith(" " + role.key());
     }
 
-    /** A sentence of {@link SampleReader#absent} without its suggestion, which differs from row to row. */
+    /** A sentence of {@link FieldCheck#absent} without its suggestion, which differs from row to row. */
     private static String subject(String sentence) {
         int end = sentence.indexOf("; the nearest");
         return end < 0 ? sentence : sentence.substring(0, end);

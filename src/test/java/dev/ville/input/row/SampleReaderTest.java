@@ -73,8 +73,8 @@ class SampleReaderTest {
     void aRowThatIsSentReadsTheSameWithOrWithoutTheSendersNames(String monitorsFields) {
         Row row = row("{'truth': 1, 'label': 'a feature', 'y_pred': 0, 'x': 2}");
         SampleReader sender = reader("trainer: true, fields: {label: truth}");
-        Sample received =
-                read("trainer: true, " + monitorsFields, sender.toRecord(row).toString());
+        Sample received = read(
+                "trainer: true, " + monitorsFields, sender.records().whole(row).toString());
         assertThat(received).isEqualTo(sender.read(row, null));
         assertThat(received.features()).containsOnlyKeys("label", "x");
     }
