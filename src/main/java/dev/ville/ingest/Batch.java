@@ -3,8 +3,6 @@ package dev.ville.ingest;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Names;
 import dev.ville.input.payload.PayloadDecoder;
-import dev.ville.input.payload.tree.Budget;
-import dev.ville.input.payload.tree.Gzip;
 import dev.ville.input.row.JsonRow;
 import dev.ville.input.row.Routing;
 import dev.ville.model.UnusableRecord;
@@ -59,7 +57,7 @@ final class Batch {
     Batch read(byte[] sent) {
         byte[] body = sent;
         try {
-            body = Gzip.matches(sent) ? Gzip.inflate(sent, new Budget()) : sent;
+            body = PayloadDecoder.inflated(sent);
             // Pieces of one event would share its id, and all but the first be taken for repeats.
             for (byte[] piece : isEvent() ? List.of(body) : Pieces.of(body)) {
                 add(piece, asked, !isEvent());

@@ -65,16 +65,13 @@ public final class PayloadDecoder {
         return new Unwrapping(json, registry).open(value, 0);
     }
 
+    /** A record's value without its outer gzip, if it has one. */
+    public static byte[] inflated(byte[] value) {
+        return Gzip.matches(value) ? Gzip.inflate(value, new Budget()) : value;
+    }
+
     /** The text of a record's field {@code monitor}, without parsing it: empty if it has none, and null if only decoding can tell. */
-    public @Nullable String evidentMonitor(byte[] value, Map<String, String> headers) {
-        byte[] body = value;
-        if (Gzip.matches(value)) {
-            try {
-                body = Gzip.inflate(value, new Budget());
-            } catch (UnusableRecord e) {
-                return null;
-            }
-        }
+    public @Nullable String evidentMonitor(byte[] body, Map<String, String> headers) {
         CloudEvent event = CloudEvent.ofHeaders(headers);
         String plain = event != null && InferenceLog.matches(event) ? null : MonitorScan.scan(body);
         return plain == null && showsItsWords(body) && !MonitorWord.mayBeIn(body) ? "" : plain;

@@ -85,12 +85,13 @@ public final class Routing {
 
     /** The field of a record's first row; missing if there is none. A record that is unusable may still have one. */
     public static JsonNode field(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
-        String evident = decoder.evidentMonitor(value, headers);
-        if (evident != null) {
-            return TextNode.valueOf(evident);
-        }
         try {
-            List<JsonRow> rows = JsonRow.of(decoder.decode(value, headers));
+            byte[] body = PayloadDecoder.inflated(value);
+            String evident = decoder.evidentMonitor(body, headers);
+            if (evident != null) {
+                return TextNode.valueOf(evident);
+            }
+            List<JsonRow> rows = JsonRow.of(decoder.decode(body, headers));
             return rows.isEmpty() ? MissingNode.getInstance() : field(rows.get(0));
         } catch (UnusableRecord e) {
             return MissingNode.getInstance();

@@ -1,5 +1,6 @@
 package dev.ville.input.source;
 
+import dev.ville.input.payload.tree.Gzip;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.function.LongConsumer;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 import org.apache.commons.io.function.IOIntConsumer;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -91,12 +91,7 @@ public final class Inflation {
     private static InputStream inflater(Signature kind, InputStream in) throws IOException {
         try {
             return switch (kind) {
-                // The JDK's own stops in silence between two members, if a pipe is slow or the second is cut short.
-                case GZIP ->
-                    GzipCompressorInputStream.builder()
-                            .setInputStream(in)
-                            .setDecompressConcatenated(true)
-                            .get();
+                case GZIP -> Gzip.open(in);
                 case BZIP2 -> new BZip2CompressorInputStream(in, true);
                 default -> new ZstdCompressorInputStream(in);
             };

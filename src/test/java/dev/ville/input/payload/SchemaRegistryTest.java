@@ -63,7 +63,7 @@ class SchemaRegistryTest {
                 row -> registry.avro(schema, "{\"schema\": null, \"payload\": " + Payloads.quoted(row) + "}");
         Function<String, byte[]> connect = row -> Payloads.bytes("{'schema': null, 'payload': " + row + "}");
         for (Function<String, byte[]> form : List.of(avro, connect, connect.andThen(Payloads::gzip))) {
-            assertThat(decoder.evidentMonitor(form.apply("{'label': 1}"), Map.of()))
+            assertThat(decoder.evidentMonitor(PayloadDecoder.inflated(form.apply("{'label': 1}")), Map.of()))
                     .isEmpty();
             for (String name : List.of("monitor", "MONITOR", "\\u006donitor", "mon\u0131tor")) {
                 assertThat(Payloads.monitorOf(decoder, form.apply("{'" + name + "': 'churn'}"), Map.of()))

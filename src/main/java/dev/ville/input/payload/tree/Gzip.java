@@ -2,9 +2,10 @@ package dev.ville.input.payload.tree;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/** Inflates a gzipped body, and stops as soon as the budget is spent. */
+/** Inflates gzip, in records and in files. */
 public final class Gzip {
 
     private Gzip() {}
@@ -13,12 +14,17 @@ public final class Gzip {
         return bytes.length >= 2 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
     }
 
-    public static byte[] inflate(byte[] bytes, Budget budget) {
-        // The JDK's own drops in silence whatever follows the last whole part.
-        try (var in = GzipCompressorInputStream.builder()
-                .setInputStream(new ByteArrayInputStream(bytes))
+    /** The JDK's own stream drops in silence what follows the last whole member, and stops between two if a pipe is slow. */
+    public static InputStream open(InputStream packed) throws IOException {
+        return GzipCompressorInputStream.builder()
+                .setInputStream(packed)
                 .setDecompressConcatenated(true)
-                .get()) {
+                .get();
+    }
+
+    /** Stops as soon as the budget is spent. */
+    public static byte[] inflate(byte[] bytes, Budget budget) {
+        try (var in = open(new ByteArrayInputStream(bytes))) {
             byte[] inflated = in.readNBytes(budget.bytesLeft() + 1);
             budget.spendBytes(inflated.length);
             return inflated;
