@@ -86,7 +86,7 @@ public final class BatchingStore extends RocksDBStore implements CachedStateStor
         if (value != null || unwritten.containsKey(key)) {
             return value;
         }
-        // "May exist" errs only towards yes, and a full read then decides.
+        // "May exist" reads no file and errs only towards yes. A full read then decides, or fails.
         var found = new Holder<byte[]>();
         if (isOpen() && !((RocksDB) DATABASE.of(this)).keyMayExist(key.get(), found)) {
             return null;

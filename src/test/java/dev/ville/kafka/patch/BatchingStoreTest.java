@@ -3,13 +3,19 @@ package dev.ville.kafka.patch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.processor.TaskId;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -53,5 +59,39 @@ class BatchingStoreTest {
             store.commit(Map.of());
             store.close();
         }
+    }
+
+    @Test
+    void aDamagedFileIsAnErrorAndNeverAnAbsentKey() throws IOException {
+        var random = new SplittableRandom(1);
+        List<Bytes> keys = random.longs(20_000)
+                .mapToObj(id -> Bytes.wrap(("id-" + id).getBytes(UTF_8)))
+                .toList();
+        var written = open();
+        keys.forEach(key -> written.put(key, key.get()));
+        written.commit(Map.of());
+        written.close();
+        Path table;
+        try (var files = Files.walk(folder)) {
+            table = files.filter(file -> file.toString().endsWith(".sst"))
+                    .max(Comparator.comparingLong(file -> file.toFile().length()))
+                    .orElseThrow();
+        }
+        byte[] bytes = Files.readAllBytes(table);
+        Arrays.fill(bytes, bytes.length / 3, bytes.length / 2, (byte) 0);
+        Files.write(table, bytes);
+
+        var store = open();
+        int failed = 0;
+        for (Bytes key : keys) {
+            try {
+                assertThat(store.get(key)).isEqualTo(key.get());
+            } catch (ProcessorStateException e) {
+                failed++;
+            }
+        }
+        store.close();
+
+        assertThat(failed).isBetween(1, keys.size() - 1);
     }
 }
