@@ -94,6 +94,11 @@ final class Caveats implements Circumstances {
         return changed;
     }
 
+    /** Until it has, a sample would end the doubt of a backlog that outlasted a restart. */
+    boolean hasLooked() {
+        return hasLooked;
+    }
+
     @Nullable
     Backlog backlog() {
         return backlog;

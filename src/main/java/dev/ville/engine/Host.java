@@ -3,9 +3,6 @@ package dev.ville.engine;
 import dev.ville.config.Configuration;
 import dev.ville.config.Keys;
 import dev.ville.config.MonitorSettings;
-import dev.ville.engine.training.Candidate;
-import dev.ville.model.Sample;
-import dev.ville.model.SampleSink;
 import dev.ville.model.UnusableRecord;
 import dev.ville.report.Epoch;
 import dev.ville.state.Entries;
@@ -33,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link #start}.
  *   <li>Any number of {@link #adopt}, {@link #deliver} and {@link #tick}. A monitor takes today's settings, or is
  *       deleted, at its next record or within some ticks.
- *       Each call saves what it changed before it returns, unless the host {@linkplain #saveOnRequest waits to be asked}.
+ *       Each call saves what it changed before it returns, unless {@linkplain Saves#defer that is deferred}.
  *   <li>{@link #endInput}, if the source has an end.
  * </ol>
  *
@@ -63,8 +60,7 @@ public final class Host {
     /** Monitors that are to be deleted, or whose settings or stored form are not today's. */
     private final Set<String> outdated = new LinkedHashSet<>();
 
-    private final Set<Monitor> unsaved = new LinkedHashSet<>();
-    private boolean savesAtOnce = true;
+    private final Saves saves;
 
     private final Ownerless ownerless;
     private final Graves graves;
@@ -82,6 +78,7 @@ public final class Host {
         this.around = around;
         ownerless = new Ownerless(around.states(), writer);
         graves = new Graves(around, writer);
+        saves = new Saves(around.states(), writer);
     }
 
     /**
@@ -92,26 +89,13 @@ public final class Host {
      */
     public void limitHeap(IntUnaryOperator mostAwake, Consumer<Monitor> leaving) {
         monitors.limit(mostAwake, monitor -> {
-            if (unsaved.remove(monitor)) {
-                write(monitor);
-            }
+            saves.writeIfDue(monitor);
             leaving.accept(monitor);
         });
     }
 
-    /** From now on, {@link #saveAll} must run before each commit. A commit without it would lose samples silently. */
-    public void saveOnRequest() {
-        savesAtOnce = false;
-    }
-
-    /** How many monitors the next {@link #saveAll} will write. */
-    public int unsaved() {
-        return unsaved.size();
-    }
-
-    public void saveAll() {
-        unsaved.forEach(this::write);
-        unsaved.clear();
+    public Saves saves() {
+        return saves;
     }
 
     /** Takes an entry of the store of states. */
@@ -209,14 +193,18 @@ public final class Host {
         ownerless.reach(configuration.revision().number());
         monitors.trim();
         Monitor held = monitors.wake(name);
-        var turn = new Turn(name, held != null && update(held, now) ? held : null, origin, now);
-        if (origin != null && hasHad(turn, origin)) {
-            if (turn.monitor != null) {
-                turn.monitor.countReread();
-                save(turn.monitor);
+        Monitor monitor = held != null && update(held, now) ? held : null;
+        if (origin != null && hasHad(name, monitor, origin)) {
+            if (monitor != null) {
+                monitor.countReread();
+                save(monitor);
             }
             return false;
         }
+        if (monitor != null && !monitor.caveats().hasLooked()) {
+            monitor.noteBacklog(around.backlogs().apply(name), now);
+        }
+        var turn = new Turn(this, name, monitor, origin, now);
         try {
             record.accept(turn);
         } catch (UnusableRecord e) {
@@ -227,98 +215,12 @@ public final class Host {
         return true;
     }
 
-    private boolean hasHad(Turn turn, Origin origin) {
-        if (turn.monitor != null) {
-            return turn.monitor.positions.covers(origin);
+    private boolean hasHad(String name, @Nullable Monitor monitor, Origin origin) {
+        if (monitor != null) {
+            return monitor.positions.covers(origin);
         }
-        Grave grave = graves.find(turn.name);
+        Grave grave = graves.find(name);
         return grave != null && grave.positions.covers(origin);
-    }
-
-    /** What one record may do to its monitor. */
-    public final class Turn implements SampleSink {
-        private final String name;
-        private final @Nullable Origin origin;
-        private final Instant now;
-        private @Nullable Monitor monitor;
-
-        private Turn(String name, @Nullable Monitor monitor, @Nullable Origin origin, Instant now) {
-            this.name = name;
-            this.origin = origin;
-            this.now = now;
-            this.monitor = monitor;
-        }
-
-        /** Makes the monitor exist, or throws if there is no room for it. */
-        public Monitor admit() {
-            if (monitor == null) {
-                monitor = make(name, now);
-            }
-            return monitor;
-        }
-
-        /** Throws if the monitor does not exist. */
-        public Monitor known() {
-            if (monitor == null) {
-                throw new UnusableRecord(
-                        UnusableRecord.Reason.UNKNOWN_MONITOR, "there is no monitor " + UnusableRecord.quote(name));
-            }
-            return monitor;
-        }
-
-        public boolean hasMonitor() {
-            return monitor != null;
-        }
-
-        /** Takes a prediction, its label, or both. One that it refuses has become a hole. */
-        @Override
-        public void take(Sample.Kind kind, Sample sample) {
-            admit().take(kind, sample, moment(name, now));
-        }
-
-        @Override
-        public void lose(Sample.Kind kind, Sample remains, UnusableRecord why) {
-            admit().lose(kind, remains, why, moment(name, now));
-        }
-
-        /** The record holds no sample, and makes no monitor. */
-        public void ignore() {
-            if (monitor != null) {
-                monitor.ignore();
-            }
-        }
-
-        /** Counts the record, or a row of it: for the monitor if that exists, and else among the strays. */
-        public void countRejected(UnusableRecord.Reason reason) {
-            if (monitor != null) {
-                monitor.rejected.add(reason);
-            } else {
-                ownerless.count(reason);
-            }
-        }
-
-        /** Starts to score a job's result, from the next sample on. */
-        public void activate(Candidate candidate) {
-            known().activate(candidate);
-        }
-
-        public void reset(String reason) {
-            known().startEpoch(reason, now);
-        }
-
-        /** For a source whose labels all came first: a prediction that has none yet never will. */
-        public void endWaits(@Nullable Instant asOf) {
-            known().endWaits(asOf, now);
-        }
-
-        private void end() {
-            if (monitor != null) {
-                if (origin != null) {
-                    monitor.positions.add(origin);
-                }
-                save(monitor);
-            }
-        }
     }
 
     /**
@@ -392,7 +294,11 @@ public final class Host {
         return ownerless.strays();
     }
 
-    private Monitor make(String name, Instant now) {
+    void countStray(UnusableRecord.Reason reason) {
+        ownerless.count(reason);
+    }
+
+    Monitor make(String name, Instant now) {
         configuration.admit(name, unnamed, room);
         Grave grave = graves.find(name);
         var entries = new Entries(name, !around.finite());
@@ -421,7 +327,7 @@ public final class Host {
         }
         if (isDeleted(monitor.name())) {
             monitors.remove(monitor);
-            unsaved.remove(monitor);
+            saves.forget(monitor);
             unnamed -= configuration.monitors().containsKey(monitor.name()) ? 0 : 1;
             graves.bury(monitor, now);
             return false;
@@ -430,22 +336,12 @@ public final class Host {
         return true;
     }
 
-    private void save(Monitor monitor) {
-        if (savesAtOnce) {
-            write(monitor);
-        } else {
-            unsaved.add(monitor);
-        }
+    void save(Monitor monitor) {
+        saves.changed(monitor);
         around.changed().accept(monitor);
     }
 
-    private void write(Monitor monitor) {
-        if (around.states() != null) {
-            monitor.save(around.states(), writer);
-        }
-    }
-
-    private Moment moment(String name, Instant now) {
+    Moment moment(String name, Instant now) {
         return new Moment(now, around.readUpTo().apply(name));
     }
 

@@ -139,9 +139,14 @@ public final class Monitor {
             taken = queue.advanceWhenIdle(moment.read(), Math.min(WORK_PER_RECORD, budget - steps), intake.due(now));
             steps += taken;
         } while (taken >= WORK_PER_RECORD && steps < budget && inTime.getAsBoolean());
-        steps += board.caveats.noteBacklog(backlog != null && backlog.isLong(now) ? backlog : null, now) ? 1 : 0;
+        steps += noteBacklog(backlog, now) ? 1 : 0;
         steps += caughtUp ? board.tracks.releases.tick() : 0;
         return steps + (caughtUp && now.isAfter(staleAt()) && raiseStale(now) ? 1 : 0);
+    }
+
+    /** Returns whether that may have changed its status. */
+    boolean noteBacklog(@Nullable Backlog backlog, Instant now) {
+        return board.caveats.noteBacklog(backlog != null && backlog.isLong(now) ? backlog : null, now);
     }
 
     /** No more labels will come. They were exported at {@code asOf}, if that is known. */

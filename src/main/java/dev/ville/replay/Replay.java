@@ -8,6 +8,7 @@ import dev.ville.engine.Host;
 import dev.ville.engine.Monitor;
 import dev.ville.engine.Output;
 import dev.ville.engine.Surroundings;
+import dev.ville.engine.Turn;
 import dev.ville.engine.training.Candidate;
 import dev.ville.engine.training.Job;
 import dev.ville.engine.training.Trainer;
@@ -128,7 +129,7 @@ public final class Replay implements Output, AutoCloseable {
                 train();
             }
 
-            private void endWaits(Host.Turn turn) {
+            private void endWaits(Turn turn) {
                 if (afterAllLabels) {
                     turn.endWaits(asOf);
                 }
@@ -152,7 +153,7 @@ public final class Replay implements Output, AutoCloseable {
         }
     }
 
-    private void tellOfUnowned(String name, Host.Turn turn) {
+    private void tellOfUnowned(String name, Turn turn) {
         unownedLabels.tell(name, turn);
         unownedSamples.tell(name, turn);
     }
@@ -164,7 +165,7 @@ public final class Replay implements Output, AutoCloseable {
         train();
     }
 
-    private void deliver(String name, Consumer<Host.Turn> record) {
+    private void deliver(String name, Consumer<Turn> record) {
         host.deliver(name, null, started, record);
     }
 

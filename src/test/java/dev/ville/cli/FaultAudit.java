@@ -11,6 +11,7 @@ import dev.ville.codec.Json;
 import dev.ville.codec.OutputFormat;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.TopicReader;
+import dev.ville.report.Reasons;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +42,9 @@ final class FaultAudit implements AutoCloseable {
     private final Map<String, Long> digests = new HashMap<>();
     private final Map<String, List<String>> incidents = new HashMap<>();
     private final Map<String, List<JsonNode>> told = new HashMap<>();
+    /** By incident, the monitors that were in doubt for a backlog. A file has none. */
+    final Map<String, String> backlogs = new HashMap<>();
+
     final List<String> epochReasons = new ArrayList<>();
     final NavigableSet<Long> versions = new TreeSet<>();
 
@@ -142,7 +146,10 @@ final class FaultAudit implements AutoCloseable {
         List<String> life = incidents.computeIfAbsent(alert.get("incident").asText(), unused -> new ArrayList<>());
         life.add(alert.get("status").asText());
         assertThat(life).as("%s", alert).isIn(List.of("firing"), List.of("firing", "resolved"));
-        if (isComparable(alert)) {
+        if (alert.get("message").asText().contains(Reasons.LONG_BACKLOG)) {
+            backlogs.put(alert.get("incident").asText(), series(alert));
+        }
+        if (isComparable(alert) && !backlogs.containsKey(alert.get("incident").asText())) {
             told.computeIfAbsent(series(alert), unused -> new ArrayList<>()).add(comparable(alert));
         }
     }

@@ -31,7 +31,8 @@ final class FaultStrikes {
     /** How often the monitor {@code changed} should have begun anew. */
     int changes;
 
-    boolean offsetsLost;
+    /** How often the offsets were lost. */
+    int rereads;
 
     private final FaultSite site;
     private final FaultBrokers brokers;
@@ -70,7 +71,7 @@ final class FaultStrikes {
             case LOSE_OFFSETS -> {
                 site.monitor.close();
                 ville.loseOffsets();
-                offsetsLost = true;
+                rereads++;
                 site.startMonitor();
             }
             case CORRUPT_POSTERIOR -> corrupt();

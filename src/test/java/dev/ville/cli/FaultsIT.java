@@ -77,7 +77,7 @@ class FaultsIT {
 
     private static void requireExactCounts(FaultSite site, FaultLoad load, FaultAudit audit, FaultStrikes strikes) {
         long steps = load.steps();
-        load.requireCounted(site.ville, audit, site.monitor, strikes.offsetsLost);
+        load.requireCounted(site.ville, audit, site.monitor, strikes.rereads > 0);
         assertThat(site.ville.awaitSamples("posted", steps).get("duplicates").asLong())
                 .isPositive();
 
@@ -108,6 +108,10 @@ class FaultsIT {
                 "--labels",
                 ville.file(load.labels));
         assertThat(audit.incidents()).isGreaterThan(20);
+        assertThat(audit.backlogs.values())
+                .as("doubts for a backlog, of which only reading all again causes one")
+                .filteredOn("ordered"::equals)
+                .hasSizeLessThanOrEqualTo(strikes.rereads);
         assertThat(List.of("late version v0 metric recall", "posted version v1 metric precision"))
                 .allMatch(series -> audit.last(series).has("outlook"));
     }

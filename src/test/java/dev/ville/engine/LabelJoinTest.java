@@ -144,11 +144,11 @@ class LabelJoinTest {
     @Test
     void idsOfTwoEpochsShareNoSlotThoughTheyAreSavedTogether() {
         var rig = new Rig("");
-        rig.host.saveOnRequest();
+        rig.host.saves().defer();
         rig.send("{'id': 1, 'prediction': 1, 'label': 1}");
         rig.reset("a test");
         rig.send("{'id': 2, 'prediction': 1, 'label': 1}", "{'id': 3, 'prediction': 1, 'label': 1}");
-        rig.host.saveAll();
+        rig.host.saves().writeAll();
 
         assertThat(rig.entries.keySet())
                 .filteredOn(key -> key.startsWith("m\0q"))

@@ -177,8 +177,7 @@ class MonitorTest {
     void aHostTakesNoEventBeforeItStartsAndNoStateAfter() {
         var rig = new Rig("");
         var host = new Host(Configurations.of(""), 1, Surroundings.unsaved(new HeapStore(new HashMap<>()), rig));
-        assertThatThrownBy(() -> host.deliver("m", null, rig.now, Host.Turn::admit))
-                .hasMessageContaining("not started");
+        assertThatThrownBy(() -> host.deliver("m", null, rig.now, Turn::admit)).hasMessageContaining("not started");
         assertThatThrownBy(() -> rig.host.restore("m", rig.states.get("m"))).hasMessageContaining("has started");
     }
 }

@@ -103,7 +103,7 @@ public final class Rig implements Output, PosteriorStore {
         return restart();
     }
 
-    public void deliver(Consumer<Host.Turn> record) {
+    public void deliver(Consumer<Turn> record) {
         host.deliver(name, null, now, record);
     }
 
@@ -147,7 +147,7 @@ public final class Rig implements Output, PosteriorStore {
         return this;
     }
 
-    private List<JsonRow> rows(String json, Host.Turn turn) {
+    private List<JsonRow> rows(String json, Turn turn) {
         try {
             return rows(json);
         } catch (UnusableRecord e) {

@@ -161,6 +161,22 @@ class VerdictTest {
     }
 
     @Test
+    void aBacklogIsOneIncidentThroughChangesOfTheVerdictAndARestart() {
+        var rig = new Rig("threshold: 0.15, window: 200").offer(0, 2000, i -> RIGHT);
+        rig.backlog = new Backlog(65_000, Instant.EPOCH);
+        rig.pass(Duration.ZERO);
+
+        rig.offer(0, 400, i -> i % 8 == 0 ? WRONG : RIGHT);
+        assertThat(rig.verdict()).isEqualTo(Verdict.UNCERTIFIED);
+        rig.restart().offer(0, 400, i -> RIGHT);
+        assertThat(rig.verdict()).isEqualTo(Verdict.DOUBTFUL);
+        rig.backlog = null;
+        rig.pass(Duration.ZERO);
+
+        assertThat(rig.alerts(Alert.Kind.DOUBT)).containsExactly("firing 2000", "resolved 2800");
+    }
+
+    @Test
     void stalenessReplacesEveryVerdictButABreach() {
         var good = new Rig("threshold: 0.15").offer(0, 2000, VerdictTest::healthy);
         var bad = new Rig("threshold: 0.15").offer(0, 100, i -> WRONG);

@@ -1,5 +1,8 @@
 package dev.ville.engine.join;
 
+import static dev.ville.engine.join.Timing.ownTime;
+import static dev.ville.engine.join.Timing.time;
+
 import dev.ville.config.LabelSettings;
 import dev.ville.config.MonitorSettings;
 import dev.ville.engine.holes.Carried;
@@ -16,7 +19,6 @@ import dev.ville.state.Section;
 import dev.ville.state.Sections;
 import dev.ville.state.StateWriter;
 import dev.ville.state.Store;
-import dev.ville.state.Stored;
 import dev.ville.state.Tally;
 import java.time.Instant;
 import java.util.Objects;
@@ -69,8 +71,7 @@ public final class LabelJoin {
     private final Witness witness;
     private final boolean finite;
     private LabelSettings labels;
-    private long horizon;
-    private LabelDelay delay = LabelDelay.NONE;
+    private final Timing timing = new Timing();
 
     /** These two are for a source that ends, and is not saved. */
     private final LatestLabels latestLabels = new LatestLabels();
@@ -98,16 +99,13 @@ public final class LabelJoin {
     /** Adds what the join keeps besides its store. */
     public void storeIn(Sections head) {
         queue.storeIn(head);
-        head.with(
-                Section.LABEL_DELAY,
-                Stored.of(
-                        out -> out.whole(delay.labels()).number(delay.total()).number(delay.longest()),
-                        in -> delay = new LabelDelay(in.whole(), in.number(), in.number())));
+        head.with(Section.LABEL_DELAY, timing);
     }
 
     public void configure(MonitorSettings settings) {
         labels = settings.labelsOrDefaults();
-        horizon = settings.idHorizon().toMillis();
+        long horizon = settings.idHorizon().toMillis();
+        timing.configure(labels.patience().toMillis(), horizon);
         queue.configure(labels.patience().toMillis(), horizon, isOutOfStep());
     }
 
@@ -143,7 +141,7 @@ public final class LabelJoin {
         }
         Sample requested = known == null || known.request() == null ? record : record.requestedBy(known.request());
         Sample early = known == null ? null : known.answer();
-        boolean joins = early != null && !isLate(ownTime(requested), early);
+        boolean joins = early != null && !timing.isLate(ownTime(requested), early);
         Sample sample = early != null && joins
                 ? requested.answered(early.label(), early.served().loss())
                 : requested;
@@ -186,7 +184,7 @@ public final class LabelJoin {
             boolean ofChampion = !witness.isOfOthersOnly(record);
             Sample merged = first.withOutputsOf(record).marked((ofChampion ? record : first).marks());
             Slot both = slot.holding(merged, false);
-            Step step = answered && known.answer() == null && !isLate(known.time(), record)
+            Step step = answered && known.answer() == null && !timing.isLate(known.time(), record)
                     ? join(id, known, both, record.answer(), now)
                     : new Step(merged, Outcome.WAITS, () -> {
                         ledger.requireStorable(merged);
@@ -241,7 +239,7 @@ public final class LabelJoin {
     private void takeEarly(Known known, Sample early, Sample prediction, boolean answered, boolean joins) {
         counts.subtract(Count.UNMATCHED);
         if (joins) {
-            noteDelay(prediction, early);
+            timing.noteDelay(prediction, early);
         }
         if (answered) {
             repeats.twoLabels(known, prediction, joins ? prediction : early);
@@ -262,7 +260,7 @@ public final class LabelJoin {
         if (known != null
                 && known.answer() == null
                 && known.phase() == Phase.WAITING
-                && !isLate(known.time(), answer)) {
+                && !timing.isLate(known.time(), answer)) {
             return join(id, known, ledger.slot(known.slot()), answer, now);
         }
         return Step.without(() -> {
@@ -274,7 +272,7 @@ public final class LabelJoin {
     /** A label that completes no sample. */
     private void keep(String id, @Nullable Known known, Sample record, boolean suspect, long now) {
         Sample answer = record.answer();
-        if (known == null || (known.answer() != null && isLater(ownTime(known.answer()), answer, horizon))) {
+        if (known == null || (known.answer() != null && timing.isPastHorizon(ownTime(known.answer()), answer))) {
             keepEarly(id, Known.early(mark(id, now), ownTime(answer)), answer, suspect);
         } else if (known.answer() != null) {
             repeats.again(known, record, true);
@@ -313,7 +311,7 @@ public final class LabelJoin {
             ledger.put(id, known.answered(answer, false).with(Phase.SETTLED, sample));
             counts.subtract(Count.WAITING);
             counts.add(Count.LABELLED);
-            noteDelay(prediction, answer);
+            timing.noteDelay(prediction, answer);
             heardLabel(answer, now);
         });
     }
@@ -379,32 +377,10 @@ public final class LabelJoin {
     /** What is known of the id, unless this record's own time is so much later that the id is being used anew. */
     private @Nullable Known current(String id, Sample record) {
         Known known = ledger.known(id);
-        return known != null && isLater(known.time(), record, horizon) ? null : known;
-    }
-
-    private boolean isLate(long predicted, Sample answer) {
-        return isLater(predicted, answer, labels.patience().toMillis());
-    }
-
-    private static boolean isLater(long start, Sample record, long span) {
-        return start != Ledger.NO_TIME && record.timed() && time(record) - start > span;
-    }
-
-    private void noteDelay(Sample prediction, Sample answer) {
-        if (prediction.time() != null && answer.time() != null) {
-            delay = delay.plus((double) Math.max(0, time(answer) - time(prediction)) / 1000);
-        }
-    }
-
-    private static long time(Sample sample) {
-        return sample.time() == null ? Ledger.NO_TIME : sample.time().toEpochMilli();
-    }
-
-    private static long ownTime(Sample sample) {
-        return sample.timed() ? time(sample) : Ledger.NO_TIME;
+        return known != null && timing.isPastHorizon(known.time(), record) ? null : known;
     }
 
     public LabelDelay delay() {
-        return delay;
+        return timing.delay();
     }
 }

@@ -224,8 +224,11 @@ public final class WatchedSeries {
         }
         if (verdict == Verdict.DOUBTFUL && judge.isWorthAnAlert()) {
             incidents.raise(Alert.Kind.DOUBT, time, record -> judge.reasons(verdict, record));
-        } else if (verdict == Verdict.CERTIFIED && name.isWhole() && around.isBehind()) {
-            incidents.raise(Alert.Kind.DOUBT, time, record -> List.of(Reasons.LONG_BACKLOG));
+        } else if (name.isWhole() && around.isBehind()) {
+            // A doubt that stands lasts as long as the backlog, whatever the old samples say in between.
+            if (verdict == Verdict.CERTIFIED) {
+                incidents.raise(Alert.Kind.DOUBT, time, record -> List.of(Reasons.LONG_BACKLOG));
+            }
         } else if (incidents.isFiring(Alert.Kind.DOUBT) && (afterSample || !judge.isOnEdge())) {
             incidents.calm(
                     Alert.Kind.DOUBT, time, judge.isOnEdge() ? series.settings().block() : 1);

@@ -4,6 +4,7 @@ import dev.ville.codec.ControlFormat;
 import dev.ville.codec.Envelope;
 import dev.ville.config.Names;
 import dev.ville.engine.Host;
+import dev.ville.engine.Turn;
 import dev.ville.error.FormatException;
 import dev.ville.input.row.JsonRow;
 import dev.ville.input.row.Routing;
@@ -110,8 +111,7 @@ final class Deliveries {
     }
 
     /** Returns whether the record is done. */
-    private boolean apply(
-            Host.Turn turn, String name, Envelope envelope, Step step, Instant now, BooleanSupplier inTime) {
+    private boolean apply(Turn turn, String name, Envelope envelope, Step step, Instant now, BooleanSupplier inTime) {
         if (name.equals(Host.NOBODY)) {
             // This throws what kept the router from naming a monitor, unless that has been mended since.
             var unused = edition.payloads().monitors(envelope);
@@ -128,8 +128,7 @@ final class Deliveries {
         return true;
     }
 
-    private boolean take(
-            Host.Turn turn, String name, Envelope envelope, Step step, Instant now, BooleanSupplier inTime) {
+    private boolean take(Turn turn, String name, Envelope envelope, Step step, Instant now, BooleanSupplier inTime) {
         SampleReader reader = readers.forRecord(name, envelope);
         Instant sent = sent(envelope, now);
         List<JsonRow> rows;
@@ -213,7 +212,7 @@ final class Deliveries {
                 : Instant.ofEpochMilli(stamp);
     }
 
-    private void reject(Host.Turn turn, String name, Envelope envelope, UnusableRecord why, Instant now) {
+    private void reject(Turn turn, String name, Envelope envelope, UnusableRecord why, Instant now) {
         output.rejected(name, envelope, why, now);
         turn.countRejected(why.reason());
         if (!turn.hasMonitor()) {

@@ -4,6 +4,7 @@ import dev.ville.codec.Envelope;
 import dev.ville.config.Configuration;
 import dev.ville.engine.Host;
 import dev.ville.engine.Surroundings;
+import dev.ville.engine.Turn;
 import dev.ville.kafka.client.Topics;
 import dev.ville.kafka.pace.Lines;
 import dev.ville.kafka.pace.Pace;
@@ -97,10 +98,10 @@ final class PartitionMonitors {
         instance.heap.opened();
         host.limitHeap(instance.heap::mostAwake, board::asleep);
         showStrays();
-        host.saveOnRequest();
+        host.saves().defer();
         beforeCommit = context.getStateStore(BeforeCommit.NAME);
         beforeCommit.run(() -> {
-            host.saveAll();
+            host.saves().writeAll();
             transactions.committing();
         });
         // Stream time stops when the input does, so silence is found by the wall clock.
@@ -137,9 +138,8 @@ final class PartitionMonitors {
         if (now - queued > BACKLOG.toMillis()) {
             behindAt = now;
         }
-        follow(envelope.revision());
         pace.take(name, envelope);
-        if (host.unsaved() >= BUSY_FLEET) {
+        if (host.saves().due() >= BUSY_FLEET) {
             transactions.extend(now);
         }
     }
@@ -157,7 +157,7 @@ final class PartitionMonitors {
         long deadline = instance.nanos.getAsLong() + SETTLING.toNanos();
         host.tick(now, millis - behindAt > BACKLOG.toMillis(), () -> instance.nanos.getAsLong() - deadline < 0);
         for (int made = 0; made < MOST_MADE_PER_TICK && !unmade.isEmpty(); made++) {
-            host.deliver(unmade.remove(), null, now, Host.Turn::admit);
+            host.deliver(unmade.remove(), null, now, Turn::admit);
         }
         if (confirmed < edition.number() && unmade.isEmpty() && host.isUpToDate()) {
             Configuration running = edition.configuration();
