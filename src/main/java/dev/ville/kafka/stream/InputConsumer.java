@@ -5,7 +5,6 @@ import dev.ville.engine.Origin;
 import dev.ville.kafka.patch.LenientConsumer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,14 +39,11 @@ final class InputConsumer extends LenientConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(InputConsumer.class);
     private static final String HEADER = "ville.topic";
 
-    /** How long a topic that may not be read is left alone. */
-    private static final Duration REFUSAL = Duration.ofSeconds(10);
-
     private final TopicIds ids;
     private final Instance instance;
     private final String repartition;
     private final Set<String> unread;
-    private final Map<String, Instant> refusedUntil = new HashMap<>();
+    private final RefusedTopics refused = new RefusedTopics();
     private final Set<TopicPartition> pausedByStreams = new HashSet<>();
     private Set<String> subscribed = Set.of();
     private @Nullable ConsumerRebalanceListener rebalances;
@@ -105,34 +101,15 @@ final class InputConsumer extends LenientConsumer {
 
     /** One user's topic that this login may see and may not read must not stop the others. */
     private ConsumerRecords<byte[], byte[]> pollReadable(Duration timeout) {
-        if (!refusedUntil.isEmpty()) {
-            Instant now = Instant.now();
-            for (TopicPartition partition : assignment()) {
-                Instant until = refusedUntil.get(partition.topic());
-                if (until != null && now.isBefore(until)) {
-                    super.pause(List.of(partition));
-                } else if (until != null && until.isAfter(Instant.EPOCH) && !pausedByStreams.contains(partition)) {
-                    super.resume(List.of(partition));
-                }
+        refused.review(this::assignment, partition -> super.pause(List.of(partition)), partition -> {
+            if (!pausedByStreams.contains(partition)) {
+                super.resume(List.of(partition));
             }
-            refusedUntil.replaceAll((topic, until) -> now.isBefore(until) ? until : Instant.EPOCH);
-        }
+        });
         try {
             return super.poll(timeout);
         } catch (TopicAuthorizationException e) {
-            Map<String, List<String>> monitors =
-                    instance.edition().configuration().monitorsByTopic();
-            if (e.unauthorizedTopics().isEmpty() || !monitors.keySet().containsAll(e.unauthorizedTopics())) {
-                throw e;
-            }
-            for (String topic : e.unauthorizedTopics()) {
-                if (refusedUntil.put(topic, Instant.now().plus(REFUSAL)) == null) {
-                    LOG.warn(
-                            "This login may not read the topic {} of {}; waiting until it may.",
-                            topic,
-                            monitors.get(topic));
-                }
-            }
+            refused.add(e, instance.edition().configuration().monitorsByTopic());
             return ConsumerRecords.empty();
         }
     }
