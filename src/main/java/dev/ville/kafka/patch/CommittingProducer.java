@@ -2,6 +2,7 @@ package dev.ville.kafka.patch;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
     private static final Hidden TRANSACTIONS = new Hidden(KafkaProducer.class, "transactionManager");
     private static final Hidden PENDING = new Hidden(TransactionManager.class, "pendingTxnOffsetCommits");
     private static final long PATIENCE_MILLIS = 500;
+    private static final Duration CLOSING = Duration.ofSeconds(10);
 
     private final ScheduledExecutorService watcher =
             Executors.newSingleThreadScheduledExecutor(BasicThreadFactory.builder()
@@ -186,10 +188,17 @@ public final class CommittingProducer extends KafkaProducer<byte[], byte[]> {
         }
     }
 
+    /** Fails all that is unsent, and every later call, so that the open transaction is never committed. Any thread may call it. */
+    public void abandon() {
+        begun = null;
+        close(Duration.ZERO);
+    }
+
+    /** Streams has committed or given up by now, so nothing is lost where it does not wait for ever. */
     @Override
     public void close(Duration patience) {
         noteFailure();
         watcher.shutdownNow();
-        super.close(patience);
+        super.close(Collections.min(List.of(patience, CLOSING)));
     }
 }

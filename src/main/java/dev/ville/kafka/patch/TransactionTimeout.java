@@ -32,6 +32,7 @@ public final class TransactionTimeout {
     private final InstantSource clock;
     private Duration raised = Duration.ZERO;
     private Instant raisedAt = Instant.EPOCH;
+    private Duration longest = Duration.ZERO;
 
     public TransactionTimeout(InstantSource clock) {
         this.clock = clock;
@@ -43,7 +44,13 @@ public final class TransactionTimeout {
         if (clock.instant().isBefore(raisedAt.plus(MEMORY)) && raised.compareTo(of(settings)) > 0) {
             applied.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, (int) raised.toMillis());
         }
+        longest = Collections.max(List.of(longest, of(applied)));
         return applied;
+    }
+
+    /** The longest timeout that a producer has been given. */
+    public synchronized Duration longest() {
+        return longest;
     }
 
     static Duration of(Map<String, Object> settings) {

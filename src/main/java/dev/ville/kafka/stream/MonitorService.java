@@ -15,13 +15,16 @@ import dev.ville.report.Backlog;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -43,13 +46,19 @@ public final class MonitorService implements AutoCloseable {
     private final Cluster cluster;
     private final Follower follower;
     private final Instance instance;
-    private final Stalls stalls = new Stalls(this::own, this::sameThread, this::hint);
+    private final Stalls stalls = new Stalls(this::threads, this::hint);
+    private final Restarts restarts;
     private final KafkaStreams streams;
     private final Watermark watermark;
     private volatile @Nullable Throwable failure;
 
     /** Creates what topics are missing, and starts. Local copies of the state go under {@code folder}. */
     public MonitorService(Cluster cluster, Path folder, Fleet fleet) {
+        this(cluster, folder, fleet, InstantSource.system());
+    }
+
+    /** The clock measures backlogs and stalls. */
+    MonitorService(Cluster cluster, Path folder, Fleet fleet, InstantSource clock) {
         this.cluster = cluster;
         var setup = new TopicSetup(cluster);
         Set<String> existing = setup.prepareMonitor();
@@ -72,13 +81,15 @@ public final class MonitorService implements AutoCloseable {
         }
         Properties settings = settings(configuration, stateFolder);
         settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, setup.replicationFactor());
-        watermark = new Watermark(cluster, InstantSource.system(), stalls::take);
+        var timeout = new TransactionTimeout(InstantSource.system());
+        restarts = new Restarts(clock, timeout::longest, cause -> failure = cause);
+        watermark = new Watermark(cluster, clock, (queues, now) -> restarts.take(stalls.take(queues, now)));
         instance = new Instance(
                 configuration, fleet, watermark::reached, watermark::backlog, follower::reach, System::nanoTime);
-        var clients = new StreamClients(
-                cluster, instance, InputOffsets.unread(cluster), new TransactionTimeout(InstantSource.system()));
+        var clients = new StreamClients(cluster, instance, InputOffsets.unread(cluster), timeout, restarts);
         streams = Cluster.client(() -> new KafkaStreams(MonitorTopology.build(instance, settings), settings, clients));
         streams.setUncaughtExceptionHandler(this::died);
+        streams.setGlobalStateRestoreListener(restarts);
         watermark.start();
         follower.start(next -> {
             watermark.follow();
@@ -89,6 +100,9 @@ public final class MonitorService implements AutoCloseable {
 
     /** A new thread starts from what is committed, as a new process would. */
     private StreamThreadExceptionResponse died(Throwable cause) {
+        if (restarts.ended()) {
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        }
         if (TransactionTimeout.explains(cause)) {
             LOG.warn(
                     "A stream thread starts again from its last commit: {}", ExceptionUtils.getRootCauseMessage(cause));
@@ -143,7 +157,7 @@ public final class MonitorService implements AutoCloseable {
         return streams.state() == KafkaStreams.State.RUNNING;
     }
 
-    /** Whether the stream runs, and commits what it is given. */
+    /** Whether the stream runs, and commits what it is given. A stall elsewhere does not count, so that this instance goes on taking requests. */
     public boolean isReady() {
         return isRunning() && !stalls.isHere();
     }
@@ -153,24 +167,18 @@ public final class MonitorService implements AutoCloseable {
         return stalls.isAnywhere();
     }
 
-    /** An instance whose own partitions flow stays ready, so that it goes on taking requests. */
-    private Set<TopicPartition> own(Set<TopicPartition> partitions) {
-        Set<String> threads = streams.metadataForLocalThreads().stream()
-                .map(ThreadMetadata::consumerClientId)
-                .collect(Collectors.toSet());
-        Set<TopicPartition> rest = new HashSet<>(partitions);
-        Group.members(cluster).stream()
-                .filter(member -> !threads.contains(member.clientId()))
-                .forEach(member -> rest.removeAll(member.assignment().topicPartitions()));
-        return rest;
-    }
-
-    private Set<TopicPartition> sameThread(TopicPartition partition) {
-        return Group.members(cluster).stream()
-                .map(member -> member.assignment().topicPartitions())
-                .filter(assigned -> assigned.contains(partition))
-                .findFirst()
-                .orElse(Set.of());
+    private List<Stalls.Holder> threads() {
+        Map<String, Set<TopicPartition>> assigned = new HashMap<>();
+        Group.members(cluster)
+                .forEach(member -> assigned.computeIfAbsent(member.clientId(), id -> new HashSet<>())
+                        .addAll(member.assignment().topicPartitions()));
+        List<Stalls.Holder> threads = new ArrayList<>();
+        for (ThreadMetadata own : streams.metadataForLocalThreads()) {
+            threads.add(new Stalls.Holder(
+                    own.threadName(), Objects.requireNonNullElse(assigned.remove(own.consumerClientId()), Set.of())));
+        }
+        assigned.values().forEach(partitions -> threads.add(new Stalls.Holder(null, partitions)));
+        return threads;
     }
 
     private String hint(TopicPartition partition) {

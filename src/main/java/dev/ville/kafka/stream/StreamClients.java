@@ -10,11 +10,13 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
 /** Kafka's usual clients, but for an {@link InputConsumer} and a {@link CommittingProducer}. */
-record StreamClients(Cluster cluster, Instance instance, Set<String> unread, TransactionTimeout timeout)
+record StreamClients(
+        Cluster cluster, Instance instance, Set<String> unread, TransactionTimeout timeout, Restarts restarts)
         implements KafkaClientSupplier {
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
@@ -29,12 +31,14 @@ record StreamClients(Cluster cluster, Instance instance, Set<String> unread, Tra
 
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-        return new CommittingProducer(
+        var producer = new CommittingProducer(
                 timeout.appliedTo(settings),
                 timeout,
                 cluster.admin(),
                 Predicate.not(cluster.topics().reserved()::contains),
                 (partition, id) -> instance.thread().isReadFrom(partition, id));
+        restarts.watch(String.valueOf(settings.get(ProducerConfig.CLIENT_ID_CONFIG)), producer::abandon);
+        return producer;
     }
 
     @Override

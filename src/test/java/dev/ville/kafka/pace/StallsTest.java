@@ -3,6 +3,7 @@ package dev.ville.kafka.pace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ville.kafka.client.Queued;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +20,23 @@ class StallsTest {
 
     private TopicPartition moving = ELSEWHERE;
     private boolean own = true;
-    private final Stalls stalls =
-            new Stalls(found -> own ? found : Set.of(), partition -> Set.of(PARTITION, NEIGHBOUR), partition -> "");
+    private boolean rebalancing;
+    private int asked;
+    private Map<String, Duration> stuck = Map.of();
+    private final Stalls stalls = new Stalls(this::group, partition -> "");
     private Instant now = Instant.parse("2026-03-01T12:00:00Z");
+
+    private List<Stalls.Holder> group() {
+        asked++;
+        return List.of(
+                new Stalls.Holder(own ? "first" : null, rebalancing ? Set.of() : Set.of(PARTITION, NEIGHBOUR)),
+                new Stalls.Holder("second", rebalancing ? Set.of() : Set.of(ELSEWHERE)));
+    }
 
     private void look(int seconds, IntFunction<Queued> queued) {
         for (int second = 0; second < seconds; second += 2) {
             now = now.plusSeconds(2);
-            stalls.take(
+            stuck = stalls.take(
                     Map.of(
                             PARTITION,
                             queued.apply(second),
@@ -42,8 +52,11 @@ class StallsTest {
         assertThat(stalls.isAnywhere()).isFalse();
         look(2, second -> new Queued(5, 99, 99));
         assertThat(stalls.isHere()).isTrue();
+        assertThat(stuck).isEqualTo(Map.of("first", Stalls.LIMIT));
+        assertThat(asked).as("requests for the group").isOne();
         own = false;
         look(2, second -> new Queued(5, 99, 99));
+        assertThat(stuck).isEmpty();
         assertThat(List.of(stalls.isAnywhere(), stalls.isHere())).containsExactly(true, false);
         look(2, second -> new Queued(6, 99, 99));
         assertThat(stalls.isAnywhere()).isFalse();
@@ -70,6 +83,15 @@ class StallsTest {
 
         look(2, second -> new Queued(5, 9, 9));
         assertThat(stalls.isAnywhere()).isTrue();
+        assertThat(stuck).isEmpty();
+    }
+
+    @Test
+    void aRebalanceThatDoesNotEndIsAStallOfEveryThread() {
+        rebalancing = true;
+        look(62, second -> new Queued(5, 9, 9));
+        assertThat(stalls.isHere()).isTrue();
+        assertThat(stuck).containsOnlyKeys("first", "second");
     }
 
     @Test
