@@ -107,10 +107,14 @@ final class ExplainCommand implements Callable<Integer> {
         Setting typed = ConfigurationOptions.given(command, Setting.nothing());
         Setting given = ConfigurationOptions.base(labelFiles).overlaid(typed);
         Configuration own = Configuration.read(given);
-        Point first = point("--from", from, own);
-        Point last = point("--to", to, own);
+
         Revision running = files.isEmpty() ? running(own, Objects.requireNonNull(monitor)) : null;
         Configuration asGiven = running == null ? own : own.with(running);
+        Fields.DateOrder dates = (monitor == null ? asGiven.defaults() : asGiven.monitor(monitor))
+                .fields()
+                .dateOrder();
+        Point first = from == null ? null : Point.parse("--from", from, dates);
+        Point last = to == null ? null : Point.parse("--to", to, dates);
         Setting flags = running == null
                 ? typed
                 : running.running().asFileOf(Objects.requireNonNull(monitor)).overlaid(typed);
@@ -154,6 +158,8 @@ final class ExplainCommand implements Callable<Integer> {
         if (referenceFiles.isEmpty() && from == null && to != null) {
             throw new InputException("--to needs --from, or a --reference to compare with");
         }
+        requireTimeIfLive("--from", from);
+        requireTimeIfLive("--to", to);
         ReplayInput.requireOneStandardInput(Stream.of(files, labelFiles, referenceFiles, referenceLabelFiles)
                 .flatMap(List::stream)
                 .toList());
@@ -175,17 +181,11 @@ final class ExplainCommand implements Callable<Integer> {
         }
     }
 
-    private static Fields.DateOrder dateOrder(Configuration configuration) {
-        return configuration.defaults().fields().dateOrder();
-    }
-
-    private @Nullable Point point(String flag, @Nullable String text, Configuration configuration) {
-        Point point = text == null ? null : Point.parse(flag, text, dateOrder(configuration));
-        if (point != null && !point.isTime() && files.isEmpty()) {
+    private void requireTimeIfLive(String flag, @Nullable String text) {
+        if (text != null && files.isEmpty() && Point.isNumber(text)) {
             throw new InputException(
                     flag + " must be a time for a live monitor, since its topics may have lost their start");
         }
-        return point;
     }
 
     private Replay replay(Configuration configuration) {

@@ -14,9 +14,13 @@ public record Point(String flag, String text, long value, boolean isTime) {
     /** Epoch seconds have ten digits. */
     private static final Pattern NUMBER = Pattern.compile("-?(\\d{1,9}|\\d{1,3}([,_]\\d{3}){1,4})");
 
+    public static boolean isNumber(String text) {
+        return NUMBER.matcher(Names.strip(text)).matches();
+    }
+
     public static Point parse(String flag, String text, Fields.DateOrder order) {
         String bare = Names.strip(text);
-        if (NUMBER.matcher(bare).matches()) {
+        if (isNumber(bare)) {
             long number = Long.parseLong(bare.replaceAll("[,_]", ""));
             if (number < 1) {
                 throw new InputException(flag + " is " + number + ", but samples are numbered from 1");
