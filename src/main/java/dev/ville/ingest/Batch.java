@@ -173,12 +173,8 @@ final class Batch {
     /** The monitor that a record seems to name, or an array's first member, whether or not it is sound. */
     private String apparent(byte[] piece) {
         int brace = ArrayUtils.indexOf(piece, (byte) '{');
-        String name = brace < 0 ? null : decoder.evidentMonitor(Arrays.copyOfRange(piece, brace, piece.length), event);
-        try {
-            return name == null || name.isBlank() ? UNKNOWN : Names.monitor(Names.strip(name));
-        } catch (UnusableRecord e) {
-            return UNKNOWN;
-        }
+        String name = brace < 0 ? null : decoder.apparentMonitor(Arrays.copyOfRange(piece, brace, piece.length));
+        return name == null ? UNKNOWN : name;
     }
 
     /** A record too broken to name its monitor is charged to that of the record before it, or at the start to the next. */

@@ -2,7 +2,9 @@ package dev.ville.input.payload;
 
 import dev.ville.config.Role;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,9 @@ final class MonitorScan {
             Map.entry("ddl", TELLING),
             Map.entry("tableChanges", TELLING),
             Map.entry("data_collections", TELLING));
+
+    /** The fields in which envelopes hold their rows. */
+    private static final Set<String> CONTENTS = Set.of("payload", "after", "data");
 
     /** By the low five bits of a first letter, a bit for each length that a name of interest has. Others need no string. */
     private static final int[] LENGTHS = new int[32];
@@ -84,6 +89,36 @@ final class MonitorScan {
             return null;
         }
         return monitor == null ? "" : monitor;
+    }
+
+    /**
+     * For JSON that is broken: the first string, with its quotes, under the name {@code monitor} in a place where a row would
+     * have it. That is the top object or a member of the top array, or the same inside an envelope's content. Null if there is none.
+     */
+    static byte @Nullable [] apparent(byte[] bytes) {
+        int depth = 0;
+        // From this depth on, it is inside one of a row's own fields.
+        int nested = Integer.MAX_VALUE;
+        String name = null;
+        for (int at = 0; at < bytes.length; at++) {
+            if (bytes[at] == '{' || bytes[at] == '[') {
+                depth++;
+                nested = name == null || CONTENTS.contains(name) ? nested : Math.min(nested, depth);
+                name = null;
+            } else if (bytes[at] == '}' || bytes[at] == ']') {
+                nested = depth-- == nested ? Integer.MAX_VALUE : nested;
+                name = null;
+            } else if (bytes[at] == '"') {
+                int start = at;
+                at = closingQuote(bytes, start + 1);
+                if (holds(bytes, afterSpaces(bytes, at + 1), ':')) {
+                    name = ascii(bytes, start, at);
+                } else if (at < bytes.length && depth < nested && Role.MONITOR.equalsIgnoreCase(name)) {
+                    return Arrays.copyOfRange(bytes, start, at + 1);
+                }
+            }
+        }
+        return null;
     }
 
     /** Null unless a string starts here that holds only ASCII, and no escape. */

@@ -2,6 +2,7 @@ package dev.ville.input.payload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ville.config.Names;
 import dev.ville.input.payload.tree.Budget;
 import dev.ville.input.payload.tree.Gzip;
 import dev.ville.model.UnusableRecord;
@@ -73,8 +74,23 @@ public final class PayloadDecoder {
     /** The text of a record's field {@code monitor}, without parsing it: empty if it has none, and null if only decoding can tell. */
     public @Nullable String evidentMonitor(byte[] body, Map<String, String> headers) {
         CloudEvent event = CloudEvent.ofHeaders(headers);
-        String plain = event != null && InferenceLog.matches(event) ? null : MonitorScan.scan(body);
+        // With these, it is the headers that make an envelope of the body.
+        boolean wrapped = event != null && (InferenceLog.matches(event) || Debezium.isCloudEvent(event));
+        String plain = wrapped ? null : MonitorScan.scan(body);
         return plain == null && showsItsWords(body) && !MonitorWord.mayBeIn(body) ? "" : plain;
+    }
+
+    /** The monitor that a record seems to name, although it cannot be decoded. Null if it names none that could exist. */
+    public @Nullable String apparentMonitor(byte[] body) {
+        byte[] quoted = MonitorScan.apparent(body);
+        try {
+            return quoted == null
+                    ? null
+                    : Names.monitor(
+                            Names.strip(json.parse(quoted, 0, new Budget()).asText()));
+        } catch (UnusableRecord e) {
+            return null;
+        }
     }
 
     private boolean showsItsWords(byte[] body) {

@@ -85,8 +85,9 @@ public final class Routing {
 
     /** The field of a record's first row; missing if there is none. A record that is unusable may still have one. */
     public static JsonNode field(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
+        byte[] body = value;
         try {
-            byte[] body = PayloadDecoder.inflated(value);
+            body = PayloadDecoder.inflated(value);
             String evident = decoder.evidentMonitor(body, headers);
             if (evident != null) {
                 return TextNode.valueOf(evident);
@@ -94,7 +95,9 @@ public final class Routing {
             List<JsonRow> rows = JsonRow.of(decoder.decode(body, headers));
             return rows.isEmpty() ? MissingNode.getInstance() : field(rows.get(0));
         } catch (UnusableRecord e) {
-            return MissingNode.getInstance();
+            // It must become a hole of the monitor that it was meant for.
+            String apparent = decoder.apparentMonitor(body);
+            return apparent == null ? MissingNode.getInstance() : TextNode.valueOf(apparent);
         }
     }
 

@@ -36,7 +36,11 @@ class PayloadPropertiesTest {
     private static final int TRIALS = 20_000;
     private static final String RESPONSE = "org.kubeflow.serving.inference.response";
     private static final List<Map<String, String>> HEADERS = List.of(
-            Map.of(), Map.of(), Map.of("ce_type", "label", "ce_id", "e"), Map.of("ce_type", RESPONSE, "ce_id", "e"));
+            Map.of(),
+            Map.of(),
+            Map.of("ce_type", "label", "ce_id", "e"),
+            Map.of("ce_type", RESPONSE, "ce_id", "e"),
+            Map.of("ce_type", "io.debezium.connector.mysql.DataChangeEvent", "ce_id", "e"));
 
     private static final List<JsonNode> SOUND = Stream.of(
                     "[{'monitor': 'm', 'id': 'a', 'features': [0.3, 1], 'label': {'int': 1}}, {'ts_ms': 1}]",
@@ -58,6 +62,7 @@ class PayloadPropertiesTest {
                     "{'SageMakerInferenceId': 'a', 'monitor': 'm', 'output': {'classes': ['a', 'b'], 'scores': [0, 1]}}",
                     "{'reqType': '" + RESPONSE + "', 'id': 'e', 'bytes': 'eyJyZXN1bHQiOjF9'}",
                     "{'specversion': '1.0', 'type': 't', 'id': 'e', 'iodebeziumop': 'u', 'data': {'after': {'v': {'scale': 1, 'value': 'VQ=='}}}}",
+                    "{'before': null, 'after': {'monitor': 'm', 'label': 1}}",
                     "{'op': 'u', 'after': " + quoted("{'a': {'$numberLong': '7'}, 't': {'$date': 5}}") + "}",
                     "{'op': 'r', 'after': {'t.Value': {'v': {'VariableScaleDecimal': {'scale': 1, 'value': 'U'}}}}}",
                     "{'monitor': 'm', '__op': {'string': 'u'}, '__deleted': 'false'}",

@@ -145,4 +145,31 @@ class PlainJsonTest {
         assertRows(decode(encoded.get(8)), ROWS, "{}");
         assertRefused(() -> decode(encoded.get(9)), TOO_LARGE, "8 envelopes");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'monitor': 'm', 'größe':                                        | m
+            {'größe': nan, 'größe': 1, 'Monitor': ' m '}                     | m
+            {'monitor': 'größe', 'label':                                    | größe
+            [{'features': {'monitor': 'dell'}, 'monitor': 'm', 'loss': nan}] | m
+            {'schema': {'monitor': 'dell'}, 'payload': {'monitor': 'm',      | m
+            {'op': 'c', 'before': {'monitor': 'old'}, 'after': {'monitor': 'm', | m
+            {'größe': [{'monitor': 'dell'}], 'name': 'monitor', 'x': 'y',    | ""
+            {'größe': 1, 'monitor': 5, 'x': 'y',                             | ""
+            {'größe': 1, 'monitor': 'cut                                     | ""
+            """)
+    void aBrokenRecordGoesToTheMonitorThatItSeemsToName(String record, String monitor) {
+        assertThat(Payloads.monitorOf(DECODER, bytes(record), Map.of())).isEqualTo(monitor);
+        assertThat(Payloads.monitorOf(DECODER, Payloads.gzip(bytes(record)), Map.of()))
+                .isEqualTo(monitor);
+    }
+
+    @Test
+    void aChangeEventWhoseOperationIsInItsHeadersGoesToItsRowsMonitor() {
+        Map<String, String> headers =
+                Map.of("ce_specversion", "1.0", "ce_id", "e", "ce_type", "t", "ce_iodebeziumop", "c");
+
+        assertThat(Payloads.monitorOf(DECODER, bytes("{'before': null, 'after': {'monitor': 'm'}}"), headers))
+                .isEqualTo("m");
+    }
 }
