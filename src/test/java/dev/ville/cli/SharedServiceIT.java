@@ -161,7 +161,8 @@ class SharedServiceIT {
         ville.awaitSamples("tpyo", 5);
         String own = topic("c", 5);
         produce(own, 40, "{\"truth\": 1, \"prediction\": 1}");
-        String file = "monitors: {a: {window: 1000}, c: {topic: " + own + ", date-order: dmy, fields: {label: truth}}}\n";
+        String file =
+                "monitors: {a: {window: 1000}, c: {topic: " + own + ", date-order: dmy, fields: {label: truth}}}\n";
 
         assertThat(apply(file, "--dry-run").succeeded().out())
                 .contains("new epoch", "a: window changed from 500 to 1000", "c: added", "Nothing was changed");
@@ -180,10 +181,12 @@ class SharedServiceIT {
         produce(own, 10, "{\"truth\": 1, \"prediction\": 0}");
         ville.awaitSamples("c", 50);
         assertThat(statuses()).containsExactly("c epoch 0 n 50");
-        // The file names no monitor c, so its topic, its fields and its order of dates come from the running configuration.
+        // The file names no monitor c, so its topic, its fields and its order of dates come from the running
+        // configuration.
         ville.configure("");
         Path good = ville.file(Collections.nCopies(100, "{\"truth\": 1, \"prediction\": 1}"));
-        JsonNode explained = ville.run("explain", "--monitor=c", "--from=01/02/2020", "--reference", good, "--format=json")
+        JsonNode explained = ville.run(
+                        "explain", "--monitor=c", "--from=01/02/2020", "--reference", good, "--format=json")
                 .json();
         assertThat(List.of(
                         explained.at("/before/n").asInt(),

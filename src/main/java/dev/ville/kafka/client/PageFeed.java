@@ -5,12 +5,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +30,7 @@ public final class PageFeed implements AutoCloseable {
     private final Cluster cluster;
     private final FleetPage page;
     private final List<Thread> threads;
+    private @Nullable Uuid followed;
 
     private interface Work {
         void run() throws InterruptedException;
@@ -85,6 +90,12 @@ public final class PageFeed implements AutoCloseable {
     }
 
     private void catchUp(KafkaConsumer<String, byte[]> consumer) {
+        // The consumer would keep its positions in a topic that was made again.
+        Uuid id = topicId();
+        if (!Objects.equals(id, followed)) {
+            followed = id;
+            consumer.unsubscribe();
+        }
         if (consumer.assignment().isEmpty()) {
             List<TopicPartition> partitions =
                     TopicReader.partitions(consumer, cluster.topics().status());
@@ -101,6 +112,21 @@ public final class PageFeed implements AutoCloseable {
         page.completeAsOf(asked);
         for (long until = System.nanoTime() + CHECK.toNanos(); System.nanoTime() - until < 0; ) {
             poll(consumer);
+        }
+    }
+
+    private Uuid topicId() {
+        try {
+            var options = new DescribeTopicsOptions().timeoutMs((int) PATIENCE.toMillis());
+            var described =
+                    cluster.admin().describeTopics(List.of(cluster.topics().status()), options);
+            return Cluster.await("describe the topics", described.allTopicNames())
+                    .values()
+                    .iterator()
+                    .next()
+                    .topicId();
+        } catch (KafkaFailure e) {
+            throw new TimeoutException(e);
         }
     }
 

@@ -59,6 +59,9 @@ public final class TopicSetup {
                 .filter(topic -> existing.contains(topic) && cluster.topics().isPinned(topic))
                 .toList());
         requireWholeState(all.keySet(), existing);
+        requireChangelogsAlike(all.keySet().stream()
+                .filter(topic -> existing.contains(topic) && cluster.topics().isChangelog(topic))
+                .toList());
         all.keySet().removeAll(existing);
         create(all);
         return existing;
@@ -78,24 +81,69 @@ public final class TopicSetup {
         List<String> gone =
                 changelogs.stream().filter(topic -> !existing.contains(topic)).toList();
         if (!gone.isEmpty() && gone.size() < changelogs.size() && new InputOffsets(cluster).isAnyCommitted()) {
-            throw new KafkaFailure("part of the monitors' state is gone, with " + String.join(" and ", gone)
-                    + ". Restore it, or start anew under another topic-prefix.");
+            throw new KafkaFailure(lost(String.join(" and ", gone)));
+        }
+    }
+
+    public static String lost(String topic) {
+        return "part of the monitors' state is gone, with " + topic
+                + ", which was deleted. Restore it, or start anew under another topic-prefix.";
+    }
+
+    /** One that a broker has made again by itself is empty, and has the broker's policy. A login that may not read settings cannot tell. */
+    private void requireChangelogsAlike(List<String> changelogs) {
+        Map<ConfigResource, Config> settings;
+        try {
+            var topics = changelogs.stream()
+                    .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
+                    .toList();
+            settings = Cluster.await(
+                    "read the topics' settings",
+                    cluster.admin()
+                            .describeConfigs(topics, new DescribeConfigsOptions().timeoutMs(CHECK_MILLIS))
+                            .all());
+        } catch (KafkaFailure e) {
+            LOG.debug("Not checking that the changelogs are compacted: {}", e.getMessage());
+            return;
+        }
+        List<String> plain = settings.entrySet().stream()
+                .filter(each -> Optional.ofNullable(each.getValue().get(TopicConfig.CLEANUP_POLICY_CONFIG))
+                        .filter(policy -> TopicConfig.CLEANUP_POLICY_DELETE.equals(policy.value()))
+                        .isPresent())
+                .map(each -> each.getKey().name())
+                .sorted()
+                .toList();
+        if (!plain.isEmpty() && plain.size() < changelogs.size()) {
+            throw new KafkaFailure(
+                    lost(String.join(" and ", plain)) + " If it is whole, give it cleanup.policy=compact.");
         }
     }
 
     private void requirePartitions(List<String> topics) {
+        Map<String, Integer> counts = new TreeMap<>();
         Cluster.await(
                         "describe the topics",
                         cluster.admin().describeTopics(topics).allTopicNames())
-                .forEach((name, description) -> {
-                    int partitions = description.partitions().size();
-                    if (partitions != configuration.partitions()) {
-                        throw new InputException("the topic " + name + " has " + partitions + " partitions, but the"
-                                + " configuration asks for " + configuration.partitions() + ". The number is fixed once"
-                                + " the topics exist: set 'partitions: " + partitions
-                                + "', or use another topic-prefix.");
-                    }
-                });
+                .forEach((name, description) ->
+                        counts.put(name, description.partitions().size()));
+        boolean othersFit = counts.containsValue(configuration.partitions());
+        counts.forEach((name, partitions) -> {
+            if (partitions != configuration.partitions()) {
+                throw new InputException("the topic " + name + " has " + partitions
+                        + " partitions, but the configuration asks for " + configuration.partitions() + ". "
+                        + (othersFit
+                                ? madeAgain(name)
+                                : "The number is fixed once the topics exist: set 'partitions: " + partitions
+                                        + "', or use another topic-prefix."));
+            }
+        });
+    }
+
+    private String madeAgain(String topic) {
+        return "Ville's other topics have that many, so this one was changed, or deleted and made again by the broker. "
+                + (cluster.topics().isChangelog(topic)
+                        ? "It holds part of the monitors' state: restore it, or start anew under another topic-prefix."
+                        : "Delete it, and Ville makes a new one; what the old one held is lost.");
     }
 
     private void create(Map<String, Map<String, String>> topics) {

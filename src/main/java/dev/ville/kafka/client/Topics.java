@@ -72,13 +72,18 @@ public record Topics(String prefix) {
         return prefix + "-" + store + "-changelog";
     }
 
+    /** Whether it is one of the topics of Streams: a changelog, or the repartition topic. */
+    public boolean isInternal(String topic) {
+        return topic.startsWith(prefix + "-");
+    }
+
     boolean isChangelog(String topic) {
-        return topic.startsWith(prefix + "-") && !topic.equals(repartition());
+        return isInternal(topic) && !topic.equals(repartition());
     }
 
     /** Whether the topic's partitions are those of the monitors, so that their number must never change. */
     boolean isPinned(String topic) {
-        return topic.startsWith(prefix + "-") || topic.equals(training());
+        return isInternal(topic) || topic.equals(training());
     }
 
     /** Every topic with its settings. Streams would create its own, but could not say what is missing if it may not. */

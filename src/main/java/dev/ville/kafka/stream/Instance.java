@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -25,6 +26,9 @@ final class Instance implements Lines.Upstream {
     final Fleet fleet;
     final LongSupplier nanos;
     final HeapShare heap;
+
+    /** How often all statuses were asked for again. */
+    final AtomicInteger republished = new AtomicInteger();
 
     /** By monitor, the records that were put off. */
     final Map<String, Backlog> deferred = new ConcurrentHashMap<>();

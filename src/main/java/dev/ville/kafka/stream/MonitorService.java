@@ -6,6 +6,7 @@ import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.Group;
 import dev.ville.kafka.client.InputOffsets;
 import dev.ville.kafka.client.KafkaFailure;
+import dev.ville.kafka.client.Queued;
 import dev.ville.kafka.client.TopicSetup;
 import dev.ville.kafka.pace.Stalls;
 import dev.ville.kafka.patch.TransactionTimeout;
@@ -14,6 +15,7 @@ import dev.ville.observe.Fleet;
 import dev.ville.report.Backlog;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,6 +50,8 @@ public final class MonitorService implements AutoCloseable {
     private final Instance instance;
     private final Stalls stalls = new Stalls(this::threads, this::hint);
     private final Restarts restarts;
+    private final StreamClients clients;
+    private final OwnTopics ownTopics;
     private final KafkaStreams streams;
     private final Watermark watermark;
     private volatile @Nullable Throwable failure;
@@ -83,10 +87,15 @@ public final class MonitorService implements AutoCloseable {
         settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, setup.replicationFactor());
         var timeout = new TransactionTimeout(InstantSource.system());
         restarts = new Restarts(clock, timeout::longest, cause -> failure = cause);
-        watermark = new Watermark(cluster, clock, (queues, now) -> restarts.take(stalls.take(queues, now)));
+        watermark = new Watermark(cluster, clock, this::look);
         instance = new Instance(
                 configuration, fleet, watermark::reached, watermark::backlog, follower::reach, System::nanoTime);
-        var clients = new StreamClients(cluster, instance, InputOffsets.unread(cluster), timeout, restarts);
+        ownTopics = new OwnTopics(
+                cluster.topics(),
+                TopicIds.in(cluster),
+                instance.republished::incrementAndGet,
+                cause -> failure = cause);
+        clients = new StreamClients(cluster, instance, InputOffsets.unread(cluster), timeout, restarts);
         streams = Cluster.client(() -> new KafkaStreams(MonitorTopology.build(instance, settings), settings, clients));
         streams.setUncaughtExceptionHandler(this::died);
         streams.setGlobalStateRestoreListener(restarts);
@@ -96,6 +105,11 @@ public final class MonitorService implements AutoCloseable {
             instance.adopt(next);
         });
         streams.start();
+    }
+
+    private void look(Map<TopicPartition, Queued> queues, Instant now) {
+        ownTopics.look(now);
+        restarts.take(stalls.take(queues, now));
     }
 
     /** A new thread starts from what is committed, as a new process would. */
@@ -177,6 +191,9 @@ public final class MonitorService implements AutoCloseable {
             threads.add(new Stalls.Holder(
                     own.threadName(), Objects.requireNonNullElse(assigned.remove(own.consumerClientId()), Set.of())));
         }
+        // A thread that has died stays in the group until its session ends. Its partitions are nobody's.
+
+        assigned.keySet().removeIf(clients::hasMade);
         assigned.values().forEach(partitions -> threads.add(new Stalls.Holder(null, partitions)));
         return threads;
     }

@@ -164,6 +164,7 @@ final class PartitionMonitors {
             confirmed = edition.number();
             board.afterwards(() -> output.adopted(running));
         }
+        board.renew(instance.republished.get());
         board.publish();
     }
 

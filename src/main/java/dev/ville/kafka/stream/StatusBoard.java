@@ -32,6 +32,8 @@ final class StatusBoard {
     /** How many statuses come before the pending action. */
     private long ahead;
 
+    private int renewals;
+
     private record Shown(MonitorStatus status, boolean sent) {}
 
     StatusBoard(TopicOutput output, Fleet fleet) {
@@ -76,6 +78,15 @@ final class StatusBoard {
             output.status(last.status().bound().name(), null);
         }
         fleet.remove(monitor.name());
+    }
+
+    /** Has every status sent again, if that has been asked for since the last call. */
+    void renew(int asked) {
+        if (asked != renewals) {
+            renewals = asked;
+            shown.replaceAll((name, last) -> new Shown(last.status(), false));
+            shown.forEach((name, last) -> unpublished.putIfAbsent(name, last::status));
+        }
     }
 
     /** Runs the action once all that has changed so far is published, in place of any earlier such action. */

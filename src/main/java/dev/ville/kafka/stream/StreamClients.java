@@ -5,9 +5,11 @@ import dev.ville.kafka.patch.CommittingProducer;
 import dev.ville.kafka.patch.TransactionTimeout;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -15,12 +17,32 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
 /** Kafka's usual clients, but for an {@link InputConsumer} and a {@link CommittingProducer}. */
-record StreamClients(
-        Cluster cluster, Instance instance, Set<String> unread, TransactionTimeout timeout, Restarts restarts)
-        implements KafkaClientSupplier {
+final class StreamClients implements KafkaClientSupplier {
+    private final Cluster cluster;
+    private final Instance instance;
+    private final Set<String> unread;
+    private final TransactionTimeout timeout;
+    private final Restarts restarts;
+    private final Set<String> consumers = ConcurrentHashMap.newKeySet();
+
+    StreamClients(
+            Cluster cluster, Instance instance, Set<String> unread, TransactionTimeout timeout, Restarts restarts) {
+        this.cluster = cluster;
+        this.instance = instance;
+        this.unread = unread;
+        this.timeout = timeout;
+        this.restarts = restarts;
+    }
+
+    /** Whether a stream thread of this instance has or had the consumer of that id. */
+    boolean hasMade(String clientId) {
+        return consumers.contains(clientId);
+    }
+
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-        var ids = new TopicIds(topics -> cluster.admin().describeTopics(topics).topicNameValues());
+        consumers.add(String.valueOf(settings.get(ConsumerConfig.CLIENT_ID_CONFIG)));
+        var ids = TopicIds.in(cluster);
         return new InputConsumer(settings, ids, instance, cluster.topics().repartition(), unread);
     }
 

@@ -1,6 +1,7 @@
 package dev.ville.kafka.stream;
 
 import dev.ville.engine.Origin;
+import dev.ville.kafka.client.Cluster;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,6 +35,10 @@ final class TopicIds {
 
     TopicIds(Function<Set<String>, Map<String, KafkaFuture<TopicDescription>>> describe) {
         this.describe = describe;
+    }
+
+    static TopicIds in(Cluster cluster) {
+        return new TopicIds(topics -> cluster.admin().describeTopics(topics).topicNameValues());
     }
 
     /** No answer to an earlier request is used again. */

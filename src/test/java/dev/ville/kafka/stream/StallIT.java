@@ -60,6 +60,8 @@ class StallIT {
             soon.until(service::isStalled);
             assertThat(service.isReady()).isFalse();
             soon.until(() -> !stuck.isAlive());
+            // The dead thread is still in the group, and the new one runs without partitions.
+            await().during(Duration.ofSeconds(4)).until(() -> !service.isReady());
 
             cluster.admin()
                     .createTopics(List.of(new NewTopic(rejected, 1, (short) 1)))
