@@ -3,8 +3,8 @@ package dev.ville.cli;
 import static org.awaitility.Awaitility.await;
 
 import dev.ville.Jvm;
+import dev.ville.kafka.client.BrokerMends;
 import dev.ville.kafka.client.EmbeddedBroker;
-import dev.ville.kafka.client.TransactionMarkers;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -94,7 +94,7 @@ final class FaultBrokers implements AutoCloseable {
         Logs.configure(false);
         var server = new KafkaRaftServer(new KafkaConfig(Utils.loadProps(args[0]), false), Time.SYSTEM);
         Runtime.getRuntime().addShutdownHook(new Thread(server::shutdown));
-        TransactionMarkers.startMended(server);
+        BrokerMends.start(server);
         System.out.println(READY);
         server.awaitShutdown();
     }

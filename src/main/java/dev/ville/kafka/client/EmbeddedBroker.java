@@ -55,7 +55,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map<String, String> settings = settings(logs, clientPort, free(0), crashed);
             settings.putAll(overrides);
             var server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
-            TransactionMarkers.startMended(server);
+            BrokerMends.start(server);
             return new EmbeddedBroker(server, lock, clientPort);
         } catch (Exception e) {
             release(lock);
