@@ -37,6 +37,11 @@ final class MonitorScan {
             Map.entry("tableChanges", TELLING),
             Map.entry("data_collections", TELLING));
 
+    /** The lengths of a schema registry's frame, and of UTF-8's byte order mark. */
+    private static final int FRAME = 5;
+
+    private static final int BOM = 3;
+
     /** The fields in which envelopes hold their rows. */
     private static final Set<String> CONTENTS = Set.of("payload", "after", "data");
 
@@ -88,7 +93,8 @@ final class MonitorScan {
         if (all(signs, TELLING) || all(signs, PAYLOAD | PAYLOAD_COMPANION) || all(signs, OP | OP_COMPANION)) {
             return null;
         }
-        return monitor == null ? "" : monitor;
+        // An envelope that is cut short may have lost the field that gives it away.
+        return monitor == null && depth == 0 ? "" : monitor;
     }
 
     /**
@@ -100,13 +106,20 @@ final class MonitorScan {
         // From this depth on, it is inside one of a row's own fields.
         int nested = Integer.MAX_VALUE;
         String name = null;
-        for (int at = 0; at < bytes.length; at++) {
+        int first = afterSpaces(bytes, RegistryFrame.matches(bytes) ? FRAME : holds(bytes, 0, (char) 0xef) ? BOM : 0);
+        // Other text may quote a record, as the stand-in for a refused request does.
+        if (!holds(bytes, first, '{') && !holds(bytes, first, '[')) {
+            return null;
+        }
+        for (int at = first; at < bytes.length; at++) {
             if (bytes[at] == '{' || bytes[at] == '[') {
                 depth++;
                 nested = name == null || CONTENTS.contains(name) ? nested : Math.min(nested, depth);
                 name = null;
             } else if (bytes[at] == '}' || bytes[at] == ']') {
                 nested = depth-- == nested ? Integer.MAX_VALUE : nested;
+                name = null;
+            } else if (bytes[at] == ',') {
                 name = null;
             } else if (bytes[at] == '"') {
                 int start = at;
@@ -157,7 +170,7 @@ final class MonitorScan {
     }
 
     private static boolean holds(byte[] bytes, int at, char wanted) {
-        return at < bytes.length && bytes[at] == wanted;
+        return at < bytes.length && bytes[at] == (byte) wanted;
     }
 
     private static boolean all(int signs, int wanted) {

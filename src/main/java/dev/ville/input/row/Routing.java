@@ -12,6 +12,7 @@ import dev.ville.model.UnusableRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Which monitor a record is for, in a file and on Kafka: the one that its field {@code monitor} names; else, on a user's own
@@ -35,21 +36,36 @@ public final class Routing {
 
     /** For a Kafka record, by its first row. Throws {@link UnusableRecord} if it is for no monitor. */
     public List<String> monitors(Envelope record) {
-        JsonNode field = field(decoder, record.value(), record.headers());
+        Named named = named(decoder, record.value(), record.headers());
         List<String> ofTopic = monitorsByTopic.get(record.topic());
         boolean keyed = record.key() != null && record.key().length > 0;
-        if (names(field) || (ofTopic == null && !keyed)) {
-            return List.of(monitor(field, Names.DEFAULT_MONITOR));
+        if (ofTopic == null && !keyed) {
+            return List.of(monitor(named.field(), Names.DEFAULT_MONITOR));
         }
-        if (ofTopic != null) {
-            return ofTopic;
+        if (!names(named.field())) {
+            return ofTopic == null ? List.of(ofKey(record)) : ofTopic;
         }
+        String monitor = monitor(named.field(), Names.DEFAULT_MONITOR);
+        if (named.isSure()) {
+            return List.of(monitor);
+        }
+        // A guess must take no hole from a monitor that the record may have been for.
+        try {
+            return Stream.concat(Stream.of(monitor), ofTopic == null ? Stream.of(ofKey(record)) : ofTopic.stream())
+                    .distinct()
+                    .toList();
+        } catch (UnusableRecord e) {
+            return List.of(monitor);
+        }
+    }
+
+    private static String ofKey(Envelope record) {
         String key = Envelope.utf8(Objects.requireNonNull(record.key()));
         if (key == null) {
             throw new UnusableRecord(
                     UnusableRecord.Reason.MALFORMED, "the record names no monitor, and its key is not UTF-8 text");
         }
-        return List.of(Names.monitor(key));
+        return Names.monitor(key);
     }
 
     /** For a row that has no topic and no key. */
@@ -83,21 +99,26 @@ public final class Routing {
         return column(columns) >= 0;
     }
 
-    /** The field of a record's first row; missing if there is none. A record that is unusable may still have one. */
-    public static JsonNode field(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
+    /**
+     * The field of a record's first row; missing if there is none.
+     *
+     * @param isSure false if the record cannot be decoded, and only seems to have it
+     */
+    public record Named(JsonNode field, boolean isSure) {}
+
+    public static Named named(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
         byte[] body = value;
         try {
             body = PayloadDecoder.inflated(value);
             String evident = decoder.evidentMonitor(body, headers);
             if (evident != null) {
-                return TextNode.valueOf(evident);
+                return new Named(TextNode.valueOf(evident), true);
             }
             List<JsonRow> rows = JsonRow.of(decoder.decode(body, headers));
-            return rows.isEmpty() ? MissingNode.getInstance() : field(rows.get(0));
+            return new Named(rows.isEmpty() ? MissingNode.getInstance() : field(rows.get(0)), true);
         } catch (UnusableRecord e) {
-            // It must become a hole of the monitor that it was meant for.
             String apparent = decoder.apparentMonitor(body);
-            return apparent == null ? MissingNode.getInstance() : TextNode.valueOf(apparent);
+            return new Named(apparent == null ? MissingNode.getInstance() : TextNode.valueOf(apparent), false);
         }
     }
 

@@ -103,7 +103,7 @@ final class Payloads {
 
     /** The monitor that the record's first row names, or empty. */
     static String monitorOf(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
-        JsonNode field = Routing.field(decoder, value, headers);
+        JsonNode field = Routing.named(decoder, value, headers).field();
         return (field.isArray() && field.size() == 1 ? field.get(0) : field)
                 .asText("")
                 .strip();

@@ -14,10 +14,13 @@ import static dev.ville.model.UnusableRecord.Reason.TOO_LARGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ville.codec.Envelope;
+import dev.ville.input.row.Routing;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -156,6 +159,10 @@ class PlainJsonTest {
             {'op': 'c', 'before': {'monitor': 'old'}, 'after': {'monitor': 'm', | m
             {'größe': [{'monitor': 'dell'}], 'name': 'monitor', 'x': 'y',    | ""
             {'größe': 1, 'monitor': 5, 'x': 'y',                             | ""
+            {'before': null, 'after': {'monitor': 'm'}, 'source': {'ver      | m
+            \uFEFF {'monitor': 'm', 'label':                                  | m
+            {'monitor': null, 'prediction'                                   | ""
+            Refused over HTTP. It began: {'monitor': 'm'}                    | ""
             {'größe': 1, 'monitor': 'cut                                     | ""
             """)
     void aBrokenRecordGoesToTheMonitorThatItSeemsToName(String record, String monitor) {
@@ -171,5 +178,17 @@ class PlainJsonTest {
 
         assertThat(Payloads.monitorOf(DECODER, bytes("{'before': null, 'after': {'monitor': 'm'}}"), headers))
                 .isEqualTo("m");
+    }
+
+    @Test
+    void aGuessAtABrokenRecordsMonitorTakesNoHoleFromThatOfItsKeyOrItsTopic() {
+        var routing = new Routing(Map.of("own", List.of("a", "b")), DECODER);
+        byte[] broken = bytes("[{'data': {'monitor': 'dell'}, 'label':");
+        BiFunction<String, byte[], List<String>> route =
+                (topic, key) -> routing.monitors(Envelope.of(topic, 0, 0, 0, key, broken, Map.of()));
+
+        assertThat(route.apply("samples", bytes("m"))).containsExactly("dell", "m");
+        assertThat(route.apply("own", null)).containsExactly("dell", "a", "b");
+        assertThat(route.apply("samples", new byte[] {-1})).containsExactly("dell");
     }
 }
