@@ -77,7 +77,7 @@ public record Topics(String prefix) {
         return topic.startsWith(prefix + "-");
     }
 
-    boolean isChangelog(String topic) {
+    public boolean isChangelog(String topic) {
         return isInternal(topic) && !topic.equals(repartition());
     }
 

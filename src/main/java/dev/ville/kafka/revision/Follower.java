@@ -107,6 +107,11 @@ public final class Follower implements AutoCloseable {
         }
     }
 
+    /** The control topic was made again. A reader may wait long for one of the old partitions, so this does not wait for it. */
+    public void rewrite() {
+        log.rewrite();
+    }
+
     @Override
     public void close() {
         timer.shutdownNow();

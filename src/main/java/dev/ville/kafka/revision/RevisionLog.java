@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -60,6 +61,11 @@ public final class RevisionLog implements AutoCloseable {
     private @Nullable Copy kept;
     private @Nullable String unreadable;
 
+    /** Gives the records of the latest revision again. */
+    private volatile Supplier<List<byte[]>> again = List::of;
+
+    private volatile boolean madeAgain;
+
     public RevisionLog(Cluster cluster) {
         this.cluster = cluster;
         consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) POLL.toMillis()));
@@ -67,6 +73,10 @@ public final class RevisionLog implements AutoCloseable {
 
     /** Reads to the topic's end, and returns the latest revision that this build can read, if there is any. */
     public @Nullable Revision catchUp() {
+        if (madeAgain) {
+            madeAgain = false;
+            consumer.unsubscribe();
+        }
         if (consumer.assignment().isEmpty()) {
             consumer.assign(TopicReader.partitions(consumer, cluster.topics().control()));
         }
@@ -136,6 +146,9 @@ public final class RevisionLog implements AutoCloseable {
             try {
                 latest = RevisionFormat.revision(number, copy.text().toString());
                 kept = copy;
+                Revision read = latest;
+                again = () -> RevisionFormat.write(
+                        read, copy.first().id(), copy.first().note());
                 unreadable = number == highest ? null : unreadable;
                 break;
             } catch (FormatException e) {
@@ -229,8 +242,14 @@ public final class RevisionLog implements AutoCloseable {
         if (Instant.ofEpochMilli(copy.timestamp()).plus(RENEWAL).isBefore(Instant.now())
                 || consumer.beginningOffsets(partition).getOrDefault(copy.partition(), 0L) > copy.offset()
                 || consumer.endOffsets(partition).getOrDefault(copy.partition(), 0L) <= copy.offset()) {
-            write(RevisionFormat.write(latest, copy.first().id(), copy.first().note()));
+            write(again.get());
         }
+    }
+
+    /** The topic was made again: writes the latest revision to it, and reads it from its start. Any thread may call this. */
+    void rewrite() {
+        madeAgain = true;
+        write(again.get());
     }
 
     /** Waits until every one of the monitors' partitions runs the revision or a later one, and returns whether they do. */

@@ -2,6 +2,7 @@ package dev.ville.kafka.stream;
 
 import dev.ville.config.Configuration;
 import dev.ville.config.Names;
+import dev.ville.error.Failure;
 import dev.ville.kafka.client.Cluster;
 import dev.ville.kafka.client.Group;
 import dev.ville.kafka.client.InputOffsets;
@@ -93,8 +94,8 @@ public final class MonitorService implements AutoCloseable {
         ownTopics = new OwnTopics(
                 cluster.topics(),
                 TopicIds.in(cluster),
-                instance.republished::incrementAndGet,
-                cause -> failure = cause);
+                new ChangelogIds(stateFolder.resolve(cluster.topics().prefix() + "~changelogs.txt")),
+                new Remedies());
         clients = new StreamClients(cluster, instance, InputOffsets.unread(cluster), timeout, restarts);
         streams = Cluster.client(() -> new KafkaStreams(MonitorTopology.build(instance, settings), settings, clients));
         streams.setUncaughtExceptionHandler(this::died);
@@ -104,12 +105,38 @@ public final class MonitorService implements AutoCloseable {
             watermark.follow();
             instance.adopt(next);
         });
-        streams.start();
+        if (failure == null) {
+            streams.start();
+        }
     }
 
     private void look(Map<TopicPartition, Queued> queues, Instant now) {
         ownTopics.look(now);
         restarts.take(stalls.take(queues, now));
+    }
+
+    private final class Remedies implements OwnTopics.Remedies {
+        @Override
+        public void republishStatuses() {
+            instance.republished.incrementAndGet();
+        }
+
+        @Override
+        public void replaceThreads() {
+            restarts.endAll(streams.metadataForLocalThreads().stream()
+                    .map(ThreadMetadata::threadName)
+                    .toList());
+        }
+
+        @Override
+        public void rewriteConfiguration() {
+            follower.rewrite();
+        }
+
+        @Override
+        public void stop(Failure why) {
+            failure = why;
+        }
     }
 
     /** A new thread starts from what is committed, as a new process would. */

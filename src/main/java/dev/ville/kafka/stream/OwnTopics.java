@@ -9,8 +9,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,24 +26,33 @@ final class OwnTopics {
     private static final Duration RENEWAL = Duration.ofHours(1);
 
     private final TopicIds ids;
-    private final String status;
+    private final Topics topics;
     private final Set<String> watched;
-    private final Runnable republish;
-    private final Consumer<Failure> lost;
+    private final Remedies remedies;
     private final Map<String, Long> known = new HashMap<>();
     private @Nullable Instant renewed;
+    private final ChangelogIds remembered;
+    private boolean compared;
 
-    /**
-     * @param republish has every status written again
-     * @param lost is told that state is gone
-     */
-    OwnTopics(Topics topics, TopicIds ids, Runnable republish, Consumer<Failure> lost) {
+    interface Remedies {
+        void republishStatuses();
+
+        /** Their producers may wait for ever on a partition that the new topic lacks. New threads write every status again. */
+        void replaceThreads();
+
+        void rewriteConfiguration();
+
+        void stop(Failure why);
+    }
+
+    OwnTopics(Topics topics, TopicIds ids, ChangelogIds remembered, Remedies remedies) {
+        this.remembered = remembered;
+        this.topics = topics;
         this.ids = ids;
-        this.republish = republish;
-        this.lost = lost;
-        status = topics.status();
-        watched = topics.all().keySet().stream()
-                .filter(topic -> topic.equals(status) || topics.isInternal(topic))
+        this.remedies = remedies;
+        watched = Stream.concat(
+                        Stream.of(topics.status(), topics.control()),
+                        topics.all().keySet().stream().filter(topics::isInternal))
                 .collect(Collectors.toSet());
     }
 
@@ -51,13 +60,17 @@ final class OwnTopics {
         renewed = renewed == null ? now : renewed;
         if (now.isAfter(renewed.plus(RENEWAL))) {
             renewed = now;
-            republish.run();
+            remedies.republishStatuses();
         }
         Map<String, Long> found = ids.of(watched);
         if (found.size() == watched.size()) {
             ids.expire();
         }
         found.values().removeIf(id -> id == Origin.NO_ID);
+        if (!compared && found.size() == watched.size()) {
+            compared = true;
+            compareWithLastRun(found);
+        }
         found.forEach((topic, id) -> {
             Long before = known.put(topic, id);
             if (before != null && !before.equals(id)) {
@@ -66,14 +79,33 @@ final class OwnTopics {
         });
     }
 
+    private void compareWithLastRun(Map<String, Long> found) {
+        Map<String, Long> changelogs = new HashMap<>(found);
+        changelogs.keySet().removeIf(topic -> !topics.isChangelog(topic));
+        try {
+            remembered.require(changelogs);
+        } catch (Failure e) {
+            remedies.stop(e);
+        }
+    }
+
     private void madeAgain(String topic) {
-        if (topic.equals(status)) {
+        if (topic.equals(topics.status())) {
             LOG.warn(
                     "The topic {} was deleted and made again, so every status is written again. Check that it has cleanup.policy=compact.",
                     topic);
-            republish.run();
+            remedies.replaceThreads();
+        } else if (topic.equals(topics.control())) {
+            LOG.warn("The topic {} was deleted and made again, so the running configuration is written again.", topic);
+            remedies.rewriteConfiguration();
+            remedies.replaceThreads();
+        } else if (topic.equals(topics.repartition())) {
+            remedies.stop(
+                    new Failure(
+                            topic
+                                    + " was deleted, and any samples that were on their way through it are lost. The monitors' state is whole: start again, and send those samples again."));
         } else {
-            lost.accept(new Failure(TopicSetup.lost(topic)));
+            remedies.stop(new Failure(TopicSetup.lost(topic)));
         }
     }
 }

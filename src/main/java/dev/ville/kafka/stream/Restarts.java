@@ -77,8 +77,19 @@ final class Restarts implements StateRestoreListener {
         if (!threads.isEmpty()) {
             restarted = now;
             doublings = Math.min(MOST_DOUBLINGS, doublings + 1);
-            threads.forEach(this::end);
+            for (Thread thread : threads) {
+                LOG.warn(
+                        "A stream thread is stuck, and starts again from its last commit. It was at:\n\t{}",
+                        StringUtils.join(thread.getStackTrace(), "\n\t"));
+                end(thread);
+            }
         }
+    }
+
+    /** Ends the threads of these names, stuck or not. */
+    void endAll(List<String> names) {
+        restarted = clock.instant();
+        names.forEach(name -> ThreadUtils.findThreadsByName(name).forEach(this::end));
     }
 
     private static boolean isInKafka(Thread thread) {
@@ -90,9 +101,6 @@ final class Restarts implements StateRestoreListener {
     }
 
     private void end(Thread thread) {
-        LOG.warn(
-                "A stream thread is stuck, and starts again from its last commit. It was at:\n\t{}",
-                StringUtils.join(thread.getStackTrace(), "\n\t"));
         ending.add(thread);
         // Without a producer it can commit nothing, even if something swallows the interruption.
         Optional.ofNullable(producers.get(thread.getName())).ifPresent(Runnable::run);
