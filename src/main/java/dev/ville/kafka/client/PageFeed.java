@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -30,7 +29,10 @@ public final class PageFeed implements AutoCloseable {
     private final Cluster cluster;
     private final FleetPage page;
     private final List<Thread> threads;
-    private @Nullable Uuid followed;
+    private final NewestOfKey newest = new NewestOfKey();
+    private @Nullable Shape followed;
+
+    private record Shape(Uuid id, int partitions) {}
 
     private interface Work {
         void run() throws InterruptedException;
@@ -90,10 +92,10 @@ public final class PageFeed implements AutoCloseable {
     }
 
     private void catchUp(KafkaConsumer<String, byte[]> consumer) {
-        // The consumer would keep its positions in a topic that was made again.
-        Uuid id = topicId();
-        if (!Objects.equals(id, followed)) {
-            followed = id;
+        // The consumer would keep its positions in a topic that was made again, and miss partitions that were added.
+        Shape shape = shape();
+        if (!shape.equals(followed)) {
+            followed = shape;
             consumer.unsubscribe();
         }
         if (consumer.assignment().isEmpty()) {
@@ -115,16 +117,16 @@ public final class PageFeed implements AutoCloseable {
         }
     }
 
-    private Uuid topicId() {
+    private Shape shape() {
         try {
             var options = new DescribeTopicsOptions().timeoutMs((int) PATIENCE.toMillis());
             var described =
                     cluster.admin().describeTopics(List.of(cluster.topics().status()), options);
-            return Cluster.await("describe the topics", described.allTopicNames())
+            var topic = Cluster.await("describe the topics", described.allTopicNames())
                     .values()
                     .iterator()
-                    .next()
-                    .topicId();
+                    .next();
+            return new Shape(topic.topicId(), topic.partitions().size());
         } catch (KafkaFailure e) {
             throw new TimeoutException(e);
         }
@@ -132,7 +134,7 @@ public final class PageFeed implements AutoCloseable {
 
     private void poll(KafkaConsumer<String, byte[]> consumer) {
         consumer.poll(POLL).forEach(record -> {
-            if (record.key() != null) {
+            if (record.key() != null && newest.test(record)) {
                 page.take(record.key(), record.value());
             }
         });

@@ -33,7 +33,7 @@ public final class Statuses implements AutoCloseable {
     /** The verdicts allow for these backlogs, which must have been measured before. */
     public Statuses(Cluster cluster, Function<String, @Nullable Backlog> backlogs) {
         this.backlogs = backlogs;
-        reader = new TopicReader(cluster, cluster.topics().status());
+        reader = new TopicReader(cluster, cluster.topics().status(), new NewestOfKey());
         reader.drain(latest::put, latest::remove);
     }
 

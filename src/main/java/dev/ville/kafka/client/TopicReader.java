@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -17,8 +19,14 @@ public final class TopicReader implements AutoCloseable {
 
     private final KafkaConsumer<String, byte[]> consumer;
     private final String topic;
+    private final Predicate<ConsumerRecord<String, byte[]>> wanted;
 
     public TopicReader(Cluster cluster, String topic) {
+        this(cluster, topic, record -> true);
+    }
+
+    TopicReader(Cluster cluster, String topic, Predicate<ConsumerRecord<String, byte[]>> wanted) {
+        this.wanted = wanted;
         this.topic = topic;
         consumer = cluster.consumer(Map.of("fetch.max.wait.ms", 100));
         List<TopicPartition> partitions = partitions(consumer, topic);
@@ -39,6 +47,9 @@ public final class TopicReader implements AutoCloseable {
     public int poll(BiConsumer<String, byte[]> receiver, Consumer<String> remover) {
         ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
         records.forEach(record -> {
+            if (!wanted.test(record)) {
+                return;
+            }
             if (record.value() != null) {
                 receiver.accept(record.key(), record.value());
             } else {
