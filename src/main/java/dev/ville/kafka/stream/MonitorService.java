@@ -94,7 +94,8 @@ public final class MonitorService implements AutoCloseable {
         ownTopics = new OwnTopics(
                 cluster.topics(),
                 TopicIds.in(cluster),
-                new ChangelogIds(stateFolder.resolve(cluster.topics().prefix() + "~changelogs.txt")),
+                new RememberedIds(
+                        cluster.topics(), stateFolder.resolve(cluster.topics().prefix() + "~changelogs.txt")),
                 new Remedies());
         clients = new StreamClients(cluster, instance, InputOffsets.unread(cluster), timeout, restarts);
         streams = Cluster.client(() -> new KafkaStreams(MonitorTopology.build(instance, settings), settings, clients));

@@ -31,7 +31,7 @@ final class OwnTopics {
     private final Remedies remedies;
     private final Map<String, Long> known = new HashMap<>();
     private @Nullable Instant renewed;
-    private final ChangelogIds remembered;
+    private final RememberedIds remembered;
     private boolean compared;
 
     interface Remedies {
@@ -45,7 +45,7 @@ final class OwnTopics {
         void stop(Failure why);
     }
 
-    OwnTopics(Topics topics, TopicIds ids, ChangelogIds remembered, Remedies remedies) {
+    OwnTopics(Topics topics, TopicIds ids, RememberedIds remembered, Remedies remedies) {
         this.remembered = remembered;
         this.topics = topics;
         this.ids = ids;
@@ -80,10 +80,10 @@ final class OwnTopics {
     }
 
     private void compareWithLastRun(Map<String, Long> found) {
-        Map<String, Long> changelogs = new HashMap<>(found);
-        changelogs.keySet().removeIf(topic -> !topics.isChangelog(topic));
+        Map<String, Long> internal = new HashMap<>(found);
+        internal.keySet().removeIf(topic -> !topics.isInternal(topic));
         try {
-            remembered.require(changelogs);
+            remembered.require(internal);
         } catch (Failure e) {
             remedies.stop(e);
         }
@@ -100,10 +100,7 @@ final class OwnTopics {
             remedies.rewriteConfiguration();
             remedies.replaceThreads();
         } else if (topic.equals(topics.repartition())) {
-            remedies.stop(
-                    new Failure(
-                            topic
-                                    + " was deleted, and any samples that were on their way through it are lost. The monitors' state is whole: start again, and send those samples again."));
+            remedies.stop(remembered.lostInTransit("Send those samples again"));
         } else {
             remedies.stop(new Failure(TopicSetup.lost(topic)));
         }
