@@ -4,13 +4,15 @@ import dev.ville.config.Role;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the monitor of a plain JSON object by skimming its bytes, so that a record is parsed once and not also for its
- * route. It checks no syntax: a broken record goes to the monitor that it seems to name, and is rejected there.
+ * route. It checks only that there is one object, and that it ends. A record with other faults goes to the monitor that it
+ * seems to name, and is rejected there.
  */
 final class MonitorScan {
 
@@ -67,7 +69,9 @@ final class MonitorScan {
         // The field that gives an envelope away may come after the monitor, so this reads to the end.
         for (int at = 0; at < bytes.length; at++) {
             byte each = bytes[at];
-            if (each == '{' || each == '[') {
+            if (each == '\'' || (each == '{' && depth == 0 && at > 0)) {
+                return null;
+            } else if (each == '{' || each == '[') {
                 depth++;
             } else if (each == '}' || each == ']') {
                 depth--;
@@ -94,7 +98,7 @@ final class MonitorScan {
             return null;
         }
         // An envelope that is cut short may have lost the field that gives it away.
-        return monitor == null && depth == 0 ? "" : monitor;
+        return depth != 0 ? null : Objects.requireNonNullElse(monitor, "");
     }
 
     /**

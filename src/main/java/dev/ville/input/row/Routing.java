@@ -37,6 +37,29 @@ public final class Routing {
     /** For a Kafka record, by its first row. Throws {@link UnusableRecord} if it is for no monitor. */
     public List<String> monitors(Envelope record) {
         Named named = named(decoder, record.value(), record.headers());
+        if (named.mentions().isEmpty()) {
+            return owners(record, named);
+        }
+        return Stream.concat(ownersIfAny(record, named).stream(), named.mentions().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Whether a broken record went to this monitor only for one of its {@link Mentions}. */
+    public boolean onlyMentions(Envelope record, String monitor) {
+        Named named = named(decoder, record.value(), record.headers());
+        return named.mentions().contains(monitor) && !ownersIfAny(record, named).contains(monitor);
+    }
+
+    private List<String> ownersIfAny(Envelope record, Named named) {
+        try {
+            return owners(record, named);
+        } catch (UnusableRecord e) {
+            return List.of();
+        }
+    }
+
+    private List<String> owners(Envelope record, Named named) {
         List<String> ofTopic = monitorsByTopic.get(record.topic());
         boolean keyed = record.key() != null && record.key().length > 0;
         if (ofTopic == null && !keyed) {
@@ -103,8 +126,9 @@ public final class Routing {
      * The field of a record's first row; missing if there is none.
      *
      * @param isSure false if the record cannot be decoded, and only seems to have it
+     * @param mentions the {@link Mentions} of a record that cannot be decoded
      */
-    public record Named(JsonNode field, boolean isSure) {}
+    public record Named(JsonNode field, boolean isSure, List<String> mentions) {}
 
     public static Named named(PayloadDecoder decoder, byte[] value, Map<String, String> headers) {
         byte[] body = value;
@@ -112,13 +136,16 @@ public final class Routing {
             body = PayloadDecoder.inflated(value);
             String evident = decoder.evidentMonitor(body, headers);
             if (evident != null) {
-                return new Named(TextNode.valueOf(evident), true);
+                return new Named(TextNode.valueOf(evident), true, List.of());
             }
             List<JsonRow> rows = JsonRow.of(decoder.decode(body, headers));
-            return new Named(rows.isEmpty() ? MissingNode.getInstance() : field(rows.get(0)), true);
+            return new Named(rows.isEmpty() ? MissingNode.getInstance() : field(rows.get(0)), true, List.of());
         } catch (UnusableRecord e) {
             String apparent = decoder.apparentMonitor(body);
-            return new Named(apparent == null ? MissingNode.getInstance() : TextNode.valueOf(apparent), false);
+            return new Named(
+                    apparent == null ? MissingNode.getInstance() : TextNode.valueOf(apparent),
+                    false,
+                    Mentions.in(body));
         }
     }
 

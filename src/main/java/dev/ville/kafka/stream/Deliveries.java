@@ -135,9 +135,11 @@ final class Deliveries {
         try {
             rows = rows(envelope);
         } catch (UnusableRecord e) {
-            // Only a record that names nobody makes no monitor. A new model whose records are all broken must close the
-            // gate.
-            boolean owned = turn.hasMonitor() || envelope.key() != null || !name.equals(Names.DEFAULT_MONITOR);
+            // A new model whose records are all broken must close the gate, so a record that is surely its own makes
+            // it.
+            boolean addressed = envelope.key() != null || !name.equals(Names.DEFAULT_MONITOR);
+            boolean owned =
+                    turn.hasMonitor() || (addressed && !edition.payloads().onlyMentions(envelope, name));
             for (int lost = owned ? batches.usual(name, envelope) : 0; lost > 0; lost--) {
                 reader.lose(sent, e, turn);
             }

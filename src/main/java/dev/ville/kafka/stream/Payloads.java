@@ -102,6 +102,10 @@ final class Payloads {
         return patiently(() -> routing.monitors(envelope));
     }
 
+    boolean onlyMentions(Envelope envelope, String monitor) {
+        return patiently(() -> routing.onlyMentions(envelope, monitor));
+    }
+
     private <T> T patiently(Supplier<T> decoding) {
         Instant deadline = null;
         while (true) {

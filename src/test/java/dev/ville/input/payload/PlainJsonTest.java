@@ -191,4 +191,41 @@ class PlainJsonTest {
         assertThat(route.apply("own", null)).containsExactly("dell", "a", "b");
         assertThat(route.apply("samples", new byte[] {-1})).containsExactly("dell");
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'monitor': 'b', 'prediction': 1, 'label",
+                "{'monitor': 'b', 'data': {'label': 1}, 'specver",
+                "{'monitor': 'b', 'label': 1}{'label"
+            })
+    void aPlainObjectThatIsCutIsAHoleOfItsKeyToo(String record) {
+        var envelope = Envelope.of("samples", 0, 0, 0, bytes("a"), bytes(record), Map.of());
+
+        assertThat(new Routing(Map.of(), DECODER).monitors(envelope)).containsExactly("b", "a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"item\":\"27\" screen\",\"monitor\":\"17\",\"label\":1}",
+                "{\"dir\":\"C:\\\",\"monitor\":\"17\",\"label\":1}",
+                "{\"features\":[1,2,\"monitor\":\"17\",\"label\":1}",
+                "{'monitor': '17', 'label': 1}",
+                "\"monitor\":\"17\",\"label\":1}",
+                "\"{\\\"monitor\\\":\\\"17\\\",\\\"lab",
+                "{\"schema\":null,\"payload\":\"{\\\"monitor\\\":\\\"17\\\",\\\"lab\"}",
+                "{\"monitor\":17,\"lab",
+                "{\"monitor\":[\"17\"],\"lab",
+                "{\"before\":{\"monitor\":\"17\"},\"after\":{\"lab",
+                "[{\"monitor\":\"b\",\"label\":1},{\"monitor\":\"17\",\"lab"
+            })
+    void aBrokenRecordAlsoGoesToEachMonitorThatItMentions(String record) {
+        var routing = new Routing(Map.of(), DECODER);
+        var envelope = Envelope.of("samples", 0, 0, 0, null, record.getBytes(StandardCharsets.UTF_8), Map.of());
+
+        assertThat(routing.monitors(envelope)).contains("17");
+        assertThat(routing.onlyMentions(envelope, "17")).isTrue();
+        assertThat(routing.onlyMentions(envelope, "b")).isFalse();
+    }
 }

@@ -89,6 +89,22 @@ class RevisionsTest {
     }
 
     @Test
+    void aMentionInABrokenRecordIsAHoleInAMonitorThatExistsAndMakesNone() {
+        ville.send(SAMPLES, "new", "{\"prediction\": 1, \"label\": 1}");
+        for (int record = 0; record < 30; record++) {
+            ville.send(
+                    SAMPLES,
+                    null,
+                    "{\"item\": \"27\" screen\", \"monitor\": \"new\", \"features\": {\"monitor\": \"dell\"}}");
+        }
+        ville.tick();
+
+        var statuses = ville.latest("ville.status");
+        assertThat(statuses).doesNotContainKeys("dell", "default");
+        assertThat(OutputFormat.parse(statuses.get("new")).get("holes").asInt()).isEqualTo(30);
+    }
+
+    @Test
     void deletingLeavesNoStatusMetricIncidentIdOrTrainingSample() {
         send("m", 300, row -> "{\"prediction\": 0, \"label\": 1, \"x\": 1, \"country\": \"BR\"}");
         send("m", 1500, RevisionsTest::waiting);
