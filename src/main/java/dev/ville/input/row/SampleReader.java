@@ -35,7 +35,6 @@ public final class SampleReader {
     private final Fields fields;
     private final boolean ofLabels;
     private final boolean withFeatures;
-
     private final boolean withKey;
     private final List<String> segmentBy;
     private final Layouts layouts;
@@ -66,7 +65,6 @@ public final class SampleReader {
                 && label.equals(given.named().get(Role.PREDICTION));
         fields = shared ? given.without(Role.LABEL) : given;
         withFeatures = !ofLabels && settings.trainer() != null;
-
         withKey = fields.named().values().stream().anyMatch(field -> field.startsWith(Fields.KEY));
         segmentBy = ofLabels ? List.of() : settings.segmentBy();
         layouts = new Layouts(new Layout.Purpose(fields, segmentBy, withFeatures, settings.input()), ofLabels);

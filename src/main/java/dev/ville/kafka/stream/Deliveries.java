@@ -135,8 +135,7 @@ final class Deliveries {
         try {
             rows = rows(envelope);
         } catch (UnusableRecord e) {
-            // A new model whose records are all broken must close the gate, so a record that is surely its own makes
-            // it.
+            // A new model whose records are all broken must close the gate. A mere mention makes no monitor.
             boolean addressed = envelope.key() != null || !name.equals(Names.DEFAULT_MONITOR);
             boolean owned =
                     turn.hasMonitor() || (addressed && !edition.payloads().onlyMentions(envelope, name));

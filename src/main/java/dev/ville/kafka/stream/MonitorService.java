@@ -220,7 +220,6 @@ public final class MonitorService implements AutoCloseable {
                     own.threadName(), Objects.requireNonNullElse(assigned.remove(own.consumerClientId()), Set.of())));
         }
         // A thread that has died stays in the group until its session ends. Its partitions are nobody's.
-
         assigned.keySet().removeIf(clients::hasMade);
         assigned.values().forEach(partitions -> threads.add(new Stalls.Holder(null, partitions)));
         return threads;
